@@ -1,0 +1,50 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --constraint requirements.lock
+PROTOS := $(wildcard protos/arena/protocol/v1/*.proto)
+PROTO_OUT ?= .
+
+.PHONY: demo install test lint protos lock
+
+demo: install
+	$(BIN)/arena tournament run
+
+install: .venv/installed
+
+test: .venv/installed-test
+	$(BIN)/python -m pytest -n 2 $(ARGS)
+
+lint: .venv/installed-test .venv/installed-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy arena benchmarks
+	for bot in $$(find sample_bots -name bot.py); do $(BIN)/mypy $$bot || exit 1; done
+	$(BIN)/lint-imports
+	$(BIN)/buf lint
+	rm -rf build/protos && mkdir -p build/protos && $(MAKE) protos PROTO_OUT=build/protos
+	diff -r -x __pycache__ -x __init__.py build/protos/arena/protocol/v1 arena/protocol/v1
+
+# The generator has its own environment: it pins an old protobuf, which sets the floor for our users.
+protos: .venv/generator/installed
+	.venv/generator/bin/python -m grpc_tools.protoc -Iprotos --python_out=$(PROTO_OUT) --pyi_out=$(PROTO_OUT) $(PROTOS)
+
+lock: .venv/installed
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv pip compile --quiet --universal --all-extras --no-header --no-annotate --python-version 3.11 \
+		pyproject.toml --output-file requirements.lock
+
+.venv/installed: pyproject.toml requirements.lock
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Arena needs Python 3.11 or later: make PYTHON=python3.11")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(PIP) --editable .
+	$(BIN)/python -m compileall -q arena
+	touch $@
+
+.venv/installed-%: .venv/installed
+	$(PIP) --editable '.[$*]'
+	touch $@
+
+.venv/generator/installed: | .venv/installed
+	$(PYTHON) -m venv .venv/generator
+	.venv/generator/bin/python -m pip install --quiet grpcio-tools==1.71.0
+	touch $@

@@ -1,0 +1,1 @@
+"""The rules of Thousand: no I/O and no clock."""

@@ -1,0 +1,32 @@
+"""A finished match with what is kept beside its record."""
+
+from dataclasses import dataclass
+
+from arena.game.record import MatchRecord
+
+
+@dataclass(slots=True)
+class ThinkTime:
+    """One seat's use of the clock in one match. A frame's time is shared among its answers."""
+
+    decisions: int = 0
+    seconds: float = 0.0
+    longest: float = 0.0
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What the author of a forfeiting bot needs. It holds the bot's own words, so it is never published."""
+
+    decision: int  # how many decisions the seat had made before
+    position: str
+    answer: str
+    output: str
+
+
+@dataclass(frozen=True)
+class Played:
+    number: int  # its place in the schedule, from 0
+    record: MatchRecord
+    times: tuple[ThinkTime, ...]
+    evidence: Evidence | None = None
