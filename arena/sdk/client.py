@@ -1,0 +1,95 @@
+"""Connects a Bot to the referee."""
+
+import gc
+import os
+import sys
+from collections import defaultdict
+from queue import SimpleQueue
+from time import monotonic
+from typing import Any
+
+from arena.game.moves import Move
+from arena.game.view import View
+from arena.protocol import CHANNEL_OPTIONS, PLAY_METHOD, VERSION
+from arena.protocol.decode import decode_deal_result, decode_frame, decode_match_result, decode_view
+from arena.protocol.v1.referee_pb2 import Hello, PlayRequest
+from arena.sdk.bot import Bot, overrides
+
+# Start no further decision after this share of the limit, so that each has nearly all of it.
+FRAME_SHARE = 0.1
+
+
+class Responder:
+    """Turns each frame into its reply, keeping one Bot for each match."""
+
+    def __init__(self, bot_class: type[Bot]) -> None:
+        self._class = bot_class
+        self._bots: defaultdict[int, Bot] = defaultdict(bot_class)
+        self._whole_frames = overrides(bot_class, "choose_many")
+        self._hears_deals = overrides(bot_class, "deal_ended")
+
+    def reply(self, data: bytes) -> bytes:
+        frame, bots = decode_frame(data), self._bots
+        stop = monotonic() + frame.time_limit_ms / 1000 * FRAME_SHARE
+        if self._hears_deals:
+            for result in frame.deal_results:
+                bots[result.match_id].deal_ended(decode_deal_result(result))
+        for result in frame.match_results:
+            bots[result.match_id].match_ended(decode_match_result(result))
+            del bots[result.match_id]
+        request = PlayRequest()
+        request.reply.SetInParent()
+        answer, decisions = request.reply.answers.add, frame.decisions[:]
+        if self._whole_frames and decisions:
+            for decision, index in zip(decisions, self._choose_many(decisions), strict=True):
+                answer(decision_id=decision.id, move_index=index)
+        else:
+            for decision in decisions:
+                view = decode_view(decision.view, decision.seed)
+                answer(decision_id=decision.id, move_index=_index(view, bots[decision.match_id].choose(view)))
+                if monotonic() > stop:
+                    break
+        return request.SerializeToString()
+
+    def _choose_many(self, decisions: list[Any]) -> list[int]:
+        views = [decode_view(decision.view, decision.seed) for decision in decisions]
+        moves = self._class.choose_many([self._bots[decision.match_id] for decision in decisions], views)
+        if len(moves) != len(views):
+            raise ValueError(f"choose_many returned {len(moves)} moves for {len(views)} views")
+        return list(map(_index, views, moves))
+
+
+def _index(view: View, move: Move) -> int:
+    try:
+        return view.legal.index(move)
+    except ValueError:
+        what = f"'{move}'" if isinstance(move, Move) else f"{move!r} (of type {type(move).__name__}, not Move)"
+        print(f"arena: the bot chose {what}, which is not in view.legal", file=sys.stderr, flush=True)
+        return len(view.legal)  # out of range, so that the referee rules it illegal
+
+
+def run(bot_class: type[Bot]) -> None:
+    """Play for the referee named by ARENA_ADDRESS and ARENA_TOKEN until it ends the stream."""
+    import grpc  # here, so that in-process play does not pay for it
+
+    if not (isinstance(bot_class, type) and issubclass(bot_class, Bot)):
+        raise TypeError("run() takes a subclass of Bot, not an instance: write run(Mine), not run(Mine())")
+    address, token = os.environ.get("ARENA_ADDRESS"), os.environ.get("ARENA_TOKEN")
+    if not address or not token:
+        sys.exit(
+            f"ARENA_ADDRESS and ARENA_TOKEN are not set: a referee starts a bot. Try: arena bot check {sys.argv[0]}"
+        )
+    responder = Responder(bot_class)
+    requests: SimpleQueue[bytes | None] = SimpleQueue()
+    hello = Hello(protocol_version=VERSION, token=token, max_decisions=bot_class.max_decisions)
+    requests.put(PlayRequest(hello=hello).SerializeToString())
+    gc.freeze()  # what was loaded at start-up is not scanned again during moves
+    channel = grpc.insecure_channel(address, CHANNEL_OPTIONS)
+    play: Any = channel.stream_stream(PLAY_METHOD)
+    try:
+        for frame in play(iter(requests.get, None)):
+            requests.put(responder.reply(frame))
+    except grpc.RpcError as error:
+        sys.exit(f"the referee at {address} ended the stream with {error.code().name}: {error.details()}")
+    finally:
+        requests.put(None)
