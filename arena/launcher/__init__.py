@@ -1,0 +1,1 @@
+"""From a BOT to a running process. All platform code is here."""

@@ -1,0 +1,135 @@
+"""A launched process that cannot outlive its launcher, and the end of its output."""
+
+import contextlib
+import os
+import secrets
+import signal
+import subprocess
+import threading
+from collections.abc import Mapping
+
+import psutil
+
+from arena.launcher.program import Program
+from arena.text import printable
+
+OUTPUT_KEPT = 64 * 1024  # bytes between two reads of the output
+_LAST_LINES, _LAST_BYTES, _LINE_WIDTH = 15, 8192, 300
+MARK = "ARENA_PROCESS"  # inherited by children, so that those which leave the process group are found
+
+# The wrapper leaves a watcher in the new process group, reading a pipe that only the launcher holds. However the
+# launcher dies, the pipe closes and the watcher kills the group. It works on macOS too, unlike PR_SET_PDEATHSIG.
+_GUARD = 'exec 3<&0 </dev/null; ( (trap "" TERM INT HUP; read _ <&3; kill -KILL 0) >/dev/null 2>&1 & ); exec "$@" 3<&-'
+
+
+def new_mark() -> str:
+    return secrets.token_hex(8)
+
+
+def kill_marked(mark: str) -> None:
+    """Kill what was started under `mark`, wherever it has moved to."""
+    for _ in range(5):  # again, for a child that was forked during the search
+        found = False
+        for process in psutil.process_iter():
+            with contextlib.suppress(psutil.Error, OSError):
+                if process.environ().get(MARK, "").startswith(mark):
+                    process.kill()
+                    found = True
+        if not found:
+            return
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Process:
+    """Runs a program in its own process group, with both output streams drained into one capped buffer."""
+
+    def __init__(self, program: Program, variables: Mapping[str, str], family: str = "") -> None:
+        self._mark = family + new_mark()
+        self._popen = subprocess.Popen(
+            ["/bin/sh", "-c", _GUARD, "sh", *program.words()],
+            cwd=program.directory,
+            env={**program.environment(), **variables, MARK: self._mark},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            bufsize=0,
+            start_new_session=True,
+        )
+        self._lock = threading.Lock()
+        self._unread, self._last = b"", b""
+        self._cpu_s = 0.0
+        self._killed = False
+        self._reader = threading.Thread(target=self._drain, daemon=True)
+        self._reader.start()
+
+    def _drain(self) -> None:
+        assert self._popen.stdout is not None
+        with self._popen.stdout as pipe:
+            while chunk := pipe.read(OUTPUT_KEPT):
+                with self._lock:
+                    self._unread = (self._unread + chunk)[-OUTPUT_KEPT:]
+                    self._last = (self._last + chunk[-_LAST_BYTES:])[-_LAST_BYTES:]
+
+    def read_output(self) -> str:
+        """The end of what was written since the last call."""
+        with self._lock:
+            unread, self._unread = self._unread, b""
+        return printable(unread.decode(errors="replace"))
+
+    def last_lines(self) -> str:
+        lines = printable(self._last.decode(errors="replace")).rstrip().splitlines()[-_LAST_LINES:]
+        return "\n".join(line if len(line) <= _LINE_WIDTH else f"{line[:_LINE_WIDTH]}…" for line in lines)
+
+    @property
+    def status(self) -> int | None:
+        return self._popen.poll()
+
+    def wait(self, seconds: float | None = None) -> int | None:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._popen.wait(seconds)
+        return self.status
+
+    def ending(self) -> str | None:
+        """How the process ended, or None while it runs."""
+        if (status := self.status) is None:
+            return None
+        if status >= 0:
+            return f"exited with status {status}"
+        with contextlib.suppress(ValueError):
+            return f"was killed by {signal.Signals(-status).name}"
+        return f"was killed by signal {-status}"
+
+    def used_cpu(self) -> bool:
+        """Whether it or its children have computed since the last call."""
+        before, self._cpu_s = self._cpu_s, 0.0
+        for process in self._tree():
+            with contextlib.suppress(psutil.Error):
+                self._cpu_s += sum(process.cpu_times()[:4])
+        return abs(self._cpu_s - before) > 0.015
+
+    def _tree(self) -> list[psutil.Process]:
+        with contextlib.suppress(psutil.Error):
+            if self.status is None:
+                root = psutil.Process(self._popen.pid)
+                return [root, *root.children(recursive=True)]
+        return []
+
+    def kill(self, sweep: bool = True) -> None:
+        """Kill it and its children. Without `sweep`, the caller must call `kill_marked` for the family."""
+        if self._killed:
+            return
+        self._killed = True
+        for process in self._tree():
+            with contextlib.suppress(psutil.Error):
+                process.kill()
+        with contextlib.suppress(OSError):
+            os.killpg(self._popen.pid, signal.SIGKILL)
+        assert self._popen.stdin is not None
+        self._popen.stdin.close()
+        self._popen.wait()
+        if sweep:
+            kill_marked(self._mark)
+        self._reader.join(0.1)

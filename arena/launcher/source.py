@@ -1,0 +1,126 @@
+"""What a user enters as a bot, and how a BOT on the command line is read."""
+
+import glob
+import os
+import shlex
+import shutil
+import unicodedata
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from arena.errors import InputError, suggest
+from arena.launcher.samples import SAMPLES, missing_extra, sample_folder
+from arena.text import printable
+
+MAX_NAME = 64  # characters
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where a bot comes from."""
+
+    name: str
+    kind: Literal["sample", "file", "folder", "command", "remote"]
+    location: str = ""  # the sample's name, the file or folder, or the command's directory
+    command: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return shlex.join(self.command) or self.location or self.kind
+
+
+def checked_name(name: str) -> str:
+    name = unicodedata.normalize("NFC", " ".join(name.split()))
+    if not 0 < len(name) <= MAX_NAME or not name.isprintable():
+        raise InputError(f"{name[:80]!r} cannot be a name: use 1 to {MAX_NAME} printable characters")
+    return name
+
+
+def _name_from(path: Path) -> str:
+    """A file's name is a stranger's choice, so it is mended rather than refused."""
+    return checked_name(printable(path.name if path.is_dir() else path.stem).strip()[:MAX_NAME] or "bot")
+
+
+def from_sample(sample: str, name: str | None = None) -> Source:
+    sample = sample.strip().lower()
+    sample_folder(sample)
+    if extra := missing_extra(sample):
+        raise InputError(f"the {sample} bot needs an optional extra; in Arena's folder, run: pip install '.[{extra}]'")
+    return Source(name or sample, "sample", sample)
+
+
+def _is_bot(path: Path) -> bool:
+    return path.is_dir() or path.suffix.lower() == ".py"
+
+
+def from_path(text: str, base: Path, name: str | None = None) -> list[Source]:
+    """A .py file or a bot's folder, or every one that a pattern finds."""
+    text = os.path.expanduser(text)
+    if os.path.exists(base / text):
+        paths = [Path(os.path.abspath(base / text))]
+        if not _is_bot(paths[0]):
+            raise InputError(f"{text} is neither a .py file nor a folder; enter another program by its command")
+    elif not glob.has_magic(text):
+        hint = " (write / between folders)" if "\\" in text else ""
+        raise InputError(f"there is no file or folder {base / text}{hint}")
+    else:
+        found = [Path(os.path.abspath(base / each)) for each in sorted(glob.glob(text, root_dir=base))]
+        paths = [path for path in found if path.name not in ("__pycache__", "__MACOSX")]
+        if not any(map(_is_bot, paths)):
+            raise InputError(f"the pattern {text!r} finds no .py file or folder in {base}")
+        if name and len(paths) > 1:
+            raise InputError(f"the pattern {text!r} finds {len(paths)} bots, which cannot share a name; leave it out")
+    return [Source(name or _name_from(path), "folder" if path.is_dir() else "file", str(path)) for path in paths]
+
+
+def split_command(command: str) -> tuple[str, ...]:
+    try:
+        return tuple(shlex.split(command))
+    except ValueError as error:
+        raise InputError(f"cannot read the command {command!r}: {str(error).lower()}") from None
+
+
+def from_command(words: tuple[str, ...], directory: Path, name: str | None = None) -> Source:
+    if not words or any("\0" in word for word in words):
+        raise InputError("a command needs at least one word, and no NUL character")
+    if not directory.is_dir():
+        raise InputError(f"there is no directory {directory}")
+    script = next((word for word in words[1:] if os.path.isfile(directory / word)), words[0])
+    return Source(name or _name_from(Path(script)), "command", os.path.abspath(directory), words)
+
+
+def parse_bot(text: str) -> list[Source]:
+    """A sample's name, a .py file, a folder, a pattern or a command line, perhaps after `NAME=`."""
+    name, equals, bot = text.partition("=")
+    if not equals or os.path.exists(text) or _starts_a_command(name, bot):
+        return _parse_unnamed(text.strip(), None)
+    return _parse_unnamed(bot.strip(), checked_name(name))
+
+
+def _starts_a_command(left: str, right: str) -> bool:
+    """Tells `python bot.py --level=3` from `my bot=greedy`."""
+    first, *rest = left.split() or [""]
+    if not rest:
+        return False
+    if rest[-1].startswith("-") or any(map(os.path.isfile, rest)):
+        return True
+    return bool(shutil.which(first)) and right.lower() not in SAMPLES and not os.path.exists(right)
+
+
+def _parse_unnamed(bot: str, name: str | None) -> list[Source]:
+    here = Path.cwd()
+    if bot.lower() in SAMPLES:
+        return [from_sample(bot, name)]
+    path = Path(os.path.expanduser(bot))
+    if bot and os.path.exists(path):
+        if not _is_bot(path) and os.access(path, os.X_OK):
+            return [from_command((os.path.abspath(path),), here, name)]
+        return from_path(bot, here, name)
+    if glob.has_magic(bot) and glob.glob(str(path)):
+        return from_path(bot, here, name)
+    words = split_command(bot)
+    if len(words) == 1 and not shutil.which(words[0]):
+        if "/" in bot or "." in bot:
+            return from_path(bot, here, name)
+        raise InputError(f"{bot!r} is not a sample bot, a file, a folder or a program; {suggest(bot, SAMPLES)}")
+    return [from_command(words, here, name)]

@@ -1,0 +1,1 @@
+"""The gRPC server and the clocks: plays matches between players."""

@@ -1,0 +1,42 @@
+"""A clock that stands still while the referee does, so that a stalled referee costs a bot nothing."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+
+TICK_S = 0.01
+_LONGEST_GAP_S = 0.015  # of a longer gap between ticks, only this much counts
+
+
+class Clock:
+    def __init__(self, source: Callable[[], float] = time.monotonic) -> None:
+        self._source = source
+        self._ticked, self._time = source(), 0.0
+        self._deadlines: dict[asyncio.Timeout, float] = {}
+
+    def now(self) -> float:
+        return self._time + min(self._source() - self._ticked, _LONGEST_GAP_S)
+
+    def tick(self) -> None:
+        # A deadline fires a tick after it has passed, so that a reply which is already here gets read first.
+        due = [timeout for timeout, deadline in self._deadlines.items() if deadline <= self._time]
+        self._time, self._ticked = self.now(), self._source()
+        for timeout in due:
+            del self._deadlines[timeout]
+            timeout.reschedule(0)
+
+    async def run(self) -> None:
+        while True:
+            await asyncio.sleep(TICK_S)
+            self.tick()
+
+    @asynccontextmanager
+    async def limit(self, seconds: float) -> AsyncIterator[None]:
+        """Like `asyncio.timeout`, on this clock."""
+        async with asyncio.timeout(None) as timeout:
+            self._deadlines[timeout] = self.now() + seconds
+            try:
+                yield
+            finally:
+                self._deadlines.pop(timeout, None)

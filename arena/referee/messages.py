@@ -1,0 +1,99 @@
+"""What a referee process takes and what it reports: plain data, pickled between Arena's own processes."""
+
+from dataclasses import dataclass, field
+
+from arena.game.played import Played
+from arena.game.rules import Rules
+from arena.launcher.program import Program
+from arena.protocol import MAX_DECISIONS
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The clock. Times are in seconds."""
+
+    move: float = 1.0
+    start: float = 30.0
+    claim: float = 20.0
+    grace: float = 30.0  # for a dropped remote bot to come back and be asked again
+    absence: float = 600.0  # after which an absent remote bot is withdrawn
+    frame: int = MAX_DECISIONS  # the most decisions in a frame
+
+
+@dataclass(frozen=True)
+class Listener:
+    """Where remote bots dial in."""
+
+    address: str
+    certificate: str | None = None  # paths of PEM files
+    key: str | None = None
+
+
+@dataclass(frozen=True)
+class Fixture:
+    """A match that is still to be played."""
+
+    number: int  # its place in the schedule, from 0
+    id: str
+    series: str
+    seats: tuple[str, ...]
+    key: bytes  # gives its cards and its bots' seeds
+    attempt: int = 0
+
+
+@dataclass(frozen=True)
+class Heat:
+    """A referee's orders. Batches of fixtures follow them, and then None."""
+
+    rules: Rules
+    limits: Limits
+    programs: dict[str, Program]
+    cores: int = 1  # how many launched bots may think at once
+    tokens: dict[str, str] = field(default_factory=dict)  # of remote bots
+    listener: Listener | None = None
+    roll_call: bool = False  # only see whether each program starts
+
+
+@dataclass(frozen=True)
+class Logged:
+    bot: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Withdrawn:
+    """The bot cannot be had; in a roll call, it did not start."""
+
+    bot: str
+    reason: str
+    output: str
+
+
+@dataclass(frozen=True)
+class Presence:
+    """A remote bot came or went."""
+
+    bot: str
+    present: bool
+
+
+@dataclass(frozen=True)
+class Listening:
+    port: int
+
+
+@dataclass(frozen=True)
+class Refused:
+    """The orders cannot be carried out, and trying again would not help."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class Ended:
+    """A heat's last event. With an `error`, the referee died before its matches were all played."""
+
+    error: str | None = None
+
+
+Event = Played | Logged | Withdrawn | Presence | Listening | Refused | Ended

@@ -1,0 +1,51 @@
+"""A bot's accepted stream. Its reads and writes run in their own tasks, so a blocked one never stops a clock."""
+
+import asyncio
+from collections.abc import Callable
+from typing import Any
+
+import grpc
+
+
+class Stream:
+    def __init__(self, max_decisions: int) -> None:
+        self.max_decisions = max(1, max_decisions)
+        # Small, so that a flood of messages is held back by flow control. None marks the end of the stream.
+        self.inbox: asyncio.Queue[bytes | None] = asyncio.Queue(2)
+        self.on_message: Callable[[], None] = lambda: None
+        self.ended = asyncio.Event()
+        self._outbox: asyncio.Queue[bytes | None] = asyncio.Queue()
+        self._status = (grpc.StatusCode.OK, "")
+        self._closed = False
+
+    def send(self, frame: bytes) -> None:
+        self._outbox.put_nowait(frame)
+
+    def close(self, code: grpc.StatusCode = grpc.StatusCode.OK, details: str = "") -> None:
+        if not self._closed:
+            self._closed, self._status = True, (code, details)
+            self._outbox.put_nowait(None)
+
+    async def carry(self, context: Any) -> None:
+        """Run the call until either side ends it."""
+        reader = asyncio.create_task(self._read(context))
+        try:
+            while (frame := await self._outbox.get()) is not None:
+                await context.write(frame)
+            context.set_code(self._status[0])
+            context.set_details(self._status[1])
+        except grpc.aio.BaseError:
+            pass  # the bot went away during a write
+        finally:
+            reader.cancel()
+            self.ended.set()
+            if not self.inbox.full():
+                self.inbox.put_nowait(None)
+            self.on_message()
+
+    async def _read(self, context: Any) -> None:
+        while isinstance(message := await context.read(), bytes):
+            await self.inbox.put(message)
+            self.on_message()
+        await self.inbox.put(None)
+        self.on_message()
