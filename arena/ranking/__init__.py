@@ -1,0 +1,1 @@
+"""TrueSkill and statistics as pure functions, and the one path by which standings are read."""

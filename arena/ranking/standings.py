@@ -1,0 +1,88 @@
+"""The standings, as every face shows them."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+SEPARATED = 0.975  # the chance of being better at which a 95% interval of the gap leaves out zero
+
+
+@dataclass(frozen=True)
+class Style:
+    """How a bot plays. None where it never had the chance."""
+
+    auctions_won: float | None  # a share of its deals
+    contracts_made: float | None  # a share of those that it played
+    mean_contract: float | None
+    marriages: float | None  # a deal
+    bombs: float | None  # a share of the auctions that it won
+    defender_points: float | None  # a deal defended
+
+
+@dataclass(frozen=True)
+class Record:
+    """Results in matches that no other bot forfeited: from one seat, say."""
+
+    matches: int
+    wins: int
+    mean_place: float | None
+
+
+@dataclass(frozen=True)
+class Meeting:
+    """Two bots' places in the matches that both played and no third bot forfeited."""
+
+    ahead: int
+    level: int
+    behind: int
+
+    @property
+    def share(self) -> float:
+        return (self.ahead + self.level / 2) / (self.ahead + self.level + self.behind)
+
+
+@dataclass(frozen=True)
+class Standing:
+    rank: int
+    name: str
+    mu: float
+    sigma: float
+    rating: float  # mu - 3 sigma
+    matches: int
+    wins: int
+    mean_place: float | None
+    forfeits: int
+    win_share: float | None
+    mu_low: float  # the 95% interval
+    mu_high: float
+    better_than_next: float | None  # a probability; None for the last
+    decisions: int
+    think_ms: float | None  # the mean for a decision
+    longest_ms: float
+    style: Style
+    by_seat: list[Record]
+    against: dict[str, Meeting]
+
+    @property
+    def separated(self) -> bool:
+        """Whether the results tell this bot from the next."""
+        chance = self.better_than_next
+        return chance is None or max(chance, 1 - chance) >= SEPARATED
+
+    def ahead_of(self, name: str) -> float | None:
+        return round(self.against[name].share, 4) if name in self.against else None
+
+    @staticmethod
+    def from_json(data: dict[str, Any]) -> "Standing":
+        nested: dict[str, Any] = {
+            "style": Style(**data["style"]),
+            "by_seat": [Record(**record) for record in data["by_seat"]],
+            "against": {name: Meeting(**meeting) for name, meeting in data["against"].items()},
+        }
+        return Standing(**(data | nested))
+
+
+@dataclass(frozen=True)
+class Standings:
+    matches: int  # how many these figures cover
+    ranking: list[Standing]
+    notes: list[str] = field(default_factory=list)  # what a reader must know: withdrawals, exclusions

@@ -1,0 +1,1 @@
+"""A tournament's folder and its database."""

@@ -1,0 +1,142 @@
+"""What lies where in a tournament's folder, and the lock that lets only one run write there."""
+
+import fcntl
+import os
+import secrets
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from arena.errors import InputError
+from arena.text import file_name
+
+RESULTS = Path("results")
+
+
+@dataclass(frozen=True)
+class Folder:
+    path: Path
+
+    def __str__(self) -> str:
+        return str(self.path)
+
+    @property
+    def database(self) -> Path:
+        return self.path / "tournament.db"
+
+    @property
+    def ranking(self) -> Path:
+        return self.path / "ranking.md"
+
+    @property
+    def tokens(self) -> Path:
+        return self.path / "tokens"
+
+    @property
+    def figures(self) -> Path:
+        """All that is derived from the records. It can be deleted at any time."""
+        return self.path / "figures"
+
+    def bot(self, name: str) -> Path:
+        return self.path / "bots" / file_name(name)
+
+    def build(self, name: str) -> Path:
+        return self.path / "builds" / file_name(name)
+
+    def log(self, name: str) -> Path:
+        return self.path / "logs" / f"{file_name(name)}.log"
+
+    @property
+    def _lock(self) -> Path:
+        return self.path / "tournament.lock"
+
+    def _contents(self) -> list[Path]:
+        names = ("bots", "builds", "logs", "tournament.db-wal", "tournament.db-shm")
+        return [self.database, self.ranking, self.tokens, self.figures, *(self.path / name for name in names)]
+
+    def check_unused(self) -> None:
+        if self.database.exists():
+            mend = f"choose another --out, or continue it with: arena tournament resume '{self}'"
+            raise InputError(f"{self} already holds a tournament; {mend}")
+        if self.path.exists() and not self.path.is_dir():
+            raise InputError(f"{self} is a file; --out needs a folder")
+        # With the lock file there, these are what a run left when it was killed before it had a database.
+        if not self._lock.exists() and (taken := [path for path in self._contents() if path.exists()]):
+            raise InputError(f"a tournament would overwrite {taken[0]}; choose another --out")
+
+    def clear(self, lock_too: bool = False) -> None:
+        """Remove what Arena put here, and nothing else."""
+        for path in [*self._contents(), *[self._lock] * lock_too]:
+            if path.is_dir():
+                shutil.rmtree(path, ignore_errors=True)
+            else:
+                path.unlink(missing_ok=True)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """The system drops the lock when the process ends, however it ends."""
+        with self._lock.open("a") as file:
+            for _ in range(25):  # a reader holds it for an instant, in `running`
+                try:
+                    fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    break
+                except BlockingIOError:
+                    time.sleep(0.02)
+            else:
+                raise InputError(f"another run is writing the tournament in {self}; wait for it, or stop it first")
+            yield
+
+    def running(self) -> bool:
+        try:
+            with self._lock.open() as file:
+                fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except OSError as error:
+            return isinstance(error, BlockingIOError)
+        return False
+
+
+def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
+    """A reader sees the old file or the new one, never a part."""
+    path.parent.mkdir(exist_ok=True)
+    draft = path.with_name(f".{secrets.token_hex(8)}.draft")
+    try:
+        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
+            file.write(data)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def new_folder(name: str) -> Folder:
+    """Makes a folder under results/ that no other run has."""
+    words = "".join(c if c.isalnum() else " " for c in name.lower()).split()
+    stem, number = "-".join([time.strftime("%Y%m%d-%H%M%S"), *words])[:60], 1
+    while True:
+        path = RESULTS / (stem if number == 1 else f"{stem}-{number}")
+        try:
+            path.mkdir(parents=True)
+            return Folder(path)
+        except FileExistsError:
+            number += 1
+
+
+def tournaments_in(parent: Path = RESULTS) -> list[Folder]:
+    """Oldest first. A tournament's lock file is made with it and never written, so it carries the time."""
+    folders = [Folder(path.parent) for path in parent.glob("*/tournament.db")]
+    return sorted(folders, key=lambda f: ((f._lock if f._lock.exists() else f.database).stat().st_mtime_ns, f.path))
+
+
+def find_folder(path: Path | None) -> Folder:
+    """The named tournament, or else the newest."""
+    if path is None:
+        if found := tournaments_in():
+            return found[-1]
+        raise InputError(f"there is no tournament in {RESULTS}/; name its folder, or play one: arena tournament run")
+    if not Folder(path).database.is_file():
+        raise InputError(
+            f"{path} holds no tournament (no tournament.db); `arena tournament list` shows those there are"
+        )
+    return Folder(path)
