@@ -1,0 +1,61 @@
+"""The `arena` command. Each command imports what it needs, so that `--help` is quick."""
+
+import io
+import os
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+from arena import __version__
+from arena.cli import bot, match, results, tournament
+from arena.cli.options import group
+from arena.errors import ArenaError
+from arena.text import printable
+
+app = group("Tournaments and rankings for bots that play Thousand. Start with: arena tournament run")
+app.add_typer(tournament.app, name="tournament")
+app.command()(results.ranking)
+app.command()(results.export)
+app.add_typer(match.app, name="match")
+app.add_typer(bot.app, name="bot")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"arena {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def _interrupt(_signal: int, _frame: object) -> None:
+    raise KeyboardInterrupt
+
+
+def main() -> None:
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup keeps its promise
+            signal.signal(number, _interrupt)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="arena")
+    except ArenaError as error:
+        print(f"Error: {printable(str(error))}", file=sys.stderr)
+        sys.exit(error.exit_status)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the last flush would complain
+        sys.exit(1)
+    except OSError as error:
+        print(f"Error: {printable(str(error))}", file=sys.stderr)
+        sys.exit(1)

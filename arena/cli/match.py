@@ -1,0 +1,40 @@
+"""`arena match`."""
+
+from typing import Annotated
+
+import typer
+
+from arena.cli.options import Dir, group
+
+app = group("List and read stored matches.")
+
+
+@app.command("list")
+def list_(
+    folder: Dir = None,
+    bot: Annotated[str | None, typer.Option(metavar="NAME", help="Only this bot's matches.")] = None,
+    forfeits: Annotated[bool, typer.Option("--forfeits", help="Only forfeits; with --bot, only its own.")] = False,
+) -> None:
+    """List the matches in schedule order: each seat's bot and total, with the winner starred."""
+    from arena.cli.narration import summary_line
+    from arena.store.folder import find_folder
+    from arena.store.store import Store
+
+    with Store(find_folder(folder)) as store:
+        for played in store.matches(bot, "forfeited" if forfeits else None):
+            print(summary_line(played.record))
+
+
+@app.command()
+def show(
+    match_id: Annotated[str, typer.Argument(metavar="ID", help="Such as r1t2m3: round 1, table 2, match 3.")],
+    folder: Dir = None,
+    deal: Annotated[int | None, typer.Option(metavar="N", min=1, help="Only this deal.")] = None,
+) -> None:
+    """Print a match deal by deal: hands, auction, tricks and scores."""
+    from arena.cli.narration import narrate
+    from arena.store.folder import find_folder
+    from arena.store.store import Store
+
+    with Store(find_folder(folder)) as store:
+        print("\n".join(narrate(store.match(match_id), deal)))

@@ -1,0 +1,38 @@
+"""Arguments and flags that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def group(summary: str) -> typer.Typer:
+    # Plain help: rich's takes several times as long to appear.
+    return typer.Typer(
+        help=summary,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+
+
+BOT_HELP = "A sample bot's name, a .py file, a bot's folder, or a command line; NAME=BOT names it."
+Dir = Annotated[
+    Path | None, typer.Argument(metavar="[DIR]", help="A tournament's folder; by default the newest in results/.")
+]
+BotArgument = Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP)]
+RulesFlag = Annotated[str | None, typer.Option("--rules", metavar="PRESET", help="online (the default) or classic.")]
+Seats = Annotated[int | None, typer.Option(metavar="N", help="Seats at a table: 2, 3 or 4.")]
+Seed = Annotated[str | None, typer.Option(metavar="TEXT", help="Fixes the cards; by default 128 random bits.")]
+MoveTime = Annotated[
+    str | None, typer.Option(metavar="T", help="The limit for a move, such as 1s (the default) or 250ms.")
+]
+StartTime = Annotated[str | None, typer.Option(metavar="T", help="The limit for a bot to start; by default 30s.")]
+Jobs = Annotated[
+    int | None, typer.Option(metavar="N", min=1, help="Referees at once; by default, and at most, one a core.")
+]
+Out = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="The tournament's folder; by default a new one in results/.")
+]

@@ -1,0 +1,1 @@
+"""From a tournament file to stored matches: tables, rotation, heats and resuming."""

@@ -1,0 +1,60 @@
+"""A tournament's bots: copied in at the start, and made ready before each run."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from arena.errors import InputError
+from arena.launcher.prepare import prepare
+from arena.launcher.program import Program
+from arena.launcher.samples import sample_folder
+from arena.launcher.snapshot import content_hash, copy_bot, named_files
+from arena.launcher.source import Source
+from arena.scheduler.roll_call import Broken, roll_call
+from arena.scheduler.settings import Settings
+from arena.store.folder import Folder
+from arena.store.store import Store
+from arena.store.tables import Entrant
+
+
+def enter(source: Source, number: int, folder: Folder) -> Entrant | Broken:
+    entrant = Entrant(id=number, name=source.name)
+    try:
+        if source.kind in ("file", "folder"):
+            entrant.content_hash = content_hash(copy_bot(Path(source.location), folder.bot(source.name)))
+        elif source.kind == "sample":
+            entrant.content_hash = content_hash(sample_folder(source.location))
+        elif source.kind == "command":
+            entrant.files = named_files(source)
+    except (InputError, PermissionError) as error:
+        return Broken(source.name, "is not a usable bot", str(error))
+    return entrant
+
+
+def entered(source: Source, folder: Folder) -> Source:
+    """The source as the tournament holds it, wherever its folder has been moved."""
+    copy = folder.bot(source.name).absolute()
+    places = {"folder": copy, "file": copy / Path(source.location).name}
+    return replace(source, location=str(places.get(source.kind, source.location)))
+
+
+def changes(store: Store, settings: Settings) -> list[str]:
+    """Warnings about the bots that are not copied, and so can change between runs."""
+    warnings = []
+    for source, entrant in zip(settings.bots, store.entrants, strict=True):
+        if source.kind == "command":
+            now = named_files(source)
+            changed = [path for path, digest in entrant.files.items() if now.get(path) != digest]
+            warnings += [f"Warning: {path}, which {source.name} runs, has changed since the start." for path in changed]
+        elif source.kind == "sample" and content_hash(sample_folder(source.location)) != entrant.content_hash:
+            warnings.append(f"Warning: the sample bot {source.location} has changed since the start.")
+    return warnings
+
+
+def make_ready(store: Store, settings: Settings) -> tuple[dict[str, Program], list[Broken]]:
+    """Build and start each launched bot that is still in the tournament."""
+    programs, broken = {}, []
+    for source, entrant in zip(settings.bots, store.entrants, strict=True):
+        if source.kind != "remote" and not entrant.withdrawn and not entrant.skipped:
+            programs[source.name] = prepare(entered(source, store.folder))
+    broken += roll_call(programs, settings.limits)
+    return programs, broken

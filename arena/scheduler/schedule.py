@@ -1,0 +1,78 @@
+"""Who meets whom, in which seats and on which cards. Stored tournaments depend on this order, these ids and keys."""
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations, count, permutations
+from math import comb
+
+from arena.game.shuffle import derive
+from arena.referee.messages import Fixture
+
+Table = tuple[str, ...]  # bots' names, clockwise
+
+
+@dataclass(frozen=True)
+class Series:
+    round: int  # from 1
+    id: str
+    first: int  # the number of its first match
+    lineups: tuple[Table, ...]  # one for each match
+
+    def fixture(self, lineup: int, seed: str, fresh: bool, attempt: int = 0) -> Fixture:
+        labels = (self.id, lineup, attempt) if fresh else (self.id,)
+        key = derive(seed.encode(), "cards", *labels)
+        return Fixture(self.first + lineup, f"{self.id}m{lineup + 1}", self.id, self.lineups[lineup], key, attempt)
+
+
+def seed_hash(seed: str) -> str:
+    return hashlib.sha256(seed.encode()).hexdigest()
+
+
+def rotations(table: Table) -> tuple[Table, ...]:
+    """Each bot takes each seat once; who sits after whom stays."""
+    return tuple(table[-step:] + table[:-step] for step in range(len(table)))
+
+
+def cyclic_order(table: Table, step: int) -> Table:
+    """Steps through the orders that rotation cannot reach: six at four seats, two at three."""
+    orders = list(permutations(table[1:]))
+    return (table[0], *orders[step % len(orders)])
+
+
+class Schedule(ABC):
+    """An endless, lazy sequence of rounds."""
+
+    tables: int  # in a round
+    series_size: int
+
+    @abstractmethod
+    def rounds(self) -> Iterator[Iterator[Table]]: ...
+
+    def lineups(self, table: Table) -> tuple[Table, ...]:
+        return rotations(table)
+
+    def matches(self, rounds: int) -> int:
+        return rounds * self.tables * self.series_size
+
+    def series(self, rounds: int) -> Iterator[Series]:
+        firsts = count(0, self.series_size)
+        for number, tables in zip(range(1, rounds + 1), self.rounds(), strict=False):
+            for index, table in enumerate(tables, 1):
+                yield Series(number, f"r{number}t{index}", next(firsts), self.lineups(table))
+
+
+class RoundRobin(Schedule):
+    """Every combination of bots, once a round."""
+
+    def __init__(self, names: Sequence[str], seats: int) -> None:
+        self._names, self.series_size, self.tables = names, seats, comb(len(names), seats)
+
+    def rounds(self) -> Iterator[Iterator[Table]]:
+        return map(self._round, count())
+
+    def _round(self, number: int) -> Iterator[Table]:
+        # Tables start at different orders, so that a tournament of few rounds is not all of one order.
+        for step, table in enumerate(combinations(self._names, self.series_size), number):
+            yield cyclic_order(table, step)

@@ -1,0 +1,38 @@
+"""A tournament's resolved settings: all that is needed to play it again, except the seed."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+from arena.game.rules import Rules
+from arena.launcher.source import Source
+from arena.referee.messages import Limits, Listener
+
+MAX_BOTS, MAX_ROUNDS = 256, 10**9
+
+
+@dataclass(frozen=True)
+class Settings:
+    """A setting that is absent from a stored tournament takes its default, so a default never changes."""
+
+    bots: tuple[Source, ...]
+    name: str = "Tournament"
+    seats: int = 4
+    rounds: int = 6
+    deals: Literal["duplicate", "fresh"] = "duplicate"
+    schedule: str = "round-robin"
+    rules: Rules = field(default_factory=Rules)
+    limits: Limits = field(default_factory=Limits)
+    listener: Listener | None = None  # set when a bot is remote
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @staticmethod
+    def from_json(data: dict[str, Any]) -> "Settings":
+        nested: dict[str, Any] = {
+            "bots": tuple(Source(**(bot | {"command": tuple(bot["command"])})) for bot in data["bots"]),
+            "rules": Rules(**data["rules"]),
+            "limits": Limits(**data["limits"]),
+            "listener": data["listener"] and Listener(**data["listener"]),
+        }
+        return Settings(**(data | nested))

@@ -1,0 +1,140 @@
+"""Starts, resumes and plays a tournament."""
+
+import contextlib
+import errno
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from arena.errors import ArenaError, InputError
+from arena.ranking.formats import as_markdown
+from arena.ranking.read import refresh_standings
+from arena.ranking.standings import Standings
+from arena.referee.messages import Heat
+from arena.scheduler.entries import changes, enter, make_ready
+from arena.scheduler.refresher import Refresher
+from arena.scheduler.roll_call import Broken, BrokenBots
+from arena.scheduler.runner import Observer, Runner
+from arena.scheduler.schedule import RoundRobin, Schedule, seed_hash
+from arena.scheduler.settings import Settings
+from arena.scheduler.workers import Workers
+from arena.store.folder import Folder, new_folder, write_whole
+from arena.store.store import Store
+from arena.store.tables import Entrant, Tournament
+from arena.text import count
+
+
+def settings_of(store: Store) -> Settings:
+    return Settings.from_json(store.tournament.settings)
+
+
+def schedule_of(settings: Settings, skipped: frozenset[str] = frozenset()) -> Schedule:
+    return RoundRobin([bot.name for bot in settings.bots if bot.name not in skipped], settings.seats)
+
+
+def stored_schedule(store: Store) -> Schedule:
+    return schedule_of(settings_of(store), frozenset(entrant.name for entrant in store.entrants if entrant.skipped))
+
+
+def describe(store: Store, covered: int) -> str:
+    """A line that says what a ranking rests on."""
+    settings, planned = settings_of(store), store.tournament.planned
+    matches = count(covered, "match") if covered >= planned else f"{covered:,} of {count(planned, 'match')}"
+    return f"{matches}, {settings.seats} seats, {settings.rules.describe()}, {settings.deals} deals"
+
+
+def markdown_of(store: Store, standings: Standings, view: str = "ranking") -> str:
+    subtitle = f"{describe(store, standings.matches)}.\n\nThe seed's SHA-256 is `{seed_hash(store.tournament.seed)}`."
+    return as_markdown(standings, store.tournament.name, subtitle, view)
+
+
+@contextlib.contextmanager
+def _disk_errors() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if isinstance(error, BrokenPipeError):
+            raise
+        full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        place = f" ({error.filename})" if error.filename else ""
+        raise ArenaError(f"{error.strerror or error}{place}{'; free some disk space' if full else ''}") from None
+
+
+@contextlib.contextmanager
+def created(settings: Settings, seed: str, out: Path | None) -> Iterator[Store]:
+    """A new tournament, locked for writing. If its bots cannot start, it leaves nothing behind."""
+    with _disk_errors():
+        ours = out is None or not out.exists()
+        folder = Folder(out) if out else new_folder(settings.name)
+        folder.check_unused()
+        folder.path.mkdir(parents=True, exist_ok=True)
+        with folder.writing():
+            folder.check_unused()  # again: another run may have come and gone meanwhile
+            folder.clear()
+            try:
+                with _store_for(settings, seed, folder) as store:
+                    yield store
+            except BaseException as error:
+                if isinstance(error, BrokenBots) or not folder.database.exists():
+                    folder.clear(lock_too=True)
+                    if ours:
+                        with contextlib.suppress(OSError):
+                            folder.path.rmdir()
+                raise
+
+
+def _store_for(settings: Settings, seed: str, folder: Folder) -> Store:
+    entries = [enter(source, number, folder) for number, source in enumerate(settings.bots)]
+    if broken := [entry for entry in entries if isinstance(entry, Broken)]:
+        raise BrokenBots(broken)
+    tournament = Tournament(
+        name=settings.name,
+        created=datetime.now(UTC),
+        seed=seed,
+        seats=settings.seats,
+        rules=asdict(settings.rules),
+        settings=settings.to_json(),
+        planned=schedule_of(settings).matches(settings.rounds),
+    )
+    return Store.create(folder, tournament, [entry for entry in entries if isinstance(entry, Entrant)])
+
+
+@contextlib.contextmanager
+def reopened(folder: Folder, rounds: int | None, observer: Observer) -> Iterator[Store]:
+    """A stored tournament, locked for writing, and extended to `rounds` in all."""
+    with _disk_errors(), folder.writing(), Store(folder) as store:
+        settings = settings_of(store)
+        if rounds is not None and rounds != settings.rounds:
+            if rounds < settings.rounds:
+                raise InputError(
+                    f"--rounds is the new total, and this tournament already has {settings.rounds}; give more"
+                )
+            set_rounds(store, rounds)
+        for warning in changes(store, settings):
+            observer.say(warning)
+        yield store
+
+
+def set_rounds(store: Store, rounds: int) -> None:
+    settings = replace(settings_of(store), rounds=rounds)
+    store.update(settings=settings.to_json(), planned=stored_schedule(store).matches(rounds))
+
+
+def play(store: Store, workers: Workers, observer: Observer) -> Standings:
+    """Play whatever is not yet stored, and write the ranking."""
+    settings = settings_of(store)
+    if store.count() < store.tournament.planned:
+        programs, broken = make_ready(store, settings)
+        if broken:
+            raise BrokenBots(broken)
+        observer.say(
+            f"{settings.name}: {count(len(settings.bots), 'bot')}, {describe(store, store.tournament.planned)}"
+        )
+        observer.say(f"Results go to {store.folder}\nThe seed's SHA-256 is {seed_hash(store.tournament.seed)}")
+        refresher, heat = Refresher(store), Heat(settings.rules, settings.limits, programs)
+        Runner(store, settings, stored_schedule(store), heat, workers, observer).run(refresher.poke)
+        refresher.wait()
+    standings = refresh_standings(store)
+    write_whole(store.folder.ranking, markdown_of(store, standings).encode())
+    return standings
