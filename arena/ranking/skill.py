@@ -74,6 +74,8 @@ class _Graph:
         self.mu: Floats = np.full(count, MU)
         self.precision: Floats = np.full(count, PRIOR)
         self._added, self.pull = np.zeros(bots.shape), np.zeros(bots.shape)
+        self._change: Floats = np.zeros(count)
+        self._pace: Floats = np.ones(count)
         self.information: Floats = np.zeros((count, count))
 
     def _total(self, values: Floats) -> Floats:
@@ -101,18 +103,19 @@ class _Graph:
                 ) / _NUDGE
         slope[:, :, -1] = -slope[:, :, :-1].sum(axis=2)  # raising all the means together changes nothing
         cells = (bots[:, :, None] * count + bots[:, None, :]).ravel()
-        summed = np.bincount(cells, (slope * self._weight[:, :, None]).ravel(), count**2).reshape(
-            count, count
-        )
+        summed = np.bincount(cells, (slope * self._weight[:, :, None]).ravel(), count**2).reshape(count, count)
         self.information = summed.astype(float)
         step = np.linalg.solve(self.information + PRIOR * np.eye(count), self._total(pull) - PRIOR * (self.mu - MU))
         step *= min(1, _LONGEST_STEP / max(np.abs(step).max(), 1e-12))
         sigma = self.precision**-0.5
         self.mu = self.mu + step
         self.pull = pull - np.einsum("oij,oj->oi", slope, step[bots])
-        self._added = added
-        self.precision = PRIOR + self._total(added)
-        return float(max(np.abs(step).max(), np.abs(self.precision**-0.5 - sigma).max()))
+        # With one-sided results the sigmas overshoot and swing; each time one turns round, its steps are halved.
+        change = (PRIOR + self._total(added)) ** -0.5 - sigma
+        self._pace = np.where(change * self._change < 0, self._pace / 2, np.minimum(1, self._pace * 1.2))
+        self._added += self._pace[bots] * (added - self._added)
+        self._change, self.precision = change, PRIOR + self._total(self._added)
+        return float(max(np.abs(step).max(), np.abs(change).max()))
 
 
 def _after_forfeits(bot: int, met: Ints, mu: Floats, precision: Floats) -> float:
