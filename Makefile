@@ -12,7 +12,8 @@ demo: install
 install: .venv/installed
 
 test: .venv/installed-test
-	$(BIN)/python -m pytest -n 2 $(ARGS)
+	$(BIN)/python -m pytest -n 2 --dist loadgroup -m "not alone"
+	$(BIN)/python -m pytest -m alone
 
 lint: .venv/installed-test .venv/installed-lint
 	$(BIN)/ruff check .

@@ -1,0 +1,25 @@
+"""Plays the first legal move, and writes down all that it is given, in a file of its own in the folder argv[1]."""
+
+import os
+import pickle
+import sys
+from pathlib import Path
+
+from arena.sdk import Bot, client, run
+
+
+class Spy(Bot):
+    def choose(self, view):
+        return view.legal[0]
+
+
+class Recorder(client.Responder):
+    def reply(self, data):
+        pickle.dump(data, notes)
+        return super().reply(data)
+
+
+with Path(sys.argv[1], f"{os.getpid()}.notes").open("wb", buffering=0) as notes:
+    pickle.dump(repr((sys.argv, dict(os.environ), os.getcwd())).encode(), notes)
+    client.Responder = Recorder
+    run(Spy)

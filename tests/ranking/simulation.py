@@ -1,0 +1,33 @@
+"""Results drawn from TrueSkill's own model, with known skills."""
+
+import numpy as np
+
+from arena.ranking.compute import compute_standings
+from arena.ranking.ledger import row_type
+from arena.ranking.update import BETA
+from arena.scheduler.schedule import RoundRobin
+
+
+def simulate(rng, skills, rounds, luck=0.0, schedule=None):
+    """A ledger. `luck` is the share of the variance that comes from the cards, which stay with a seat for a series."""
+    schedule = schedule or RoundRobin(range(len(skills)), 4)
+    bots = np.array([series.lineups for series in schedule.series(rounds)])
+    cards = rng.normal(0, BETA * luck**0.5, (len(bots), 1, bots.shape[2]))
+    shown = np.asarray(skills)[bots] + cards + rng.normal(0, BETA * (1 - luck) ** 0.5, bots.shape)
+    places = (-shown).argsort(axis=2).argsort(axis=2) + 1
+    ledger = ledger_from(bots.reshape(-1, bots.shape[2]), places.reshape(-1, bots.shape[2]))
+    ledger["series"] = np.arange(len(ledger)) // bots.shape[1]
+    return ledger
+
+
+def ledger_from(bots, places, forfeiter=-1):
+    ledger = np.zeros(len(bots), row_type(len(bots[0])))
+    ledger["bots"], ledger["places"], ledger["forfeiter"] = bots, places, forfeiter
+    ledger["number"] = ledger["series"] = np.arange(len(bots))
+    return ledger
+
+
+def rows_of(ledger, count=None):
+    """Each bot's standing, in the order of the bots' numbers."""
+    names = [f"{bot:03}" for bot in range(count or ledger["bots"].max() + 1)]
+    return sorted(compute_standings(ledger, names).ranking, key=lambda row: row.name)

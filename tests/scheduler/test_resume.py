@@ -1,0 +1,101 @@
+import random
+import resource
+import shutil
+import signal
+import time
+
+import pytest
+
+from tests.support import ROOT, alive, arena, bad, export, running, stored, tagged, tournament_file, wait_for
+
+BOTS = {"random": "random", "counter": "counter", "bold": "bold"}
+
+
+def outcome(folder):
+    return arena("export", folder).stdout, arena("ranking", folder, "--format", "json").stdout
+
+
+@pytest.fixture(scope="module")
+def unbroken(tmp_path_factory):
+    home = tmp_path_factory.mktemp("unbroken")
+    file = tournament_file(home, BOTS, "seats = 2\nrounds = 100", "deal_limit = 4")
+    arena("tournament", "run", file, "--jobs", 1, "--out", home / "out")
+    return file, outcome(home / "out")
+
+
+@pytest.mark.xdist_group("unbroken")
+def test_twenty_kills_and_any_number_of_jobs_give_the_result_of_an_unbroken_run(unbroken, tmp_path):
+    (file, expected), out, rng = unbroken, tmp_path / "out", random.Random(20)
+    with running("tournament", "run", file, "--out", out):
+        wait_for(lambda: stored(out))
+    for _ in range(19):
+        with running("tournament", "resume", out):
+            time.sleep(rng.uniform(0.5, 2.5))
+    arena("tournament", "resume", out)
+    assert outcome(out) == expected
+
+
+@pytest.mark.xdist_group("unbroken")
+def test_a_killed_referee_a_full_disk_and_an_extension_change_nothing(unbroken, tmp_path):
+    (file, expected), out = unbroken, tmp_path / "out"
+    with running("tournament", "run", file, "--rounds", 8, "--out", out) as run:
+        wait_for((out / "tournament.db").exists)
+        run.send_signal(signal.SIGSTOP)
+        assert "another run is writing" in arena("tournament", "resume", out, status=2).stderr
+        run.send_signal(signal.SIGCONT)
+        assert run.wait() == 0
+
+    def no_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (900_000, 900_000))
+
+    refusal = arena("tournament", "resume", out, "--rounds", 100, status=1, preexec_fn=no_room).stderr
+    assert "free some disk space" in refusal and f"arena tournament resume {out}" in refusal
+    before = stored(out)
+    with running("tournament", "resume", out, env=tagged(out)) as run:
+        wait_for(lambda: stored(out) > before)
+        referees = [process for process in alive(out) if "arena.referee" in process.cmdline()]
+        max(referees, key=lambda process: process.create_time()).kill()
+        assert "A referee died" in run.communicate()[1]
+    assert outcome(out) == expected
+    assert "already has 100" in arena("tournament", "resume", out, "--rounds", 3, status=2).stderr
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_a_stopped_run_leaves_no_process_and_no_forfeit(tmp_path, how):
+    out = tmp_path / "my cup"
+    file = tournament_file(tmp_path, {"stubborn": bad("rude", "stubborn"), "greedy": "greedy"}, "rounds = 10_000_000")
+    with running("tournament", "run", file, "--out", out, env=tagged(out)) as run:
+        wait_for(lambda: stored(out) and len(alive(out)) > 6)
+        run.send_signal(how)
+        status = run.wait(2)
+        wait_for(lambda: not alive(out), 5)
+        if how != signal.SIGKILL:
+            assert status == 130
+            assert f"arena tournament resume '{out}'" in run.stderr.read()
+    assert not any(record["fault"] for record in export(out))
+
+
+def test_a_file_runs_from_its_copy_and_a_commands_changed_file_is_told(tmp_path):
+    for name in ("random.py", "bare.py"):
+        shutil.copy(ROOT / "sample_bots" / "greedy" / "bot.py", tmp_path / name)
+    bots = {"copied": 'path = "random.py"', "bare": "python -P bare.py"}
+    arena("tournament", "run", tournament_file(tmp_path, bots, "rounds = 1"), "--out", "out", cwd=tmp_path)
+    (tmp_path / "random.py").write_text("raise SystemExit(1)")
+    with (tmp_path / "bare.py").open("a") as file:
+        file.write("# edited")
+    moved = (tmp_path / "out").rename(tmp_path / "moved")
+    warnings = [
+        line for line in arena("tournament", "resume", moved, "--rounds", 2).stderr.splitlines() if "Warn" in line
+    ]
+    assert len(warnings) == 1 and "bare.py" in warnings[0]
+    assert [record["fault"] for record in export(moved)] == [None] * 4
+
+
+def test_a_withdrawal_is_told_and_holds_for_the_rest_of_the_tournament(tmp_path):
+    bots = {"mortal": bad("rude", "die-for-good", tmp_path / "count"), "greedy": "greedy", "bold": "bold"}
+    done = arena("tournament", "run", tournament_file(tmp_path, bots, "seats = 2\nrounds = 12"), cwd=tmp_path)
+    assert "mortal is withdrawn" in done.stderr and "no licence" in done.stderr
+    assert "mortal was withdrawn" in done.stdout
+    records = export(next((tmp_path / "results").iterdir()))
+    assert len(records) == 72
+    assert all(bool(record["fault"]) == ("mortal" in record["seats"]) for record in records)

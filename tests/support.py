@@ -1,0 +1,168 @@
+"""Helpers that drive Arena as its users do."""
+
+import contextlib
+import json
+import os
+import random
+import shlex
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+
+from arena.game.cards import DECK, Card
+from arena.game.deal import Deal
+from arena.game.match import Match
+from arena.game.moves import Kind, Move
+from arena.game.played import Played
+from arena.game.rules import SWITCHES, Rules
+from arena.game.sheet import Sheet
+from arena.launcher.prepare import prepare
+from arena.launcher.source import parse_bot
+from arena.referee.messages import Ended, Heat, Limits
+from arena.referee.process import RefereeProcess
+from arena.scheduler.schedule import RoundRobin
+
+ROOT = Path(__file__).parents[1]
+ARENA = [sys.executable, "-P", "-m", "arena"]
+SHORT = Rules.of(deal_limit=3)
+
+
+def arena(*words, cwd=None, status=0, **options):
+    done = subprocess.run([*ARENA, *map(str, words)], cwd=cwd, capture_output=True, text=True, timeout=280, **options)
+    assert done.returncode == status, done.stdout + done.stderr
+    assert "Traceback" not in done.stderr.replace("    Traceback", ""), done.stderr  # a bot's own is indented
+    return done
+
+
+@contextlib.contextmanager
+def running(*words, cwd=None, **options):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options
+    with subprocess.Popen([*ARENA, *map(str, words)], cwd=cwd, **pipes) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def export(folder):
+    return [json.loads(line) for line in arena("export", folder).stdout.splitlines()]
+
+
+def wait_for(condition, seconds=60):
+    until = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < until, "waited in vain"
+        time.sleep(0.05)
+    return result
+
+
+def stored(folder):
+    """How many matches a tournament, perhaps a running one, has stored."""
+    from arena.store.folder import Folder
+    from arena.store.store import Store
+
+    if not Folder(folder).database.exists():
+        return 0
+    with Store(Folder(folder)) as store:
+        return store.count()
+
+
+def tagged(tag):
+    """An environment whose processes, and all their descendants, `alive` can find."""
+    return os.environ | {"ARENA_TEST_TAG": str(tag)}
+
+
+def alive(tag):
+    found = []
+    for process in psutil.process_iter():
+        with contextlib.suppress(psutil.Error, OSError):
+            if process.environ().get("ARENA_TEST_TAG") == str(tag):
+                found.append(process)
+    return found
+
+
+def bad(script, *words):
+    """A bot from bad_bots/, as a command line."""
+    return shlex.join(["python", str(ROOT / "tests" / "bad_bots" / f"{script}.py"), *map(str, words)])
+
+
+def tournament_file(folder, bots, top="", rules="deal_limit = 3", clock=""):
+    """`bots` maps names to sample names, command lines, or ready lines of TOML."""
+    lines = [top, 'seed = "a seed that is long enough for a test"', "[rules]", rules, "[clock]", clock]
+    for name, bot in bots.items():
+        entry = bot if " = " in bot else f"{'command' if ' ' in bot else 'sample'} = {json.dumps(bot)}"
+        lines += ["[[bots]]", f"name = {json.dumps(name, ensure_ascii=False)}", entry]
+    path = folder / "cup.toml"
+    path.write_text("\n".join(lines), encoding="utf-8")
+    return path
+
+
+def start_heat(bots, matches, rules=SHORT, cores=1, **limits):
+    """One real referee, with the first bot always in seat 0."""
+    programs = {name: prepare(parse_bot(bot)[0]) for name, bot in bots.items()}
+    fixtures = [series.fixture(0, "test", False) for series in RoundRobin(list(bots), len(bots)).series(matches)]
+    process = RefereeProcess(Heat(rules, Limits(**limits), programs, cores))
+    process.add(fixtures)
+    process.add(None)
+    return process, fixtures
+
+
+def finish_heat(process):
+    """Its matches in schedule order, and its other events."""
+    events = list(process.events())
+    assert events[-1] == Ended()
+    played = sorted((event for event in events if isinstance(event, Played)), key=lambda event: event.number)
+    return played, [event for event in events[:-1] if not isinstance(event, Played)]
+
+
+def play_heat(*arguments, **options):
+    return finish_heat(start_heat(*arguments, **options)[0])
+
+
+def cards(text):
+    return tuple(map(Card.parse, text.split()))
+
+
+def deal_of(hands, talon, moves="", rules=None, dealer=0, totals=None, bombs=None):
+    """A deal from text: hands by seat, split by |, then moves, split by commas, made by whoever is to move."""
+    held = [cards(hand) for hand in hands.split("|")]
+    assert sorted(sum(held, cards(talon))) == list(DECK)
+    zeros = (0,) * len(held)
+    deal = Deal(Sheet(rules or Rules(), 1, dealer, totals or zeros, bombs or zeros), held, cards(talon))
+    return make(deal, moves)
+
+
+def make(game, moves):
+    for text in filter(str.strip, moves.split(",")):
+        game.apply(game.waiting[0], Move.parse(text))
+    return game
+
+
+def legal(game):
+    return ", ".join(map(str, game.legal(game.waiting[0])))
+
+
+def random_rules(rng):
+    switches = {name: rng.random() < 0.5 for name, kind in SWITCHES.items() if kind is bool}
+    numbers = {"bid_step": rng.choice([5, 10]), "round_to": rng.choice([1, 5, 10]), "target": rng.choice([200, 500])}
+    return Rules.of(rng.choice(["online", "classic"]), deal_limit=rng.randint(1, 8), **switches, **numbers)
+
+
+def random_move(rng, moves):
+    """Uniform play would bid 400 and claim at once; this reaches every phase."""
+    weights = [{Kind.PASS: 2 * len(moves), Kind.CLAIM: 0.2, Kind.MARRY: 3}.get(move.kind, 1) for move in moves]
+    return rng.choices(moves, weights)[0]
+
+
+def random_play(seed):
+    """Yields one match, under random rules and seats, before each of its moves and once more at the end."""
+    rng = random.Random(seed)
+    match = Match.from_key(random_rules(rng), rng.choice([2, 3, 4]), rng.randbytes(8))
+    while match.waiting:
+        yield match
+        seat = rng.choice(match.waiting)
+        match.apply(seat, random_move(rng, match.legal(seat)))
+    yield match
