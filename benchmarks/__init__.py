@@ -1,0 +1,1 @@
+"""Long runs and measurements. Run one from the checkout, as in `python -m benchmarks.speed`."""
