@@ -49,7 +49,7 @@ class Match:
         return self.keys[seat] + self.decided[seat] + 1
 
     def view(self, seat: int) -> View:
-        view = self.deal.view(seat, (self.keys[seat] + self.decided[seat]) * _GOLDEN >> 32 & _SEED_MASK)
+        view = self.deal.view(seat, (self.keys[seat] + self.decided[seat]) * _GOLDEN >> 11 & _SEED_MASK)
         if self.end:
             view.legal = ()
         return view

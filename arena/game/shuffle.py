@@ -39,3 +39,13 @@ def dealing(key: bytes, seats: int) -> Dealing:
 def seat_keys(key: bytes, seats: int) -> tuple[int, ...]:
     """For each seat, the number from which its ids and random seeds follow. 52 bits fit a JavaScript number."""
     return tuple(int.from_bytes(derive(key, "seat", seat)[:8]) >> 12 for seat in range(seats))
+
+
+def series_of(match_id: str) -> str:
+    return match_id.rpartition("m")[0]
+
+
+def match_key(seed: str, match_id: str, fresh: bool, attempt: int = 0) -> bytes:
+    """With duplicate deals, the matches of a series share one key."""
+    labels = (series_of(match_id), int(match_id.rpartition("m")[2]) - 1, attempt) if fresh else (series_of(match_id),)
+    return derive(seed.encode(), "cards", *labels)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import combinations, count, permutations
 from math import comb
 
-from arena.game.shuffle import derive
+from arena.game.shuffle import match_key
 from arena.referee.messages import Fixture
 
 Table = tuple[str, ...]  # bots' names, clockwise
@@ -21,9 +21,9 @@ class Series:
     lineups: tuple[Table, ...]  # one for each match
 
     def fixture(self, lineup: int, seed: str, fresh: bool, attempt: int = 0) -> Fixture:
-        labels = (self.id, lineup, attempt) if fresh else (self.id,)
-        key = derive(seed.encode(), "cards", *labels)
-        return Fixture(self.first + lineup, f"{self.id}m{lineup + 1}", self.id, self.lineups[lineup], key, attempt)
+        match_id = f"{self.id}m{lineup + 1}"
+        key = match_key(seed, match_id, fresh, attempt)
+        return Fixture(self.first + lineup, match_id, self.id, self.lineups[lineup], key, attempt)
 
 
 def seed_hash(seed: str) -> str:

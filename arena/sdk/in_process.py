@@ -1,0 +1,35 @@
+"""Matches with no gRPC and no clock, for unit tests and self-play."""
+
+from collections.abc import Callable, Sequence
+
+from arena.game.match import Match
+from arena.game.record import MatchRecord
+from arena.game.rules import Rules
+from arena.game.shuffle import match_key, series_of
+from arena.sdk.bot import Bot, overrides
+
+
+def play_match(
+    bots: Sequence[Callable[[], Bot]],
+    rules: Rules | None = None,
+    seed: str | int = 0,
+    *,
+    match_id: str = "r1t1m1",
+    fresh: bool = False,
+    names: Sequence[str] | None = None,
+) -> MatchRecord:
+    """Play one match between these classes, by seat. A bot's exception or illegal move is raised, not forfeited.
+
+    The record is the one that the referee makes for `match_id` in a tournament with this seed.
+    """
+    match = Match.from_key(rules or Rules(), len(bots), match_key(str(seed), match_id, fresh))
+    seated = [bot() for bot in bots]
+    listeners = [seat for seat, bot in enumerate(seated) if overrides(type(bot), "deal_ended")]
+    while waiting := match.waiting:
+        seat = waiting[0]
+        if deal := match.apply(seat, seated[seat].choose(match.view(seat))):
+            for seat in listeners:
+                seated[seat].deal_ended(match.deal_result(deal, seat))
+    for seat, bot in enumerate(seated):
+        bot.match_ended(match.result(seat))
+    return match.record(match_id, series_of(match_id), names or [type(bot).__name__ for bot in seated])
