@@ -3,6 +3,8 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint requirements.lock
 PROTOS := $(wildcard protos/arena/protocol/v1/*.proto)
 PROTO_OUT ?= .
+STARTERS := sample_bots/starters
+GO_OPTIONS := module=bot$(subst $() ,,$(foreach proto,$(PROTOS:protos/%=%),,M$(proto)=bot/pb))
 
 .PHONY: demo install test lint protos lock
 
@@ -11,7 +13,7 @@ demo: install
 
 install: .venv/installed
 
-test: .venv/installed-test
+test: .venv/installed-test .venv/starter-libraries
 	$(BIN)/python -m pytest -n 2 --dist loadgroup -m "not alone"
 	$(BIN)/python -m pytest -m alone
 
@@ -22,12 +24,16 @@ lint: .venv/installed-test .venv/installed-lint
 	for bot in $$(find sample_bots -name bot.py); do $(BIN)/mypy $$bot || exit 1; done
 	$(BIN)/lint-imports
 	$(BIN)/buf lint
-	rm -rf build/protos && mkdir -p build/protos && $(MAKE) protos PROTO_OUT=build/protos
+	rm -rf build/protos && $(MAKE) protos PROTO_OUT=build/protos
 	diff -r -x __pycache__ -x __init__.py build/protos/arena/protocol/v1 arena/protocol/v1
+	diff -r build/protos/$(STARTERS)/go/pb $(STARTERS)/go/pb
 
 # The generator has its own environment: it pins an old protobuf, which sets the floor for our users.
 protos: .venv/generator/installed
-	.venv/generator/bin/python -m grpc_tools.protoc -Iprotos --python_out=$(PROTO_OUT) --pyi_out=$(PROTO_OUT) $(PROTOS)
+	mkdir -p $(PROTO_OUT)/$(STARTERS)/go
+	PATH="$(CURDIR)/.venv/generator/bin:$$PATH" python -m grpc_tools.protoc -Iprotos $(PROTOS) \
+		--python_out=$(PROTO_OUT) --pyi_out=$(PROTO_OUT) \
+		--go_out=$(GO_OPTIONS):$(PROTO_OUT)/$(STARTERS)/go --go-grpc_out=$(GO_OPTIONS):$(PROTO_OUT)/$(STARTERS)/go
 
 lock: .venv/installed
 	$(BIN)/python -m pip install --quiet uv
@@ -48,4 +54,13 @@ lock: .venv/installed
 .venv/generator/installed: | .venv/installed
 	$(PYTHON) -m venv .venv/generator
 	.venv/generator/bin/python -m pip install --quiet grpcio-tools==1.71.0
+	GOBIN="$(CURDIR)/.venv/generator/bin" go install google.golang.org/protobuf/cmd/protoc-gen-go@v1.36.6
+	GOBIN="$(CURDIR)/.venv/generator/bin" go install google.golang.org/grpc/cmd/protoc-gen-go-grpc@v1.5.1
+	touch $@
+
+# The tests use no network, so the starters' libraries are fetched into each toolchain's cache here.
+.venv/starter-libraries: $(STARTERS)/go/go.mod $(STARTERS)/javascript/package.json | .venv/installed
+	if command -v go; then cd $(STARTERS)/go && go build -trimpath -buildvcs=false -o /dev/null .; fi
+	if command -v npm; then rm -rf build/npm && mkdir -p build/npm && cp $(STARTERS)/javascript/package.json build/npm \
+		&& cd build/npm && npm install --silent --no-audit && npm ci --silent --no-audit; fi
 	touch $@

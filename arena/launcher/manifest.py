@@ -32,7 +32,9 @@ def read_manifest(folder: Path) -> Manifest:
     fields = {}
     for key, value in table.items():
         try:
-            fields[key] = words_of(value)
+            fields[key] = (
+                ("sh", "-c", value) if key == "build" and isinstance(value, str) and value else words_of(value)
+            )
         except InputError as error:
             raise InputError(f"{path}: {key}: {error}") from None
     if not fields.get("run"):

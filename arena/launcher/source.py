@@ -111,6 +111,8 @@ def _parse_unnamed(bot: str, name: str | None) -> list[Source]:
     here = Path.cwd()
     if bot.lower() in SAMPLES:
         return [from_sample(bot, name)]
+    if name and bot.lower() == "remote":
+        return [Source(name, "remote")]
     path = Path(os.path.expanduser(bot))
     if bot and os.path.exists(path):
         if not _is_bot(path) and os.access(path, os.X_OK):
