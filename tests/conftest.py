@@ -1,6 +1,21 @@
+import shutil
+import subprocess
+
 import pytest
 
 from tests.support import arena
+
+
+@pytest.fixture(scope="session", autouse=True)
+def offline(tmp_path_factory):
+    """Builds use only what is already on this machine, and Arena's cache is the tests' own."""
+    with pytest.MonkeyPatch.context() as patch:
+        if shutil.which("go"):  # Go's cache would follow XDG_CACHE_HOME
+            patch.setenv("GOCACHE", subprocess.check_output(["go", "env", "GOCACHE"], text=True).strip())
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        for name, value in {"GOPROXY": "off", "npm_config_offline": "true", "PIP_NO_INDEX": "1"}.items():
+            patch.setenv(name, value)
+        yield
 
 
 @pytest.fixture(scope="session")

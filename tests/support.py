@@ -4,13 +4,16 @@ import contextlib
 import json
 import os
 import random
+import re
 import shlex
+import shutil
 import subprocess
 import sys
 import time
 from pathlib import Path
 
 import psutil
+import pytest
 
 from arena.game.cards import DECK, Card
 from arena.game.deal import Deal
@@ -166,3 +169,28 @@ def random_play(seed):
         seat = rng.choice(match.waiting)
         match.apply(seat, random_move(rng, match.legal(seat)))
     yield match
+
+
+def require(present, what):
+    """Skip a test whose tool is absent, except in CI."""
+    if not present:
+        (pytest.fail if os.environ.get("ARENA_SKIP_NOTHING") else pytest.skip)(f"{what} is not installed")
+
+
+def certificate(folder):
+    """The paths of a new self-signed certificate for loopback, and of its key."""
+    require(shutil.which("openssl"), "openssl")
+    paths = folder / "cert.pem", folder / "key.pem"
+    request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=arena -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run([*request.split(), "-out", paths[0], "-keyout", paths[1]], check=True, capture_output=True)
+    return paths
+
+
+def read_until(process, pattern):
+    """Reads a running command's messages up to a line that matches."""
+    lines = []
+    for line in process.stderr:
+        lines.append(line)
+        if found := re.search(pattern, line):
+            return found
+    raise AssertionError(f"no {pattern!r} in:\n{''.join(lines)}")

@@ -39,3 +39,6 @@ def test_an_installed_arena_works_outside_the_checkout(origin, tmp_path):
     assert run(home / "bin" / "python", "-c", "import arena; print(arena.__file__)", **here).startswith(str(home))
     arena = home / "bin" / "arena"
     assert "counter" in run(arena, "tournament", "run", "--bot", "counter", "--bot", "random", "--rounds", 1, **here)
+    run(arena, "bot", "new", "mine", **here)
+    assert (home / "mine" / "protos" / "arena" / "protocol" / "v1" / "referee.proto").exists()
+    assert "classic matches" in run(arena, "bot", "check", "mine", **here)

@@ -1,6 +1,16 @@
 """`arena bot`."""
 
-from arena.cli.options import group
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from arena.cli.options import BotArgument, Dir, MoveTime, StartTime, group
+from arena.errors import InputError
+
+if TYPE_CHECKING:
+    from arena.launcher.source import Source
+    from arena.referee.messages import Limits
 
 app = group("Write, check, debug and connect bots.")
 
@@ -13,3 +23,115 @@ def list_() -> None:
     for name in SAMPLES:
         extra = missing_extra(name)
         print(f"{name:10}{summary(name)}" + (f" Needs the extra [{extra}]." if extra else ""))
+
+
+@app.command()
+def new(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
+    language: Annotated[str, typer.Option(metavar="NAME", help="python, javascript, go or cpp.")] = "python",
+) -> None:
+    """Write a working bot to start from."""
+    import shlex
+
+    from arena.authoring.starters import LANGUAGES, write_starter
+    from arena.scheduler import values
+
+    with values.reading("--language"):
+        language = values.choice({"js": "javascript", "c++": "cpp"}.get(language.lower(), language), LANGUAGES)
+    file, bot = write_starter(folder, language), shlex.quote(str(folder) if "/" in str(folder) else f"./{folder}")
+    print(f"Edit the function `choose` in {file}. Then:\n  arena bot check {bot}")
+    print(f"  arena tournament run --bot {bot} --bot greedy --bot cautious --bot counter")
+
+
+@app.command()
+def check(bot: BotArgument, move_time: MoveTime = None, start_time: StartTime = None) -> None:
+    """Take a bot through the handshake, every kind of decision and whole matches."""
+    from arena.authoring.check import Step, check_bot
+    from arena.text import duration, indent, printable
+
+    def show(step: Step) -> None:
+        line = f"{'ok' if step.passed else 'FAIL':5}{step.name:24}{duration(step.seconds):>8}  {step.outcome}"
+        print(printable(f"{line}\n\n{indent(step.evidence)}" if step.evidence else line), flush=True)
+
+    if not check_bot(_one_bot(bot), _limits(move_time, start_time), show):
+        raise typer.Exit(1)
+
+
+@app.command()
+def debug(
+    bot: BotArgument,
+    folder: Dir = None,
+    match: Annotated[
+        str | None, typer.Option(metavar="ID", help="A match; by default that of the bot's last fault.")
+    ] = None,
+    decision: Annotated[
+        int | None, typer.Option(metavar="N", help="Its Nth decision there; by default the fault, or else a list.")
+    ] = None,
+) -> None:
+    """Put a stored decision to a bot again. A Python bot runs in this process, so breakpoint() works.
+
+    The bot's name picks the seat: write NAME=BOT if it played under another.
+    """
+    from arena.cli.debugging import debug_decision
+
+    debug_decision(bot, folder, match, decision)
+
+
+@app.command()
+def run(
+    bot: BotArgument,
+    address: Annotated[str, typer.Option(metavar="HOST:PORT", envvar="ARENA_ADDRESS", help="The referee.")],
+    token_file: Annotated[Path | None, typer.Option(metavar="FILE", help="The file that the organiser sent.")] = None,
+    token: Annotated[
+        str | None, typer.Option(metavar="TEXT", envvar="ARENA_TOKEN", help="Or the token itself; or set ARENA_TOKEN.")
+    ] = None,
+    ca: Annotated[Path | None, typer.Option(metavar="FILE", help="Use TLS, trusting this PEM certificate.")] = None,
+    tls: Annotated[
+        bool | None,
+        typer.Option("--tls/--insecure", help="By default TLS is used, except on loopback.", show_default=False),
+    ] = None,
+    wait: Annotated[str, typer.Option(metavar="T", help="How long to keep dialling.")] = "10m",
+    start_time: StartTime = None,
+) -> None:
+    """Connect a bot to a tournament elsewhere; restart and reconnect it when need be."""
+    import asyncio
+    import re
+
+    from arena.authoring.relay import Destination, relay
+    from arena.cli.progress import say, show_output
+    from arena.launcher.prepare import prepare
+    from arena.scheduler import listener, values
+
+    try:
+        data, authority = (
+            token_file.read_bytes() if token_file else (token or "").encode(),
+            ca.read_bytes() if ca else None,
+        )
+    except OSError as error:
+        raise InputError(f"cannot read {error.filename}: {error.strerror}") from None
+    # A token is letters and digits, so whatever an editor or a mail program added can go.
+    if not (token := re.sub(rb"[^0-9a-z]", b"", data.lower()).decode()):
+        raise InputError("the bot needs its token: give --token-file, or set ARENA_TOKEN")
+    with values.reading("--address"):
+        address = listener.address(address)
+    with values.reading("--wait"):
+        secure = bool(ca) or not listener.is_loopback(address) if tls is None else tls
+        destination = Destination(address, token, secure, authority, values.seconds(wait))
+    asyncio.run(relay(prepare(_one_bot(bot)), destination, _limits(None, start_time).start, say, show_output))
+    say("The tournament is over.")
+
+
+def _one_bot(text: str) -> "Source":
+    from arena.launcher.source import parse_bot
+
+    source, *others = parse_bot(text)
+    if others or source.kind == "remote":
+        raise InputError(f"{text!r} is not one bot that can be started here")
+    return source
+
+
+def _limits(move_time: str | None, start_time: str | None) -> "Limits":
+    from arena.referee.messages import Limits
+    from arena.scheduler.resolve import read_flags, section
+
+    return Limits(**section(read_flags({"clock.move": move_time, "clock.start": start_time}), "clock"))

@@ -36,3 +36,20 @@ Jobs = Annotated[
 Out = Annotated[
     Path | None, typer.Option(metavar="DIR", help="The tournament's folder; by default a new one in results/.")
 ]
+Listen = Annotated[
+    str | None, typer.Option(metavar="HOST:PORT", help="Where remote bots dial in; by default a free loopback port.")
+]
+TlsCert = Annotated[str | None, typer.Option(metavar="FILE", help="A PEM certificate, to listen with TLS.")]
+TlsKey = Annotated[str | None, typer.Option(metavar="FILE", help="Its private key.")]
+Insecure = Annotated[bool | None, typer.Option("--insecure", help="Listen beyond loopback without TLS.")]
+
+
+def listen_flags(
+    address: str | None, certificate: str | None, key: str | None, insecure: bool | None
+) -> dict[str, object]:
+    return {
+        "listen.address": address,
+        "listen.certificate": certificate,
+        "listen.key": key,
+        "listen.insecure": insecure,
+    }

@@ -13,6 +13,15 @@ from arena.text import duration, printable
 _LINE_EVERY_S = 5.0  # at first; then a tenth of the time so far, so that a night's log stays short
 
 
+def say(message: str, end: str = "\n") -> None:
+    with contextlib.suppress(OSError):  # a closed terminal or a full disk must not cost a result
+        print(printable(message), end=end, file=sys.stderr, flush=True)
+
+
+def show_output(text: str) -> None:
+    say(text, end="")
+
+
 class Reporter:
     def __init__(self) -> None:
         self.remark = ""  # shown after the count
@@ -30,8 +39,7 @@ class Reporter:
             self._bar.stop()
 
     def say(self, message: str) -> None:
-        with contextlib.suppress(OSError):  # a closed terminal or a full disk must not cost a result
-            print(printable(message), file=sys.stderr, flush=True)
+        say(message)
 
     def advance(self, stored: int, planned: int) -> None:
         now = time.monotonic()

@@ -5,7 +5,23 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.options import BOT_HELP, Dir, Jobs, MoveTime, Out, RulesFlag, Seats, Seed, StartTime, group
+from arena.cli.options import (
+    BOT_HELP,
+    Dir,
+    Insecure,
+    Jobs,
+    Listen,
+    MoveTime,
+    Out,
+    RulesFlag,
+    Seats,
+    Seed,
+    StartTime,
+    TlsCert,
+    TlsKey,
+    group,
+    listen_flags,
+)
 
 app = group("Run, resume and list tournaments.")
 
@@ -24,12 +40,17 @@ def run(
     start_time: StartTime = None,
     jobs: Jobs = None,
     out: Out = None,
+    listen: Listen = None,
+    tls_cert: TlsCert = None,
+    tls_key: TlsKey = None,
+    insecure: Insecure = None,
 ) -> None:
     """Play a tournament and rank its bots. With no file and no --bot, the sample bots play."""
     from arena.scheduler.resolve import resolve
 
     flags = {"name": name, "seats": seats, "rounds": rounds, "seed": seed, "deals": deals, "rules.preset": rules}
-    settings, seed = resolve(file, bot or [], flags | {"clock.move": move_time, "clock.start": start_time})
+    listening = listen_flags(listen, tls_cert, tls_key, insecure)
+    settings, seed = resolve(file, bot or [], flags | listening | {"clock.move": move_time, "clock.start": start_time})
 
     from arena.cli.playing import play_and_rank
     from arena.cli.progress import Reporter
@@ -43,17 +64,21 @@ def resume(
     folder: Dir = None,
     rounds: Annotated[int | None, typer.Option(metavar="N", help="Extend the tournament to N rounds in all.")] = None,
     jobs: Jobs = None,
+    listen: Listen = None,
+    tls_cert: TlsCert = None,
+    tls_key: TlsKey = None,
+    insecure: Insecure = None,
 ) -> None:
     """Play the rest of a tournament that was stopped, or extend one."""
     from arena.cli.playing import play_and_rank
     from arena.cli.progress import Reporter
-    from arena.scheduler.resolve import read_flags
+    from arena.scheduler.resolve import read_flags, section
     from arena.scheduler.tournament import reopened
     from arena.store.folder import find_folder
 
-    read_flags({"rounds": rounds})
+    options = read_flags({"rounds": rounds} | listen_flags(listen, tls_cert, tls_key, insecure))
     reporter = Reporter()
-    play_and_rank(reopened(find_folder(folder), rounds, reporter), jobs, reporter)
+    play_and_rank(reopened(find_folder(folder), rounds, section(options, "listen"), reporter), jobs, reporter)
 
 
 @app.command("list")

@@ -24,8 +24,19 @@ _VOTE = Phase.VOTE
 
 
 class BotPlayer:
-    def __init__(self, link: Link, clock: Clock, limits: Limits, withdrawn: Callable[[Unavailable], None]) -> None:
+    def __init__(
+        self,
+        link: Link,
+        clock: Clock,
+        limits: Limits,
+        withdrawn: Callable[[Unavailable], None],
+        troubled: Callable[[Failure, Question | None], None],
+    ) -> None:
+        """`troubled` hears of every failure, also one that costs no match, with the likeliest decision."""
         self.link = link
+        self.stream: Stream | None = None
+        self.recovering = False
+        self._troubled = troubled
         self.answered = 0
         self.withdrawal: Failure | None = None
         self._clock, self._limits, self._withdrawn = clock, limits, withdrawn
@@ -68,7 +79,7 @@ class BotPlayer:
         idle = False
         try:
             while eager or await self._await_work(lambda: bool(self._queue or self._alone)):
-                stream = await self.link.connect(idle)
+                self.stream = stream = await self.link.connect(idle)
                 stream.on_message = self._work.set
                 self._earlier, idle = (), True
                 while await self._await_work(lambda: self._has_frame() or not stream.inbox.empty()):  # noqa: B023
@@ -149,7 +160,10 @@ class BotPlayer:
 
     async def _recover(self, stream: Stream, frame: list[Question], verdict: Verdict, seconds: float) -> None:
         assert verdict.failure is not None
+        self.recovering = True
         failure = await self.link.drop(stream, verdict.failure)
+        self.recovering = False
+        self._troubled(failure, verdict.culprit or next(iter(frame), None))
         if verdict.culprit:
             if self._unexplained and self._unexplained[0] is verdict.culprit:
                 self._unexplained = None

@@ -112,7 +112,8 @@ class Gate:
             await context.abort(grpc.StatusCode.FAILED_PRECONDITION, message)
         if _digest(hello.token) not in self._doors:
             await context.abort(grpc.StatusCode.UNAUTHENTICATED, "the token is wrong, or its bot has been withdrawn")
-        await context.send_initial_metadata(())  # tells a bot that it is in, before there is a frame for it
+        # This tells a bot that it is in, before there is a frame for it.
+        await context.send_initial_metadata([("arena-protocol-version", str(VERSION))])
         stream = Stream(hello.max_decisions)
         if enter := self._doors.get(_digest(hello.token)):
             enter(stream)

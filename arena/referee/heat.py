@@ -15,7 +15,7 @@ from arena.referee.flight import Flight
 from arena.referee.launched import STARTS, LaunchedLink
 from arena.referee.link import Link, Unavailable
 from arena.referee.messages import Event, Fixture, Heat, Listening, Logged, Presence, Withdrawn
-from arena.referee.play import Play
+from arena.referee.play import Failure, Play, Question
 from arena.referee.remote import RemoteLink
 from arena.referee.venue import Venue
 
@@ -46,7 +46,9 @@ class HeatReferee:
         for name, token in heat.tokens.items():
             links[name] = RemoteLink(venue.gate, venue.clock, token, heat.limits, partial(self._moved, name))
         self._players = {
-            name: BotPlayer(link, venue.clock, heat.limits, partial(self._withdraw, name))
+            name: BotPlayer(
+                link, venue.clock, heat.limits, partial(self._withdraw, name), partial(self._troubled, name)
+            )
             for name, link in links.items()
         }
         self._withdrawn: dict[str, str] = {}
@@ -146,6 +148,9 @@ class HeatReferee:
 
     def _log(self, name: str, text: str) -> None:
         self._report(Logged(name, text))
+
+    def _troubled(self, name: str, failure: Failure, _question: Question | None) -> None:
+        self._log(name, f"[arena] {failure.kind}: the bot {failure.detail}\n")
 
     def _moved(self, name: str, present: bool) -> None:
         self._report(Presence(name, present))

@@ -1,10 +1,13 @@
 """A tournament's bots: copied in at the start, and made ready before each run."""
 
+import secrets
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from arena.errors import InputError
-from arena.launcher.prepare import prepare
+from arena.launcher.build import BuildError
+from arena.launcher.prepare import needs_build, prepare
 from arena.launcher.program import Program
 from arena.launcher.samples import sample_folder
 from arena.launcher.snapshot import content_hash, copy_bot, named_files
@@ -14,6 +17,8 @@ from arena.scheduler.settings import Settings
 from arena.store.folder import Folder
 from arena.store.store import Store
 from arena.store.tables import Entrant
+
+UNUSABLE = "is not a usable bot"
 
 
 def enter(source: Source, number: int, folder: Folder) -> Entrant | Broken:
@@ -25,8 +30,10 @@ def enter(source: Source, number: int, folder: Folder) -> Entrant | Broken:
             entrant.content_hash = content_hash(sample_folder(source.location))
         elif source.kind == "command":
             entrant.files = named_files(source)
+        else:
+            entrant.token = secrets.token_hex(16)
     except (InputError, PermissionError) as error:
-        return Broken(source.name, "is not a usable bot", str(error))
+        return Broken(source.name, UNUSABLE, str(error))
     return entrant
 
 
@@ -50,11 +57,19 @@ def changes(store: Store, settings: Settings) -> list[str]:
     return warnings
 
 
-def make_ready(store: Store, settings: Settings) -> tuple[dict[str, Program], list[Broken]]:
+def make_ready(store: Store, settings: Settings, say: Callable[[str], None]) -> tuple[dict[str, Program], list[Broken]]:
     """Build and start each launched bot that is still in the tournament."""
     programs, broken = {}, []
     for source, entrant in zip(settings.bots, store.entrants, strict=True):
         if source.kind != "remote" and not entrant.withdrawn and not entrant.skipped:
-            programs[source.name] = prepare(entered(source, store.folder))
+            source = entered(source, store.folder)
+            try:
+                if needs_build(source) and not store.count():
+                    say(f"Building {source.name}")
+                programs[source.name] = prepare(source, store.folder.build(source.name))
+            except BuildError as error:
+                broken.append(Broken(source.name, error.reason, error.details))
+            except InputError as error:
+                broken.append(Broken(source.name, UNUSABLE, str(error)))
     broken += roll_call(programs, settings.limits)
     return programs, broken

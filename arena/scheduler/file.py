@@ -11,7 +11,7 @@ from arena.launcher.manifest import words_of
 from arena.launcher.source import Source, checked_name, from_command, from_path, from_sample
 from arena.launcher.toml import checked_table, read_toml
 from arena.protocol import MAX_DECISIONS
-from arena.scheduler import values
+from arena.scheduler import listener, values
 from arena.scheduler.settings import MAX_BOTS, MAX_ROUNDS
 from arena.scheduler.values import reading
 
@@ -41,8 +41,12 @@ READERS: dict[str, Callable[[Any], object]] = {
     **{f"rules.{name}": _switch(name) for name in SWITCHES},
     **{f"clock.{name}": values.seconds for name in ("move", "start", "claim", "grace", "absence")},
     "clock.frame": lambda value: values.whole(value, 1, MAX_DECISIONS),
+    "listen.address": listener.address,
+    "listen.certificate": values.text,
+    "listen.key": values.text,
+    "listen.insecure": values.boolean,
 }
-_BOT_KINDS = ("sample", "path", "command")
+_BOT_KINDS = ("sample", "path", "command", "remote")
 _BOT_KEYS = ("name", *_BOT_KINDS, "directory")
 
 
@@ -77,6 +81,8 @@ def read_file(path: Path) -> Options:
         for name, each in entries.items():
             with reading(f"{path}: {name}"):
                 options[name] = READERS[name](each)
+    for name in options.keys() & {"listen.certificate", "listen.key"}:
+        options[name] = str(path.parent / os.path.expanduser(options[name]))
     return options
 
 
@@ -100,7 +106,9 @@ def _bot(entry: dict[str, Any], base: Path) -> list[Source]:
             return reader(entry[key]) if key in entry else None
 
     name = read("name", READERS["name"])
-    kinds = [kind for kind in _BOT_KINDS if kind in entry]
+    kinds = [kind for kind in _BOT_KINDS if kind in entry and (kind != "remote" or read(kind, values.boolean))]
+    if kinds == ["remote"] and not name:
+        raise InputError('a remote bot needs a name; add name = "..."')
     if len(kinds) != 1:
         raise InputError(f"give exactly one of {', '.join(_BOT_KINDS)}; this has {' and '.join(kinds) or 'none'}")
     if "directory" in entry and kinds != ["command"]:
@@ -110,5 +118,6 @@ def _bot(entry: dict[str, Any], base: Path) -> list[Source]:
         "sample": lambda value: [from_sample(values.text(value), name)],
         "path": lambda value: from_path(values.text(value), base, name),
         "command": lambda value: [from_command(words_of(value), directory, name)],
+        "remote": lambda _: [Source(name, "remote")],
     }
     return list(read(kinds[0], readers[kinds[0]]))

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +12,16 @@ from arena.launcher.samples import DEFAULT_SAMPLES
 from arena.launcher.source import Source, from_sample, parse_bot
 from arena.referee.messages import Limits
 from arena.scheduler.file import READERS, Options, read_file
+from arena.scheduler.listener import listener_from
 from arena.scheduler.settings import MAX_BOTS, Settings
 from arena.scheduler.values import reading
 
-_FLAGS = {"rules.preset": "--rules", "clock.move": "--move-time", "clock.start": "--start-time"}
+_FLAGS = {
+    "rules.preset": "--rules",
+    "clock.move": "--move-time",
+    "clock.start": "--start-time",
+    "listen.address": "--listen",
+}
 
 
 def read_flags(flags: Mapping[str, object]) -> Options:
@@ -40,7 +47,11 @@ def resolve(file: Path | None, bots: Sequence[str], flags: Mapping[str, object])
     elif not file:
         options["bots"] = list(map(from_sample, DEFAULT_SAMPLES))
     with reading(f"{file}: bots" if file and not bots else "--bot"):
-        return settings_from(options)
+        settings, seed = settings_from(options)
+    if any(bot.kind == "remote" for bot in settings.bots):
+        # A remote bot can remember cards, so it must never meet the same ones from another seat.
+        settings = replace(settings, deals="fresh", listener=listener_from(section(options, "listen")))
+    return settings, seed
 
 
 def settings_from(options: Options) -> tuple[Settings, str]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from arena.errors import ArenaError, InputError
 from arena.ranking.formats import as_markdown
@@ -13,7 +14,9 @@ from arena.ranking.read import refresh_standings
 from arena.ranking.standings import Standings
 from arena.referee.messages import Heat
 from arena.scheduler.entries import changes, enter, make_ready
+from arena.scheduler.listener import listener_from
 from arena.scheduler.refresher import Refresher
+from arena.scheduler.remote_runner import RemoteRunner
 from arena.scheduler.roll_call import Broken, BrokenBots
 from arena.scheduler.runner import Observer, Runner
 from arena.scheduler.schedule import RoundRobin, Schedule, seed_hash
@@ -101,10 +104,13 @@ def _store_for(settings: Settings, seed: str, folder: Folder) -> Store:
 
 
 @contextlib.contextmanager
-def reopened(folder: Folder, rounds: int | None, observer: Observer) -> Iterator[Store]:
-    """A stored tournament, locked for writing, and extended to `rounds` in all."""
+def reopened(folder: Folder, rounds: int | None, listen: dict[str, Any], observer: Observer) -> Iterator[Store]:
+    """A stored tournament, locked for writing, extended to `rounds` in all, and with `listen`'s keys changed."""
     with _disk_errors(), folder.writing(), Store(folder) as store:
         settings = settings_of(store)
+        if listen and settings.listener:
+            settings = replace(settings, listener=listener_from(asdict(settings.listener) | listen))
+            store.update(settings=settings.to_json())
         if rounds is not None and rounds != settings.rounds:
             if rounds < settings.rounds:
                 raise InputError(
@@ -125,7 +131,7 @@ def play(store: Store, workers: Workers, observer: Observer) -> Standings:
     """Play whatever is not yet stored, and write the ranking."""
     settings = settings_of(store)
     if store.count() < store.tournament.planned:
-        programs, broken = make_ready(store, settings)
+        programs, broken = make_ready(store, settings, observer.say)
         if broken:
             raise BrokenBots(broken)
         observer.say(
@@ -133,7 +139,8 @@ def play(store: Store, workers: Workers, observer: Observer) -> Standings:
         )
         observer.say(f"Results go to {store.folder}\nThe seed's SHA-256 is {seed_hash(store.tournament.seed)}")
         refresher, heat = Refresher(store), Heat(settings.rules, settings.limits, programs)
-        Runner(store, settings, stored_schedule(store), heat, workers, observer).run(refresher.poke)
+        runner = RemoteRunner if settings.listener else Runner
+        runner(store, settings, stored_schedule(store), heat, workers, observer).run(refresher.poke)
         refresher.wait()
     standings = refresh_standings(store)
     write_whole(store.folder.ranking, markdown_of(store, standings).encode())

@@ -40,6 +40,9 @@ class Folder:
         """All that is derived from the records. It can be deleted at any time."""
         return self.path / "figures"
 
+    def token(self, name: str) -> Path:
+        return self.tokens / file_name(name)
+
     def bot(self, name: str) -> Path:
         return self.path / "bots" / file_name(name)
 

@@ -1,0 +1,88 @@
+import shutil
+import subprocess
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests.support import arena, certificate, export, read_until, require, running
+
+pytestmark = pytest.mark.xdist_group("starters")
+LANGUAGES = ["python", "javascript", "go", "cpp"]
+
+
+def has_toolchain(language):
+    programs = {"javascript": "node npm", "go": "go", "cpp": "c++ make pkg-config protoc grpc_cpp_plugin"}.get(
+        language, ""
+    )
+    found = all(map(shutil.which, programs.split()))
+    return found and (language != "cpp" or not subprocess.call(["pkg-config", "--exists", "grpc++"]))
+
+
+@pytest.fixture(scope="module")
+def starter(tmp_path_factory):
+    home = tmp_path_factory.mktemp("starters")
+
+    def make(language):
+        require(has_toolchain(language), f"the {language} toolchain")
+        if not (home / language).exists():
+            arena("bot", "new", home / language, "--language", language)
+        return home / language
+
+    return make
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_starter_passes_the_check(starter, language):
+    lines = arena("bot", "check", starter(language)).stdout.splitlines()
+    assert len(lines) >= 19 and all(line.startswith("ok") for line in lines)
+
+
+def test_the_four_starters_play_at_one_table_one_of_them_over_tls(starter, tmp_path):
+    *local, far = map(starter, LANGUAGES)
+    (cert, key), out = certificate(tmp_path), tmp_path / "out"
+    bots = [word for bot in (*local, "cpp=remote") for word in ("--bot", bot)]
+    with running("tournament", "run", *bots, "--rounds", 1, "--tls-cert", cert, "--tls-key", key, "--out", out) as run:
+        invitation = read_until(run, "cpp: arena bot run BOT (.*)")[1]
+        assert "The tournament is over" in arena("bot", "run", far, *invitation.split()).stderr
+        assert run.wait(30) == 0
+    records = export(out)
+    assert [record["end"] for record in records] == ["target"] * 4
+    assert all(sum(record["totals"]) > 1000 for record in records)  # they play sensibly
+
+
+def test_a_folder_in_use_is_not_overwritten(starter):
+    assert "not an empty folder" in arena("bot", "new", starter("python"), status=2).stderr
+
+
+def test_a_build_runs_once_and_its_errors_are_shown(tmp_path):
+    bot, builds = tmp_path / "mine", tmp_path / "builds"
+    arena("bot", "new", bot)
+    (bot / "bot.toml").write_text('build = "echo line 3: oops && exit 4"')
+    errors = arena("tournament", "run", "--bot", bot, "--bot", "bold", cwd=tmp_path, status=1).stderr
+    assert "its build command exited with status 4" in errors and "    line 3: oops" in errors
+    (bot / "bot.toml").write_text(f'build = "echo built >> {builds} && cp bot.py made.py"\nrun = "python made.py"')
+    arena("tournament", "run", "--bot", bot, "--bot", "bold", "--rounds", 1, cwd=tmp_path)
+    arena("tournament", "resume", "--rounds", 2, cwd=tmp_path)
+    assert builds.read_text() == "built\n" and not (bot / "made.py").exists()
+
+
+def test_requirements_give_a_bot_its_own_cached_environment(tmp_path):
+    bot = tmp_path / "mine"
+    arena("bot", "new", bot)
+    with zipfile.ZipFile(bot / "lucky-1-py3-none-any.whl", "w") as wheel:
+        wheel.writestr("lucky.py", "import os; assert os.environ['OMP_NUM_THREADS'] == '1'")
+        wheel.writestr("lucky-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: lucky\nVersion: 1\n")
+        wheel.writestr("lucky-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
+        wheel.writestr("lucky-1.dist-info/RECORD", "")
+    (bot / "bot.toml").unlink()
+    (bot / "bot.py").write_text(
+        f"import lucky; open('{tmp_path}/where', 'a').write(lucky.__file__ + ' ')\n" + (bot / "bot.py").read_text()
+    )
+    assert "No module named 'lucky'" in arena("bot", "check", bot, status=1).stdout
+    (bot / "requirements.txt").write_text("thousand-arena\n./lucky-1-py3-none-any.whl\n")
+    arena("bot", "check", bot)
+    installed = Path((tmp_path / "where").read_text().split()[0])
+    installed.write_text("# kept, if the environment is not made again")
+    arena("bot", "check", bot)
+    assert "kept" in installed.read_text()
