@@ -11,7 +11,7 @@ from arena.game.replay import Replay
 from arena.game.shuffle import match_key, seat_keys
 from arena.game.view import View
 from arena.referee.messages import Limits
-from arena.scheduler.tournament import settings_of
+from arena.scheduler.stored import settings_of
 from arena.store.store import Store
 
 
@@ -73,4 +73,6 @@ def _last_fault(store: Store, name: str) -> Played:
             if played.record.fault and played.record.fault.kind != "withdrawn":
                 return played
         beyond = page[-1].number
-    raise InputError(f"{name} has no fault in {store.folder}; name a match with --match ID")
+    raise InputError(
+        f"{name} has no fault in {store.folder}; name another tournament's folder, or a match with --match ID"
+    )

@@ -78,7 +78,10 @@ class _Relay:
             if code in _REFUSALS or (
                 self._to.tls and not self._asked and any(w in details.lower() for w in _TLS_WORDS)
             ):
-                raise ArenaError(f"the referee at {address} cannot be joined: {code.name}: {details}")
+                hint = (
+                    "" if code in _REFUSALS else "\nTLS failed: is --ca its certificate, and does that name this host?"
+                )
+                raise ArenaError(f"the referee at {address} cannot be joined: {code.name}: {details}{hint}")
             if code is _Code.ABORTED:
                 return Failure(FaultKind.PROTOCOL, f"was sent away by the referee ({details})")
             if self._asked:  # its answer to the last frame must not reach the next connection
@@ -96,7 +99,7 @@ class _Relay:
         call: Any = channel.stream_stream(PLAY_METHOD)()
 
         async def upward() -> None:
-            with contextlib.suppress(grpc.aio.BaseError, asyncio.InvalidStateError):  # `downward` gets the status
+            with contextlib.suppress(grpc.RpcError, asyncio.InvalidStateError):  # `downward` gets the status
                 await call.write(PlayRequest(hello=hello).SerializeToString())
                 while (reply := await stream.inbox.get()) is not None:
                     await call.write(reply[: MAX_REQUEST_BYTES + 1])  # still too long, but the referee can say so

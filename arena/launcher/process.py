@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import resource
 import secrets
 import signal
 import subprocess
@@ -37,6 +38,13 @@ def kill_marked(mark: str) -> None:
                     found = True
         if not found:
             return
+
+
+def allow_many_files() -> None:
+    """Each bot takes three descriptors, and macOS starts a process with 256."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with contextlib.suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 4096 if hard < 0 else min(hard, 4096)), hard))
 
 
 def cores() -> int:

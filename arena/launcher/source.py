@@ -75,7 +75,7 @@ def from_path(text: str, base: Path, name: str | None = None) -> list[Source]:
 
 def split_command(command: str) -> tuple[str, ...]:
     try:
-        return tuple(shlex.split(command))
+        return tuple(shlex.split(command.replace("\xa0", " ")))
     except ValueError as error:
         raise InputError(f"cannot read the command {command!r}: {str(error).lower()}") from None
 
@@ -95,6 +95,13 @@ def parse_bot(text: str) -> list[Source]:
     if not equals or os.path.exists(text) or _starts_a_command(name, bot):
         return _parse_unnamed(text.strip(), None)
     return _parse_unnamed(bot.strip(), checked_name(name))
+
+
+def parse_one_bot(text: str) -> Source:
+    source, *others = parse_bot(text)
+    if others or source.kind == "remote":
+        raise InputError(f"{text!r} is not one bot that can be started here")
+    return source
 
 
 def _starts_a_command(left: str, right: str) -> bool:

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from typing import BinaryIO
 
 from arena.errors import ArenaError
+from arena.launcher.process import allow_many_files
 from arena.referee.heat import HeatReferee
 from arena.referee.messages import Ended, Event, Fixture, Heat, Refused
 from arena.referee.venue import open_venue
@@ -44,8 +45,8 @@ async def _referee(heat: Heat, family: str, orders: BinaryIO, events: BinaryIO) 
             threading.Thread(target=read, args=[referee.add], daemon=True).start()
             try:
                 await referee.run()
-            except ArenaError as error:
-                report(Refused(str(error)))
+            except* ArenaError as errors:
+                report(Refused(str(errors.exceptions[0])))
         report(Ended())
 
 
@@ -56,6 +57,7 @@ def main() -> None:
         heat = pickle.load(orders)
     except (EOFError, pickle.UnpicklingError):
         return
+    allow_many_files()
     # Matches in flight are many small objects with no cycles; frequent collections would only walk them.
     gc.freeze()
     gc.set_threshold(50_000)

@@ -45,6 +45,10 @@ class BotPlayer:
         self._unexplained: tuple[Question, Failure] | None = None  # who pays if none of those fails alone
         self._earlier: Sequence[Question] = ()
         self._results: list[bytes] = []
+        # Live matches that this connection has been asked in, and those that only an earlier one was. A restarted
+        # bot hears no result of the latter: its hooks could not know the match, and might fail on another's frame.
+        self._known: set[int] = set()
+        self._forgotten: set[int] = set()
         self._results_due = self._leaving = False
         self._size = 1
         self._work = asyncio.Event()
@@ -60,7 +64,11 @@ class BotPlayer:
         self._work.set()
 
     def tell(self, match_id: int, result: DealResult | MatchResult) -> None:
-        if self.withdrawal:
+        forgotten = match_id in self._forgotten
+        if isinstance(result, MatchResult):
+            self._known.discard(match_id)
+            self._forgotten.discard(match_id)
+        if self.withdrawal or forgotten:
             return
         if isinstance(result, DealResult):
             self._results.append(encode_deal_result(match_id, result))  # it rides with the next decision
@@ -122,6 +130,9 @@ class BotPlayer:
             self._results_due = bool(self._results)
             parts += [encode_decision(question.id, question.match_id, question.view) for question in frame]
             stream.send(encode_frame(parts, limit))
+            self._known.update([question.match_id for question in frame])
+            if self._forgotten:
+                self._forgotten -= self._known
             began = self._clock.now()
             try:
                 async with self._clock.limit(limit):
@@ -163,6 +174,8 @@ class BotPlayer:
         self.recovering = True
         failure = await self.link.drop(stream, verdict.failure)
         self.recovering = False
+        self._forgotten |= self._known
+        self._known, self._results, self._results_due = set(), [], False
         self._troubled(failure, verdict.culprit or next(iter(frame), None))
         if verdict.culprit:
             if self._unexplained and self._unexplained[0] is verdict.culprit:

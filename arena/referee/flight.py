@@ -7,7 +7,8 @@ second rule is for bots whose time goes on the network or on whole frames: for t
 
 MATCH_S = 10.0
 MOST = 512
-_DECISIONS_A_MATCH, _DECISIONS_A_DEAL = 750, 30
+_DECISIONS_A_MATCH = 750
+_WINDOW = 120  # decisions of each match: four deals, since a slow bot may sit one out
 
 
 class Flight:
@@ -21,7 +22,7 @@ class Flight:
         done = answered - self._answered
         if not flying:
             self._since, self._answered = now, answered
-        elif done >= _DECISIONS_A_DEAL * min(flying, 32) and now > self._since:  # bids and cards differ in speed
+        elif done >= _WINDOW * min(flying, 16) and now > self._since:
             rate = done / (now - self._since)
             self._quickest = min(self._quickest, flying / rate)
             wanted = rate * max(MATCH_S / _DECISIONS_A_MATCH, 2 * self._quickest)

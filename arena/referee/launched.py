@@ -2,12 +2,14 @@
 
 import asyncio
 import contextlib
+import errno
 import secrets
 from collections.abc import Callable
 from dataclasses import replace
 
 import grpc
 
+from arena.errors import ArenaError
 from arena.game.record import FaultKind
 from arena.launcher.process import Process
 from arena.launcher.program import Program
@@ -17,6 +19,7 @@ from arena.referee.stream import Stream
 from arena.referee.venue import Venue
 
 STARTS = 3  # failures in a row before a bot is withdrawn
+_OUR_SHORTAGES = (errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EAGAIN, errno.ENOSPC)  # no fault of the bot's
 _POLL_S, _IDLE_S = 0.01, 0.25
 _DYING_S = 1.0  # a process that closed its stream has this long to print its traceback and exit
 
@@ -69,6 +72,8 @@ class LaunchedLink(Link):
                 pass
             return arrived.result()
         except OSError as error:
+            if error.errno in _OUR_SHORTAGES:
+                raise ArenaError(f"this machine cannot start another bot: {error.strerror}; try fewer --jobs") from None
             raise Unavailable(f"could not be launched ({error.strerror})") from None
         finally:
             venue.gate.forget(token)

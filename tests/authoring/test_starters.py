@@ -44,6 +44,7 @@ def test_the_four_starters_play_at_one_table_one_of_them_over_tls(starter, tmp_p
     bots = [word for bot in (*local, "cpp=remote") for word in ("--bot", bot)]
     with running("tournament", "run", *bots, "--rounds", 1, "--tls-cert", cert, "--tls-key", key, "--out", out) as run:
         invitation = read_until(run, "cpp: arena bot run BOT (.*)")[1]
+        assert "TLS failed" in arena("bot", "run", "bold", *invitation.split()[:-2], "--tls", status=1).stderr
         assert "The tournament is over" in arena("bot", "run", far, *invitation.split()).stderr
         assert run.wait(30) == 0
     records = export(out)

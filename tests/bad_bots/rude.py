@@ -43,12 +43,16 @@ class Rude(Bot):
             case "stall" if count() == 5:  # stops the referee for longer than a move's limit
                 os.kill(os.getppid(), signal.SIGSTOP)
                 threading.Timer(1.5, os.kill, [os.getppid(), signal.SIGCONT]).start()
+            case "forgetful":
+                self.asked = True
+                if count() == 5:
+                    return None
             case "text":
                 return "pass"
         return view.legal[0]
 
     def match_ended(self, result):
-        if HABIT == "crash-idle":
+        if HABIT == "crash-idle" or (HABIT == "forgetful" and not self.asked):
             os._exit(7)
 
 

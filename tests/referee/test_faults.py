@@ -79,3 +79,8 @@ def test_a_flood_of_output_causes_no_timeout_and_its_end_is_kept():
     assert played.record.fault is None
     assert max(map(len, logs)) < 70_000
     assert logs[-1].endswith("\\x1b[2Jdeal 3 is the last word\n")
+
+
+def test_a_restarted_bot_is_not_told_of_a_match_that_it_cannot_know(tmp_path):
+    played, _ = play_heat({"bad": bad("rude", "forgetful", tmp_path / "count"), "good": "greedy"}, 10)
+    assert [each.record.fault.kind for each in played if each.record.fault] == ["illegal"]

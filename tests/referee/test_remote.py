@@ -88,9 +88,10 @@ def test_the_token_and_port_survive_a_resume_and_the_cards_do_not(tmp_path):
         seen = next(frames).frame.decisions[0].view
         run.send_signal(signal.SIGINT)
         assert run.wait(5) == 130
-    with running("tournament", "resume", tmp_path / "out") as run:
-        arena("bot", "run", "bold", "--address", address, "--token", token)
-        assert run.wait(30) == 0
+    with running("bot", "run", "bold", "--address", address, "--token", token) as bot:
+        read_until(bot, "No referee answers")
+        arena("tournament", "resume", tmp_path / "out")
+        assert bot.wait(30) == 0 and "Restarting" not in bot.stderr.read()
     hands = [set(cards(" ".join(record["deals"][0]["hands"][seen.seat]))) for record in export(tmp_path / "out")]
     assert len(hands) == 2 and not any(hand <= set(seen.hand) for hand in hands)
 
