@@ -1,0 +1,42 @@
+"""`arena serve` and `arena report`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.cli.options import Dir
+
+
+def serve(
+    folder: Annotated[
+        Path | None, typer.Argument(metavar="[DIR]", help="A tournament, or a folder of them; by default results/.")
+    ] = None,
+    port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes a free one.")] = 8000,
+    host: Annotated[str, typer.Option(metavar="ADDRESS", help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
+) -> None:
+    """Serve live rankings and replays."""
+    from arena.cli.progress import say
+    from arena.errors import InputError
+    from arena.store.folder import RESULTS
+    from arena.web.server import serve_site
+
+    if folder and not folder.is_dir():
+        raise InputError(f"there is no folder {folder}")
+    serve_site(folder or RESULTS, host, port, say)
+
+
+def report(
+    out: Annotated[Path, typer.Option(metavar="SITE", help="A new folder, or an earlier report to replace.")],
+    folder: Dir = None,
+    replays: Annotated[int, typer.Option(metavar="N", min=0, help="The most replays, at about 150 kB each.")] = 200,
+) -> None:
+    """Write the rankings and replays as static files."""
+    from arena.store.folder import find_folder
+    from arena.store.store import Store
+    from arena.text import count
+    from arena.web.report import write_report
+
+    with Store(find_folder(folder)) as store:
+        written = write_report(store, out, replays)
+        print(f"Wrote {out / 'index.html'}, with replays of {written:,} of {count(store.count(), 'match')}.")

@@ -1,0 +1,1 @@
+"""The results site: served live, or written as static files."""

@@ -1,0 +1,41 @@
+import contextlib
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.support import require
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    require(program, "Chromium")
+    with (
+        sync_playwright() as playwright,
+        contextlib.closing(playwright.chromium.launch(executable_path=program, args=QUIET)) as it,
+    ):
+        yield it
+
+
+@pytest.fixture
+def new_page(browser):
+    """Each page is another visitor. The test fails on a console error, a dialog, or a request to another host."""
+    problems, contexts = [], []
+
+    def new_page(**options):
+        contexts.append(browser.new_context(**options))
+        page = contexts[-1].new_page()
+        page.on("console", lambda message: message.type == "error" and problems.append(message.text))
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on("dialog", lambda dialog: problems.append(dialog.message) or dialog.dismiss())
+        page.on("request", lambda it: it.url.startswith(("http://127.0.0.1:", "file:")) or problems.append(it.url))
+        return page
+
+    yield new_page
+    found = problems.copy()
+    for context in contexts:
+        context.close()
+    assert found == []
