@@ -4,7 +4,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from arena.scheduler.tournament import stored_schedule
+from arena.scheduler.stored import stored_schedule
 from arena.store.folder import Folder
 from arena.store.store import Store
 from benchmarks.measure import RULE_BASED, measured, use_two_cores

@@ -10,6 +10,8 @@ import shutil
 import subprocess
 import sys
 import time
+import urllib.error
+import urllib.request
 from pathlib import Path
 
 import psutil
@@ -194,3 +196,21 @@ def read_until(process, pattern):
         if found := re.search(pattern, line):
             return found
     raise AssertionError(f"no {pattern!r} in:\n{''.join(lines)}")
+
+
+@contextlib.contextmanager
+def serving(*words, **options):
+    """Yields the site's address, without its last slash."""
+    with running("serve", *words, "--port", 0, **options) as server:
+        yield read_until(server, r"(http://127.0.0.1:\d+)/")[1]
+
+
+def fetch(url, data=None, **headers):
+    """The status and the text."""
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    try:
+        with opener.open(urllib.request.Request(url, data, headers), timeout=60) as response:
+            return response.status, response.read().decode()
+    except urllib.error.HTTPError as error:
+        with error:
+            return error.code, error.read().decode()

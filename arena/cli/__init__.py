@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from arena import __version__
-from arena.cli import bot, match, results, tournament
+from arena.cli import bot, compare, match, results, site, tournament
 from arena.cli.options import group
 from arena.errors import ArenaError
 from arena.text import printable
@@ -18,6 +18,9 @@ app = group("Tournaments and rankings for bots that play Thousand. Start with: a
 app.add_typer(tournament.app, name="tournament")
 app.command()(results.ranking)
 app.command()(results.export)
+app.command()(compare.compare)
+app.command()(site.serve)
+app.command()(site.report)
 app.add_typer(match.app, name="match")
 app.add_typer(bot.app, name="bot")
 
@@ -42,6 +45,7 @@ def _interrupt(_signal: int, _frame: object) -> None:
 
 
 def main() -> None:
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # its errors reach the user as statuses, in Arena's words
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup keeps its promise
             signal.signal(number, _interrupt)

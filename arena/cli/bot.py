@@ -9,7 +9,6 @@ from arena.cli.options import BotArgument, Dir, MoveTime, StartTime, group
 from arena.errors import InputError
 
 if TYPE_CHECKING:
-    from arena.launcher.source import Source
     from arena.referee.messages import Limits
 
 app = group("Write, check, debug and connect bots.")
@@ -47,13 +46,14 @@ def new(
 def check(bot: BotArgument, move_time: MoveTime = None, start_time: StartTime = None) -> None:
     """Take a bot through the handshake, every kind of decision and whole matches."""
     from arena.authoring.check import Step, check_bot
+    from arena.launcher.source import parse_one_bot
     from arena.text import duration, indent, printable
 
     def show(step: Step) -> None:
         line = f"{'ok' if step.passed else 'FAIL':5}{step.name:24}{duration(step.seconds):>8}  {step.outcome}"
         print(printable(f"{line}\n\n{indent(step.evidence)}" if step.evidence else line), flush=True)
 
-    if not check_bot(_one_bot(bot), _limits(move_time, start_time), show):
+    if not check_bot(parse_one_bot(bot), _limits(move_time, start_time), show):
         raise typer.Exit(1)
 
 
@@ -67,6 +67,7 @@ def debug(
     decision: Annotated[
         int | None, typer.Option(metavar="N", help="Its Nth decision there; by default the fault, or else a list.")
     ] = None,
+    list_them: Annotated[bool, typer.Option("--list", help="Only list its decisions in that match.")] = False,
 ) -> None:
     """Put a stored decision to a bot again. A Python bot runs in this process, so breakpoint() works.
 
@@ -74,7 +75,7 @@ def debug(
     """
     from arena.cli.debugging import debug_decision
 
-    debug_decision(bot, folder, match, decision)
+    debug_decision(bot, folder, match, decision, list_them)
 
 
 @app.command()
@@ -100,6 +101,7 @@ def run(
     from arena.authoring.relay import Destination, relay
     from arena.cli.progress import say, show_output
     from arena.launcher.prepare import prepare
+    from arena.launcher.source import parse_one_bot
     from arena.scheduler import listener, values
 
     try:
@@ -117,17 +119,8 @@ def run(
     with values.reading("--wait"):
         secure = bool(ca) or not listener.is_loopback(address) if tls is None else tls
         destination = Destination(address, token, secure, authority, values.seconds(wait))
-    asyncio.run(relay(prepare(_one_bot(bot)), destination, _limits(None, start_time).start, say, show_output))
+    asyncio.run(relay(prepare(parse_one_bot(bot)), destination, _limits(None, start_time).start, say, show_output))
     say("The tournament is over.")
-
-
-def _one_bot(text: str) -> "Source":
-    from arena.launcher.source import parse_bot
-
-    source, *others = parse_bot(text)
-    if others or source.kind == "remote":
-        raise InputError(f"{text!r} is not one bot that can be started here")
-    return source
 
 
 def _limits(move_time: str | None, start_time: str | None) -> "Limits":

@@ -9,10 +9,10 @@ from arena.authoring.debug import debug, limit_for
 from arena.cli.progress import show_output
 from arena.errors import InputError
 from arena.launcher.prepare import prepare
-from arena.launcher.source import Source, parse_bot
+from arena.launcher.source import Source, parse_one_bot
 from arena.referee.play import Failure
 from arena.scheduler.entries import entered
-from arena.scheduler.tournament import settings_of
+from arena.scheduler.stored import settings_of
 from arena.store.folder import find_folder
 from arena.store.store import Store
 from arena.text import duration, indent
@@ -23,16 +23,16 @@ def _source(bot: str, store: Store) -> tuple[Source, Path | None]:
     for source in settings_of(store).bots:
         if source.name == bot and source.kind != "remote" and not Path(bot).exists():
             return entered(source, store.folder), store.folder.build(bot)
-    return parse_bot(bot)[0], None
+    return parse_one_bot(bot), None
 
 
-def debug_decision(bot: str, folder: Path | None, match_id: str | None, number: int | None) -> None:
+def debug_decision(bot: str, folder: Path | None, match_id: str | None, number: int | None, list_them: bool) -> None:
     with Store(find_folder(folder)) as store:
         source, workshop = _source(bot, store)
         case = stored_case(store, source.name, match_id)
     record, decisions = case.played.record, list(case.decisions())
     number = case.fault() if number is None else number
-    if number is None:
+    if number is None or list_them:
         for each in decisions:
             print(f"{each.number:4}  deal {each.view.deal:<3} {each.move or '(unanswered)'}")
         print("Choose one with --decision N.")

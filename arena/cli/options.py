@@ -53,3 +53,6 @@ def listen_flags(
         "listen.key": key,
         "listen.insecure": insecure,
     }
+
+
+Deals = Annotated[str | None, typer.Option(metavar="KIND", help="duplicate (the default) or fresh.")]

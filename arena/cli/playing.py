@@ -1,15 +1,20 @@
-"""What `run` and `resume` share: play, and say how to go on if that is cut short."""
+"""What `run`, `resume` and `compare` share: play, then show the result, or else how to go on."""
 
+import json
 import shlex
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
+from typing import Any
 
 import typer
 
 from arena.cli.progress import Reporter
 from arena.cli.tables import print_standings
 from arena.errors import ArenaError
-from arena.scheduler.tournament import describe, play
+from arena.scheduler.compare import StopRule
+from arena.scheduler.goal import Goal
+from arena.scheduler.stored import describe, settings_of
+from arena.scheduler.tournament import play
 from arena.scheduler.workers import LocalWorkers
 from arena.store.store import Store
 
@@ -28,8 +33,37 @@ def resumable(opening: AbstractContextManager[Store], reporter: Reporter) -> Ite
         raise typer.Exit(getattr(error, "exit_status", 130)) from None
 
 
-def play_and_rank(opening: AbstractContextManager[Store], jobs: int | None, reporter: Reporter) -> None:
+def play_and_show(
+    opening: AbstractContextManager[Store], jobs: int | None, reporter: Reporter, form: str = "table"
+) -> None:
     with resumable(opening, reporter) as store:
-        standings = play(store, LocalWorkers(jobs), reporter)
+        settings = settings_of(store)
+        goal = StopRule(settings, store.matches()) if settings.comparison else Goal()
+        standings = play(store, LocalWorkers(jobs), reporter, goal)
         title = f"{store.tournament.name}: {describe(store, standings.matches)}"
-    print_standings(standings, title)
+    if not isinstance(goal, StopRule):
+        print_standings(standings, title)
+    elif form == "json":
+        print(json.dumps(goal.result(), indent=2, ensure_ascii=False))
+    else:
+        _print_comparison(goal.result(), shlex.quote(str(store.folder)))
+
+
+def _print_comparison(result: dict[str, Any], folder: str) -> None:
+    new, old, (low, high) = result["new"], result["old"], result["interval"]
+    meaning = {
+        "better": f"{new} is better than {old}",
+        "worse": f"{new} is worse than {old}",
+        "equal": f"{new} and {old} are within {result['margin']:g} of a place",
+        "undecided": "the matches ran out first",
+    }
+    print(f"Verdict   {result['verdict']}: {meaning[result['verdict']]}")
+    print(
+        f"Effect    {result['effect']:+z.2f} places a match (95% interval {low:+z.2f} to {high:+z.2f}); + favours {new}"
+    )
+    print(f"Matches   {result['matches']:,}, in {result['series']:,} series")
+    if result["forfeits"]:
+        print("Forfeits  " + ", ".join(f"{name} {number}" for name, number in result["forfeits"].items()))
+    if most := result["differed_most"]:
+        print("Differed  " + ", ".join(f"{each['series']} {each['effect']:+.2f}" for each in most))
+        print(f"To see how: arena match show {most[0]['series']}m1 {folder}")

@@ -24,7 +24,6 @@ def show_output(text: str) -> None:
 
 class Reporter:
     def __init__(self) -> None:
-        self.remark = ""  # shown after the count
         self._console = Console(stderr=True)
         columns = (BarColumn(bar_width=20), TextColumn("{task.description}", markup=False))
         self._bar = Progress(*columns, console=self._console, transient=True, auto_refresh=False, redirect_stdout=False)
@@ -41,13 +40,13 @@ class Reporter:
     def say(self, message: str) -> None:
         say(message)
 
-    def advance(self, stored: int, planned: int) -> None:
+    def advance(self, stored: int, planned: int, remark: str) -> None:
         now = time.monotonic()
         if self._first < 0:
             self._began, self._first, self._told = now, stored, now
         line = f"{stored:,}/{planned:,} matches"
-        if self.remark:
-            line += f", {self.remark}"
+        if remark:
+            line += f", {remark}"
         elif self._first < stored < planned:
             left = (planned - stored) * (now - self._began) / (stored - self._first)
             line += f", about {duration(max(1, round(left)))} left"

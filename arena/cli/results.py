@@ -23,7 +23,7 @@ def ranking(
     from arena.ranking.read import read_standings, refresh_standings
     from arena.ranking.views import VIEWS
     from arena.scheduler import values
-    from arena.scheduler.tournament import describe, markdown_of
+    from arena.scheduler.stored import describe, markdown_of
     from arena.store.folder import find_folder
     from arena.store.store import Store
 

@@ -7,6 +7,7 @@ import typer
 
 from arena.cli.options import (
     BOT_HELP,
+    Deals,
     Dir,
     Insecure,
     Jobs,
@@ -29,12 +30,15 @@ app = group("Run, resume and list tournaments.")
 @app.command()
 def run(
     file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="A tournament file; flags override it.")] = None,
-    bot: Annotated[list[str] | None, typer.Option("--bot", metavar="BOT", help=f"{BOT_HELP} Repeat for each.")] = None,
+    bot: Annotated[
+        list[str] | None,
+        typer.Option("--bot", metavar="BOT", help=f"{BOT_HELP} NAME=remote dials in. Repeat for each."),
+    ] = None,
     rules: RulesFlag = None,
     seats: Seats = None,
     rounds: Annotated[int | None, typer.Option(metavar="N", help="Each plays every table once; by default 6.")] = None,
     seed: Seed = None,
-    deals: Annotated[str | None, typer.Option(metavar="KIND", help="duplicate (the default) or fresh.")] = None,
+    deals: Deals = None,
     name: Annotated[str | None, typer.Option(metavar="TEXT", help="The tournament's name.")] = None,
     move_time: MoveTime = None,
     start_time: StartTime = None,
@@ -52,17 +56,20 @@ def run(
     listening = listen_flags(listen, tls_cert, tls_key, insecure)
     settings, seed = resolve(file, bot or [], flags | listening | {"clock.move": move_time, "clock.start": start_time})
 
-    from arena.cli.playing import play_and_rank
+    from arena.cli.playing import play_and_show
     from arena.cli.progress import Reporter
     from arena.scheduler.tournament import created
 
-    play_and_rank(created(settings, seed, out), jobs, Reporter())
+    play_and_show(created(settings, seed, out), jobs, Reporter())
 
 
 @app.command()
 def resume(
     folder: Dir = None,
     rounds: Annotated[int | None, typer.Option(metavar="N", help="Extend the tournament to N rounds in all.")] = None,
+    withdraw: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Forfeit this bot's remaining matches.")
+    ] = None,
     jobs: Jobs = None,
     listen: Listen = None,
     tls_cert: TlsCert = None,
@@ -70,7 +77,7 @@ def resume(
     insecure: Insecure = None,
 ) -> None:
     """Play the rest of a tournament that was stopped, or extend one."""
-    from arena.cli.playing import play_and_rank
+    from arena.cli.playing import play_and_show
     from arena.cli.progress import Reporter
     from arena.scheduler.resolve import read_flags, section
     from arena.scheduler.tournament import reopened
@@ -78,7 +85,9 @@ def resume(
 
     options = read_flags({"rounds": rounds} | listen_flags(listen, tls_cert, tls_key, insecure))
     reporter = Reporter()
-    play_and_rank(reopened(find_folder(folder), rounds, section(options, "listen"), reporter), jobs, reporter)
+    play_and_show(
+        reopened(find_folder(folder), rounds, section(options, "listen"), withdraw or [], reporter), jobs, reporter
+    )
 
 
 @app.command("list")

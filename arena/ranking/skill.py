@@ -18,7 +18,6 @@ from arena.ranking.update import (
     Bools,
     Floats,
     Ints,
-    Update,
     array_update,
     package_update,
     win_terms,
@@ -27,7 +26,7 @@ from arena.ranking.update import (
 PACKAGE_OUTCOMES = 300  # up to this many distinct outcomes, the package's `rate` makes the last sweeps
 PRIOR = SIGMA**-2
 _TOLERANCE, _MOST_SWEEPS, _LONGEST_STEP, _NUDGE = 1e-5, 300, 10.0, 1e-3
-_CHUNK = 8192  # outcomes updated at once, which bounds the memory
+_CHUNK = 2048  # outcomes updated at once, which bounds the memory
 
 
 @dataclass(frozen=True)
@@ -52,10 +51,10 @@ def rate(bots: Ints, places: Ints, forfeiters: Ints, count: int) -> Skills:
         codes = codes * max(count, 8) + column
     _, first, outcome, weight = np.unique(codes, return_index=True, return_inverse=True, return_counts=True)
     graph = _Graph(finishing[first], tied[first], weight, count)
-    graph.converge(array_update)
+    graph.converge(package=False)
     if len(weight) <= PACKAGE_OUTCOMES:
         with contextlib.suppress(FloatingPointError):  # its arithmetic ends at a gap of about 230
-            graph.converge(package_update)
+            graph.converge(package=True)
     pulls = np.zeros(bots.shape)
     pulls[whole] = np.take_along_axis(graph.pull[outcome], np.argsort(order, axis=1), axis=1)
     mu, drops = graph.mu.copy(), np.zeros(len(bots))
@@ -81,27 +80,31 @@ class _Graph:
     def _total(self, values: Floats) -> Floats:
         return np.bincount(self._bots.ravel(), (values * self._weight).ravel(), self._count).astype(float)
 
-    def converge(self, update: Update) -> None:
+    def converge(self, package: bool) -> None:
         for _ in range(_MOST_SWEEPS):
-            if not len(self._bots) or self._sweep(update) < _TOLERANCE:
+            if not len(self._bots) or self._sweep(package) < _TOLERANCE:
                 return
 
-    def _sweep(self, update: Update) -> float:
+    def _sweep(self, package: bool) -> float:
         bots, count, seats = self._bots, self._count, self._bots.shape[1]
         precision = self.precision[bots] - self._added
         mean = self.mu[bots] - self.pull / precision
         added, pull, slope = np.empty_like(mean), np.empty_like(mean), np.empty((*mean.shape, seats))
         for start in range(0, len(mean), _CHUNK):
             part = slice(start, start + _CHUNK)
-            added[part], pull[part] = update(mean[part], precision[part], self._tied[part])
-            level = (
-                pull[part] if update is array_update else array_update(mean[part], precision[part], self._tied[part])[1]
+            # One call rates each outcome as it stands, and with each mean but the last nudged up.
+            nudged = (mean[part] + np.eye(seats, k=-1)[:, None] * _NUDGE).reshape(-1, seats)
+            tiled = (np.tile(rows[part], (seats, 1)) for rows in (precision, self._tied))
+            gains, pulls = (rows.reshape(seats, -1, seats) for rows in array_update(nudged, *tiled))
+            slope[part, :, :-1] = np.moveaxis(pulls[0] - pulls[1:], 0, 2) / _NUDGE
+            added[part], pull[part] = (
+                package_update(mean[part], precision[part], self._tied[part]) if package else (gains[0], pulls[0])
             )
-            for seat, nudge in enumerate(np.eye(seats)[:-1] * _NUDGE):
-                slope[part, :, seat] = (
-                    level - array_update(mean[part] + nudge, precision[part], self._tied[part])[1]
-                ) / _NUDGE
         slope[:, :, -1] = -slope[:, :, :-1].sum(axis=2)  # raising all the means together changes nothing
+        # An outcome's pulls cancel. What rounding leaves would, over many matches, outweigh the prior and move the
+        # mean of all mu from 25.
+        pull -= pull.mean(axis=1, keepdims=True)
+        slope -= slope.mean(axis=1, keepdims=True)
         cells = (bots[:, :, None] * count + bots[:, None, :]).ravel()
         summed = np.bincount(cells, (slope * self._weight[:, :, None]).ravel(), count**2).reshape(count, count)
         self.information = summed.astype(float)

@@ -7,7 +7,6 @@ times the precision believed before. The model is that of Herbrich, Minka and Gr
 
 import math
 import warnings
-from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +18,6 @@ with warnings.catch_warnings():
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
-Update = Callable[[Floats, Floats, Bools], tuple[Floats, Floats]]
 
 ENVIRONMENT = trueskill.TrueSkill(tau=0)  # a bot's skill does not drift within a tournament
 MU, SIGMA, BETA = float(ENVIRONMENT.mu), float(ENVIRONMENT.sigma), float(ENVIRONMENT.beta)

@@ -9,8 +9,9 @@ from arena.text import duration
 
 NOT_SEPARATED = "≈"
 LEGEND = [
-    "Rating is TrueSkill's mu - 3 sigma. Skill is mu, with its 95% interval.",
+    "Rating: TrueSkill's mu - 3 sigma. Skill: mu, with a 95% interval by series.",
     f"Next: the chance of being better than the next bot; {NOT_SEPARATED} marks too close to call.",
+    "Won and Place leave out the matches that another bot forfeited.",
 ]
 # Think times differ from run to run, so they have their own view: the others follow from the records alone.
 _RANKING_KEYS = "mu sigma rating matches wins mean_place forfeits win_share mu_low mu_high better_than_next separated"

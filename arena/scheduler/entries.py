@@ -60,13 +60,17 @@ def changes(store: Store, settings: Settings) -> list[str]:
 def make_ready(store: Store, settings: Settings, say: Callable[[str], None]) -> tuple[dict[str, Program], list[Broken]]:
     """Build and start each launched bot that is still in the tournament."""
     programs, broken = {}, []
+    built: dict[str, Program] = {}  # by content hash: copies of one folder share a build
     for source, entrant in zip(settings.bots, store.entrants, strict=True):
         if source.kind != "remote" and not entrant.withdrawn and not entrant.skipped:
             source = entered(source, store.folder)
             try:
-                if needs_build(source) and not store.count():
-                    say(f"Building {source.name}")
-                programs[source.name] = prepare(source, store.folder.build(source.name))
+                identity = entrant.content_hash if needs_build(source) else source.name
+                if identity not in built:
+                    if needs_build(source) and not store.count():
+                        say(f"Building {source.name}")
+                    built[identity] = prepare(source, store.folder.build(source.name))
+                programs[source.name] = built[identity]
             except BuildError as error:
                 broken.append(Broken(source.name, error.reason, error.details))
             except InputError as error:

@@ -67,8 +67,8 @@ class RemoteRunner(Runner):
         security = f" --ca {shlex.quote(listener.certificate)}" if listener.certificate else ""
         if not listener.certificate and not is_loopback(listener.address):
             security = " --insecure"
-        say = self._observer.say
-        say(f"Listening on {host}:{port}. With remote bots, deals are fresh. Send each author their token file:")
+        say, files = self._observer.say, "their token file" + (" and the certificate" if listener.certificate else "")
+        say(f"Listening on {host}:{port}. With remote bots, deals are fresh. Send each author {files}:")
         for name in sorted(self._missing):
             token = shlex.quote(str(self._store.folder.token(name)))
             say(f"  {name}: arena bot run BOT --address {address} --token-file {token}{security}")

@@ -7,7 +7,7 @@ from arena.errors import ArenaError
 from arena.game.rules import Rules
 from arena.launcher.process import cores
 from arena.launcher.program import Program
-from arena.referee.messages import Ended, Heat, Limits, Withdrawn
+from arena.referee.messages import Ended, Heat, Limits, Refused, Withdrawn
 from arena.referee.process import RefereeProcess
 from arena.text import count, indent, printable
 
@@ -38,6 +38,8 @@ def roll_call(programs: Mapping[str, Program], limits: Limits) -> list[Broken]:
     for event in RefereeProcess(heat).events():
         if isinstance(event, Withdrawn):
             missing[programs[event.bot]] = event
+        elif isinstance(event, Refused):
+            raise ArenaError(event.reason)
         elif isinstance(event, Ended) and event.error:
             raise ArenaError(event.error)
     return [

@@ -13,6 +13,7 @@ from arena.game.played import Played
 from arena.launcher.logs import append_log
 from arena.referee.heat import forfeited
 from arena.referee.messages import Ended, Event, Fixture, Heat, Logged, Refused, Withdrawn
+from arena.scheduler.goal import Goal
 from arena.scheduler.heats import Heats, Slot, unplayed
 from arena.scheduler.schedule import Schedule
 from arena.scheduler.settings import Settings
@@ -29,7 +30,7 @@ _FAULTS_TOLD = 3  # for each bot; the rest are counted in the ranking
 class Observer(Protocol):
     def say(self, message: str) -> None: ...
 
-    def advance(self, stored: int, planned: int) -> None: ...
+    def advance(self, stored: int, planned: int, remark: str) -> None: ...
 
 
 @dataclass(eq=False)
@@ -50,7 +51,14 @@ class Job:
 
 class Runner:
     def __init__(
-        self, store: Store, settings: Settings, schedule: Schedule, heat: Heat, workers: Workers, observer: Observer
+        self,
+        store: Store,
+        settings: Settings,
+        schedule: Schedule,
+        heat: Heat,
+        workers: Workers,
+        observer: Observer,
+        goal: Goal,
     ) -> None:
         """`heat` holds every bot; each referee gets those that it needs."""
         self._store, self._settings, self._heat, self._workers, self._observer = (
@@ -60,9 +68,10 @@ class Runner:
             workers,
             observer,
         )
-        self._left = unplayed(schedule.series(settings.rounds), store.numbers())
+        self._goal = goal
+        left = unplayed(goal.admit(schedule.series(settings.rounds)), store.numbers())
         series_left = ceil((store.tournament.planned - store.count()) / schedule.series_size)
-        self._heats = Heats(self._left, series_left, ceil(workers.capacity / schedule.series_size))
+        self._heats = Heats(left, series_left, ceil(workers.capacity / schedule.series_size), goal.growth)
         self._withdrawn = {entrant.name: entrant.withdrawn for entrant in store.entrants if entrant.withdrawn}
         self._events: queue.Queue[tuple[Job, Event]] = queue.Queue(_BACKLOG)
         self._jobs: list[Job] = []
@@ -73,7 +82,7 @@ class Runner:
     def run(self, stored: Callable[[], None]) -> None:
         """Play to the end. `stored` is called after each batch."""
         try:
-            while self._dispatch() or self._jobs:
+            while not self._goal.reached and (self._dispatch() or self._jobs):
                 for job, event in self._gather(_BATCH_S if self._jobs else 0):
                     self._handle(job, event)
                 self._flush()
@@ -174,8 +183,9 @@ class Runner:
 
     def _flush(self) -> None:
         self._store.add(self._unstored)
+        self._goal.saw(self._unstored)
         self._unstored = []
-        self._observer.advance(self._store.count(), self._store.tournament.planned)
+        self._observer.advance(self._store.count(), self._store.tournament.planned, self._goal.remark())
 
     def _wind_up(self) -> None:
         """Stop every referee, and keep what they had finished."""

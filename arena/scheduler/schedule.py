@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import combinations, count, permutations
 from math import comb
 
-from arena.game.shuffle import match_key
+from arena.game.shuffle import derive, match_key
 from arena.referee.messages import Fixture
 
 Table = tuple[str, ...]  # bots' names, clockwise
@@ -76,3 +76,22 @@ class RoundRobin(Schedule):
         # Tables start at different orders, so that a tournament of few rounds is not all of one order.
         for step, table in enumerate(combinations(self._names, self.series_size), number):
             yield cyclic_order(table, step)
+
+
+class Duel(Schedule):
+    """One series a round. Its rivals and their order are drawn by a hash, so that series are alike and independent."""
+
+    tables = 1
+
+    def __init__(self, names: Sequence[str], seats: int, against: bool) -> None:
+        """`names` are NEW and OLD's copies, or with `against`, NEW, OLD and the field."""
+        self._versions, self._rivals, self._seats = names[: 1 + against], names[1 + against :], seats
+        self.series_size = seats * len(self._versions)
+
+    def rounds(self) -> Iterator[Iterator[Table]]:
+        for number in count():
+            drawn = sorted((derive(b"duel", number, index), name) for index, name in enumerate(self._rivals))
+            yield iter([tuple(name for _, name in drawn[: self._seats - 1])])
+
+    def lineups(self, table: Table) -> tuple[Table, ...]:
+        return tuple(lineup for version in self._versions for lineup in rotations((version, *table)))

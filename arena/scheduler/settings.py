@@ -11,6 +11,12 @@ MAX_BOTS, MAX_ROUNDS = 256, 10**9
 
 
 @dataclass(frozen=True)
+class Comparison:
+    margin: float  # in places
+    against: bool  # whether both versions meet a field, instead of each other
+
+
+@dataclass(frozen=True)
 class Settings:
     """A setting that is absent from a stored tournament takes its default, so a default never changes."""
 
@@ -23,6 +29,7 @@ class Settings:
     rules: Rules = field(default_factory=Rules)
     limits: Limits = field(default_factory=Limits)
     listener: Listener | None = None  # set when a bot is remote
+    comparison: Comparison | None = None
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -34,5 +41,6 @@ class Settings:
             "rules": Rules(**data["rules"]),
             "limits": Limits(**data["limits"]),
             "listener": data["listener"] and Listener(**data["listener"]),
+            "comparison": data.get("comparison") and Comparison(**data["comparison"]),
         }
         return Settings(**(data | nested))

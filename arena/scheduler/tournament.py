@@ -2,54 +2,31 @@
 
 import contextlib
 import errno
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from arena.errors import ArenaError, InputError
-from arena.ranking.formats import as_markdown
 from arena.ranking.read import refresh_standings
 from arena.ranking.standings import Standings
 from arena.referee.messages import Heat
 from arena.scheduler.entries import changes, enter, make_ready
+from arena.scheduler.goal import Goal
 from arena.scheduler.listener import listener_from
 from arena.scheduler.refresher import Refresher
 from arena.scheduler.remote_runner import RemoteRunner
 from arena.scheduler.roll_call import Broken, BrokenBots
 from arena.scheduler.runner import Observer, Runner
-from arena.scheduler.schedule import RoundRobin, Schedule, seed_hash
+from arena.scheduler.schedule import seed_hash
 from arena.scheduler.settings import Settings
+from arena.scheduler.stored import describe, markdown_of, schedule_of, settings_of, stored_schedule
 from arena.scheduler.workers import Workers
 from arena.store.folder import Folder, new_folder, write_whole
 from arena.store.store import Store
 from arena.store.tables import Entrant, Tournament
 from arena.text import count
-
-
-def settings_of(store: Store) -> Settings:
-    return Settings.from_json(store.tournament.settings)
-
-
-def schedule_of(settings: Settings, skipped: frozenset[str] = frozenset()) -> Schedule:
-    return RoundRobin([bot.name for bot in settings.bots if bot.name not in skipped], settings.seats)
-
-
-def stored_schedule(store: Store) -> Schedule:
-    return schedule_of(settings_of(store), frozenset(entrant.name for entrant in store.entrants if entrant.skipped))
-
-
-def describe(store: Store, covered: int) -> str:
-    """A line that says what a ranking rests on."""
-    settings, planned = settings_of(store), store.tournament.planned
-    matches = count(covered, "match") if covered >= planned else f"{covered:,} of {count(planned, 'match')}"
-    return f"{matches}, {settings.seats} seats, {settings.rules.describe()}, {settings.deals} deals"
-
-
-def markdown_of(store: Store, standings: Standings, view: str = "ranking") -> str:
-    subtitle = f"{describe(store, standings.matches)}.\n\nThe seed's SHA-256 is `{seed_hash(store.tournament.seed)}`."
-    return as_markdown(standings, store.tournament.name, subtitle, view)
 
 
 @contextlib.contextmanager
@@ -104,7 +81,9 @@ def _store_for(settings: Settings, seed: str, folder: Folder) -> Store:
 
 
 @contextlib.contextmanager
-def reopened(folder: Folder, rounds: int | None, listen: dict[str, Any], observer: Observer) -> Iterator[Store]:
+def reopened(
+    folder: Folder, rounds: int | None, listen: dict[str, Any], withdraw: Sequence[str], observer: Observer
+) -> Iterator[Store]:
     """A stored tournament, locked for writing, extended to `rounds` in all, and with `listen`'s keys changed."""
     with _disk_errors(), folder.writing(), Store(folder) as store:
         settings = settings_of(store)
@@ -117,6 +96,8 @@ def reopened(folder: Folder, rounds: int | None, listen: dict[str, Any], observe
                     f"--rounds is the new total, and this tournament already has {settings.rounds}; give more"
                 )
             set_rounds(store, rounds)
+        for name in [store.entrant(name).name for name in withdraw]:
+            store.update_entrant(name, withdrawn="was taken out by the organiser")
         for warning in changes(store, settings):
             observer.say(warning)
         yield store
@@ -127,11 +108,14 @@ def set_rounds(store: Store, rounds: int) -> None:
     store.update(settings=settings.to_json(), planned=stored_schedule(store).matches(rounds))
 
 
-def play(store: Store, workers: Workers, observer: Observer) -> Standings:
+def play(store: Store, workers: Workers, observer: Observer, goal: Goal) -> Standings:
     """Play whatever is not yet stored, and write the ranking."""
     settings = settings_of(store)
-    if store.count() < store.tournament.planned:
+    if store.count() < store.tournament.planned and not goal.reached:
+        observer.say(f"Starting {count(len(settings.bots), 'bot')}")
         programs, broken = make_ready(store, settings, observer.say)
+        if broken and store.count():
+            raise ArenaError(f"{BrokenBots(broken)}\n\nMend it, or forfeit its remaining matches with --withdraw NAME.")
         if broken:
             raise BrokenBots(broken)
         observer.say(
@@ -140,8 +124,10 @@ def play(store: Store, workers: Workers, observer: Observer) -> Standings:
         observer.say(f"Results go to {store.folder}\nThe seed's SHA-256 is {seed_hash(store.tournament.seed)}")
         refresher, heat = Refresher(store), Heat(settings.rules, settings.limits, programs)
         runner = RemoteRunner if settings.listener else Runner
-        runner(store, settings, stored_schedule(store), heat, workers, observer).run(refresher.poke)
+        runner(store, settings, stored_schedule(store), heat, workers, observer, goal).run(refresher.poke)
         refresher.wait()
+    if goal.reached:
+        store.update(planned=store.count())
     standings = refresh_standings(store)
     write_whole(store.folder.ranking, markdown_of(store, standings).encode())
     return standings

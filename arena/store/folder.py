@@ -57,7 +57,14 @@ class Folder:
         return self.path / "tournament.lock"
 
     def _contents(self) -> list[Path]:
-        names = ("bots", "builds", "logs", "tournament.db-wal", "tournament.db-shm")
+        names = (
+            "bots",
+            "builds",
+            "logs",
+            "tournament.db-wal",
+            "tournament.db-shm",
+            *(f".draft.db{end}" for end in ("", "-wal", "-shm")),
+        )
         return [self.database, self.ranking, self.tokens, self.figures, *(self.path / name for name in names)]
 
     def check_unused(self) -> None:

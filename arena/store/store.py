@@ -49,8 +49,6 @@ class Store:
     def create(folder: Folder, tournament: Tournament, entrants: Sequence[Entrant]) -> "Store":
         """The database appears whole or not at all. It holds the seed, so only its owner may read it."""
         draft = folder.path / ".draft.db"
-        for leftover in folder.path.glob(".draft.db*"):
-            leftover.unlink()
         os.close(os.open(draft, os.O_CREAT, 0o600))
         try:
             migrate(draft)
@@ -102,7 +100,7 @@ class Store:
             connection.execute(update(Tournament).values(**values))
         self._load()
 
-    def update_entrant(self, name: str, **values: object) -> None:
+    def update_entrant(self, name: str, /, **values: object) -> None:
         with self._engine.begin() as connection:
             connection.execute(update(Entrant).where(col(Entrant.name) == name).values(**values))
         self._load()
@@ -166,6 +164,11 @@ class Store:
         while rows := self._rows(select(_NUMBER).where(last < _NUMBER).order_by(_NUMBER).limit(20 * _CHUNK)):
             yield from (row.number for row in rows)
             last = rows[-1].number
+
+    def has_all(self, numbers: range) -> bool:
+        return bool(
+            self._rows(select(func.count()).where(_NUMBER.between(numbers[0], numbers[-1])))[0][0] == len(numbers)
+        )
 
     def arrivals(self, after: int, until: int) -> Iterator[Played]:
         """In the order stored, so that derived figures can be brought up to date."""

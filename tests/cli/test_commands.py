@@ -2,9 +2,16 @@ import csv
 import json
 import os
 import pty
+import shutil
 import subprocess
+from dataclasses import replace
 
 from arena import __version__
+from arena.ranking.formats import as_csv
+from arena.ranking.read import read_standings, refresh_standings
+from arena.ranking.views import VIEWS
+from arena.store.folder import Folder
+from arena.store.store import Store
 from tests.support import ARENA, arena, bad, export, tournament_file
 
 HOSTILE = ["=1+1;@SUM(A1)", "[red]a|b[/] <i>*x*", "../../Żółć Ёж"]
@@ -86,3 +93,21 @@ def test_a_terminal_gets_a_progress_bar(tmp_path):
             screen += os.read(ours, 65536)
     os.close(ours), os.close(theirs)
     assert "━" in screen.decode(errors="ignore") and b" left" in screen
+
+
+def test_every_view_fits_80_columns_and_is_rebuilt_the_same(demo, tmp_path):
+    copy = shutil.copytree(demo, tmp_path / "copy")
+    with Store(Folder(copy)) as store:
+        kept = read_standings(store)
+        store.update_entrant("bold", name="an entry with a very long name " * 2)
+        rebuilt = refresh_standings(store, rebuild=True)
+    assert [replace(row, name="", against={}) for row in rebuilt.ranking] == [
+        replace(row, name="", against={}) for row in kept.ranking
+    ]
+    for view in VIEWS:
+        assert max(map(len, arena("ranking", copy, "--view", view).stdout.splitlines())) <= 80
+        assert len(as_csv(kept, view).splitlines()) == 6
+    rows = {row.name: row for row in kept.ranking}
+    assert rows["bold"].style.auctions_won > rows["cautious"].style.auctions_won and rows["bold"].style.bombs == 0
+    assert rows["counter"].against["random"].share == 1
+    assert sum(seat.wins for seat in rows["counter"].by_seat) == rows["counter"].wins

@@ -99,3 +99,12 @@ def test_a_withdrawal_is_told_and_holds_for_the_rest_of_the_tournament(tmp_path)
     records = export(next((tmp_path / "results").iterdir()))
     assert len(records) == 72
     assert all(bool(record["fault"]) == ("mortal" in record["seats"]) for record in records)
+
+
+def test_a_bot_that_no_longer_starts_can_be_withdrawn_by_hand(tmp_path):
+    shutil.copy(ROOT / "sample_bots" / "greedy" / "bot.py", tmp_path / "bare.py")
+    arena("tournament", "run", "--bot", "python bare.py", "--bot", "bold", "--rounds", 1, "--out", "out", cwd=tmp_path)
+    (tmp_path / "bare.py").unlink()
+    assert "--withdraw NAME" in arena("tournament", "resume", tmp_path / "out", "--rounds", 2, status=1).stderr
+    arena("tournament", "resume", tmp_path / "out", "--withdraw", "bare")
+    assert [record["end"] for record in export(tmp_path / "out")] == ["target", "target", "forfeit", "forfeit"]

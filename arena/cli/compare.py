@@ -1,0 +1,50 @@
+"""`arena compare`."""
+
+from typing import Annotated
+
+import typer
+
+from arena.cli.options import BOT_HELP, Deals, Jobs, MoveTime, Out, RulesFlag, Seats, Seed, StartTime
+from arena.errors import InputError
+
+
+def compare(
+    new: Annotated[str, typer.Argument(metavar="NEW", help=BOT_HELP)],
+    old: Annotated[str, typer.Argument(metavar="OLD", help="The version to measure it against.")],
+    more: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")] = None,
+    against: Annotated[
+        list[str] | None, typer.Option(metavar="BOT...", help="Play both versions against these, on the same cards.")
+    ] = None,
+    margin: Annotated[
+        float,
+        typer.Option(metavar="PLACES", min=0.005, max=1, help="The smallest difference in mean place that matters."),
+    ] = 0.1,
+    max_matches: Annotated[int, typer.Option(metavar="N", min=1, help="Give up, undecided, after this many.")] = 10_000,
+    form: Annotated[str, typer.Option("--format", metavar="FORMAT", help="table or json.")] = "table",
+    rules: RulesFlag = None,
+    seats: Seats = None,
+    seed: Seed = None,
+    deals: Deals = None,
+    move_time: MoveTime = None,
+    start_time: StartTime = None,
+    jobs: Jobs = None,
+    out: Out = None,
+) -> None:
+    """Find out whether NEW is better than OLD, playing only as long as it takes to be sure."""
+    from arena.cli.playing import play_and_show
+    from arena.cli.progress import Reporter
+    from arena.launcher.source import parse_bot, parse_one_bot
+    from arena.scheduler import values
+    from arena.scheduler.compare import comparison_settings
+    from arena.scheduler.resolve import read_flags
+    from arena.scheduler.tournament import created
+
+    if more and not against:
+        raise InputError(f"compare takes two bots; put {more[0]!r} after --against, or quote a command line")
+    with values.reading("--format"):
+        form = values.choice(form, ("table", "json"))
+    flags = {"seats": seats, "seed": seed, "deals": deals, "rules.preset": rules}
+    options = read_flags(flags | {"clock.move": move_time, "clock.start": start_time})
+    field = [source for bot in (*(against or ()), *(more or ())) for source in parse_bot(bot)]
+    settings, seed = comparison_settings(parse_one_bot(new), parse_one_bot(old), field, options, margin, max_matches)
+    play_and_show(created(settings, seed, out), jobs, Reporter(), form)

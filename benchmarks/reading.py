@@ -1,0 +1,67 @@
+"""`arena ranking` and each page, on 100,000 stored matches among 16 bots against 100."""
+
+import subprocess
+import tempfile
+import time
+import urllib.parse
+import urllib.request
+from collections.abc import Callable
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from statistics import median
+
+from arena.ranking.read import refresh_standings
+from arena.scheduler.stored import stored_schedule
+from arena.scheduler.tournament import created
+from benchmarks.measure import ARENA
+from benchmarks.synthetic import as_played, field
+
+PAGES = ["../../", "index.html", "bot-1.html", "matches.html", "matches.html?bot=1&result=won", "match-r1t9m1.html"]
+
+
+def fill(out: Path, matches: int) -> None:
+    with created(field(16, 14), "seed", out) as store:
+        fixtures = (
+            each.fixture(lineup, "seed", False) for each in stored_schedule(store).series(14) for lineup in range(4)
+        )
+        store.add(list(map(as_played, islice(fixtures, matches))))
+        began = time.perf_counter()
+        refresh_standings(store)
+        print(f"{matches:,} matches: figures built from the records in {time.perf_counter() - began:.1f} s")
+
+
+def timed(action: Callable[[], object], times: int) -> float:
+    def once() -> float:
+        began = time.perf_counter()
+        action()
+        return time.perf_counter() - began
+
+    return median(once() for _ in range(times))
+
+
+def readings(out: Path) -> dict[str, float]:
+    found = {"arena ranking": timed(lambda: subprocess.check_output([*ARENA, "ranking", out]), 5)}
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with subprocess.Popen([*ARENA, "serve", out, "--port", "0"], stderr=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stderr is not None
+            base = f"{server.stderr.readline().split()[2]}t/{out.name}/"
+            for page in PAGES:
+                found[page] = timed(partial(lambda url: opener.open(url).read(), urllib.parse.urljoin(base, page)), 15)
+        finally:
+            server.terminate()
+    return found
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as home:
+        for matches in (100, 100_000):
+            fill(Path(home, str(matches)), matches)
+        small, large = readings(Path(home, "100")), readings(Path(home, "100000"))
+    for what, seconds in small.items():
+        print(f"{what:32}{seconds * 1000:6.0f} ms{large[what] * 1000:6.0f} ms   {large[what] / seconds:.2f} times")
+
+
+if __name__ == "__main__":
+    main()
