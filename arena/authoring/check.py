@@ -49,6 +49,8 @@ class _Failed(Exception):
 class _Sparring:
     """An opponent in this process."""
 
+    hears_deals = False
+
     def __init__(self) -> None:
         self._rng = Random(0)
 

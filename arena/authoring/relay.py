@@ -96,6 +96,7 @@ class _Relay:
 
     async def _carry(self, channel: grpc.aio.Channel, stream: Stream) -> Failure | None:
         hello = Hello(protocol_version=VERSION, token=self._to.token, max_decisions=stream.max_decisions)
+        hello.skip_deal_results = stream.skip_deal_results
         call: Any = channel.stream_stream(PLAY_METHOD)()
 
         async def upward() -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
+from itertools import combinations
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -98,6 +99,11 @@ cards_of = selector(DECK)
 SUIT_MASK = {None: 0} | {suit: 0b111111 << 6 * (suit - 1) for suit in Suit}
 NINES = mask_of(card for card in DECK if card.rank is Rank.NINE)
 _QUEENS = mask_of(card for card in DECK if card.rank is Rank.QUEEN)
+_MARRIED_SUITS = {
+    mask_of(Card.of(Rank.QUEEN, suit) for suit in suits): suits
+    for size in range(5)
+    for suits in combinations(Suit, size)
+}
 
 
 def married(hand: int) -> int:
@@ -108,7 +114,10 @@ def married(hand: int) -> int:
 
 def marriages(hand: Iterable[Card]) -> list[Suit]:
     """The suits in which the hand holds both king and queen, cheapest first."""
-    return [queen.suit for queen in cards_of(married(mask_of(hand)) & _QUEENS)]
+    mask = 0
+    for card in hand:
+        mask |= card.bit
+    return list(_MARRIED_SUITS[mask & mask >> 1 & _QUEENS])
 
 
 def spell(things: Iterable[object]) -> str:

@@ -59,12 +59,16 @@ class Deal:
         self.waiting: tuple[int, ...] = ()  # who is to move: two seats in a vote, none when over
         self._legal: tuple[Move, ...] = ()
         self._passed: tuple[int, ...] = ()
-        self._secrets: tuple[int, ...] = ()  # indexes in `turns` of gives and keeps, latest first
+        # By seat, the history as it saw it up to the last private move. All that follows is public.
+        self._seen: tuple[tuple[Turn, ...], ...] = ((),) * len(hands)
+        self._public_from = 0
         self._votes: tuple[Turn, ...] = ()  # held back until all are in
         self._claimed = False
         self._may_marry = self.rules.first_lead_marriage
         self._head, self._head_seat = DECK[0], 0  # the card that heads `trick`, and whose it is
-        self._ask_bid(sheet.after[self.declarer])
+        active = sheet.active
+        self._after = dict(zip(active, active[1:] + active[:1], strict=True))  # the next active seat clockwise
+        self._ask_bid(active[1])
 
     def copy(self) -> "Deal":
         twin = copy(self)
@@ -79,15 +83,7 @@ class Deal:
 
     def view(self, seat: int, seed: int = 0) -> View:
         """All that `seat` may know. Nothing else about a deal reaches a player."""
-        phase, declarer, history = self.phase, self.declarer, self.turns.copy()
-        for index in self._secrets:
-            turn = history[index]
-            if seat != turn.seat and seat != (to := turn.move.to):
-                if to is None:
-                    del history[index]
-                else:
-                    history[index] = TURNS[turn.seat][GIVE_UNSEEN[to]]
-        to_move = seat in self.waiting
+        phase, declarer, to_move = self.phase, self.declarer, seat in self.waiting
         if phase is FOUR_NINES and not to_move:
             phase = FINAL_RAISE if self.rules.final_raise else TRICKS
         sees_talon = phase is not AUCTION and (seat == declarer or self.rules.show_talon)
@@ -104,7 +100,7 @@ class Deal:
             self.trick,
             self.points,
             self._legal if to_move else (),
-            tuple(history),
+            self._seen[seat] + tuple(self.turns[self._public_from :]),
             seed,
         )
 
@@ -131,11 +127,23 @@ class Deal:
             self.contract = move.amount
             self._ask_lead(seat)
         else:
-            self._secrets = (len(self.turns) - 1, *self._secrets)
+            self._keep_private(seat, move)
             if move is KEEP:
                 self._ask_raise()
             else:
                 self._give(move)
+
+    def _keep_private(self, mover: int, move: Move) -> None:
+        """Others see that a card was given, but not which; of a keep they see nothing."""
+        *public, turn = self.turns[self._public_from :]
+        rumour = () if move.to is None else (TURNS[mover][GIVE_UNSEEN[move.to]],)
+        self._seen = tuple(
+            [
+                (*seen, *public, *((turn,) if seat in (mover, move.to) else rumour))
+                for seat, seen in enumerate(self._seen)
+            ]
+        )
+        self._public_from = len(self.turns)
 
     def _ask(self, phase: Phase, seat: int, legal: tuple[Move, ...]) -> None:
         self.phase, self.waiting, self._legal = phase, (seat,), legal
@@ -154,7 +162,7 @@ class Deal:
             self._passed += (seat,)
         else:
             self.declarer, self.contract = seat, move.amount
-        after = self.sheet.after
+        after = self._after
         if len(self._passed) < len(after) - 1:
             self._ask_bid(after[after[seat]] if after[seat] in self._passed else after[seat])
         else:
@@ -168,7 +176,7 @@ class Deal:
         assert move.card is not None and move.to is not None
         self._hands[self.declarer] ^= move.card.bit
         self._hands[move.to] |= move.card.bit
-        if (following := self.sheet.after[move.to]) != self.declarer:
+        if (following := self._after[move.to]) != self.declarer:
             self._ask_give(following)
         elif self.rules.four_nines and (seats := [s for s, hand in enumerate(self._hands) if hand & NINES == NINES]):
             self._ask(FOUR_NINES, seats[0], (KEEP, REDEAL))
@@ -205,7 +213,7 @@ class Deal:
         if not self.trick or card.bit & BEATERS[self.trump][self._head]:
             self._head, self._head_seat = card, seat
         self.trick = trick = (*self.trick, card)
-        after = self.sheet.after
+        after = self._after
         if len(trick) < len(after):
             self._ask_follow(after[seat])
             return

@@ -39,7 +39,7 @@ def pack(deals: Sequence[DealRecord]) -> bytes:
         masks = map(mask_of, (*hands, talon))
         parts.append(header.pack(dealer, scores is not None, len(turns), *(scores or [0] * seats), *masks))
         parts.append(struct.pack(f"<{len(turns)}H", *map(_CODES.__getitem__, turns)))
-    return _VERSION + zlib.compress(b"".join(parts))
+    return _VERSION + zlib.compress(b"".join(parts), 1)
 
 
 def unpack(packed: bytes) -> tuple[DealRecord, ...]:

@@ -2,9 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache
 
 from arena.game.rules import Rules
+
+
+@cache
+def _active(seats: int, dealer: int) -> tuple[int, ...]:
+    return tuple((dealer + step) % seats for step in range(1, min(seats, 3) + 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,16 +22,10 @@ class Sheet:
     totals: tuple[int, ...]
     bombs: tuple[int, ...]  # bombs used, by seat
 
-    @cached_property
+    @property
     def active(self) -> tuple[int, ...]:
         """The seats that hold cards, clockwise from the dealer's left."""
-        seats = len(self.totals)
-        return tuple((self.dealer + step) % seats for step in range(1, min(seats, 3) + 1))
-
-    @cached_property
-    def after(self) -> dict[int, int]:
-        """For each active seat, the next one clockwise."""
-        return dict(zip(self.active, self.active[1:] + self.active[:1], strict=True))
+        return _active(len(self.totals), self.dealer)
 
     def defenders(self, declarer: int) -> tuple[int, ...]:
         """Clockwise from the declarer."""

@@ -1,6 +1,5 @@
 """What one seat may know: of a deal in play, of a finished deal and of a finished match."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from random import Random
@@ -49,16 +48,9 @@ class View:
     trick: tuple[Card, ...]  # the cards on the table, in the order played
     points: tuple[int, ...]  # by seat: cards won and marriages declared in this deal
     legal: tuple[Move, ...]  # empty when the seat is not to move
-    _history: tuple[Turn, ...] | Callable[[], tuple[Turn, ...]]  # many decisions never need it decoded
+    history: tuple[Turn, ...]  # the moves so far as this seat saw them, from the automatic `bid 100`
     seed: int = 0
     _rng: Random | None = None
-
-    @property
-    def history(self) -> tuple[Turn, ...]:
-        """The deal's moves so far as this seat saw them, from the automatic `bid 100`."""
-        if callable(self._history):
-            self._history = self._history()
-        return self._history
 
     @property
     def rng(self) -> Random:

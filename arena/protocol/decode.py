@@ -6,6 +6,7 @@ parsed with a copy of the schema in which those fields stay bytes, and each dist
 
 from collections.abc import Callable
 from functools import lru_cache
+from operator import attrgetter
 from typing import Any, Generic, TypeVar
 
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
@@ -89,31 +90,47 @@ def _few_cards(data: bytes) -> tuple[Card, ...]:
 
 
 def decode_frame(data: bytes) -> Any:
-    """The Frame of a PlayResponse. Pass its views and results to the functions below."""
+    """The Frame of a PlayResponse. Its views and results are translated by what follows."""
     return _PlayResponse.FromString(data).frame
 
 
-def decode_view(view: Any, seed: int = 0) -> View:
-    return View(
-        _sheet(view.sheet),
-        view.seat,
-        _PHASES.get(view.phase) or Phase.UNKNOWN,
-        view.declarer,
-        view.contract,
-        _SUITS[view.trump],
-        tuple(map(_card, view.hand)),
-        _few_cards(view.talon),
-        _few_cards(view.shown),
-        _few_cards(view.trick),
-        tuple(view.points[:]),  # a slice is read in one call; iteration goes item by item
-        tuple(map(_legal, view.legal[:])),
-        lambda: tuple(map(_history, view.history[:])),
-        seed,
-    )
+class WireView(View):
+    """A view that reads from its message on demand all but what nearly every decision needs."""
+
+    __slots__ = ("_history", "_message", "_sheet")
+
+    def __init__(self, message: Any, seed: int = 0) -> None:
+        self.phase = _PHASES.get(message.phase) or Phase.UNKNOWN
+        self.trump = _SUITS[message.trump]
+        self.hand = tuple(map(_card, message.hand))
+        self.trick = _few_cards(message.trick)
+        self.legal = tuple(map(_legal, message.legal[:]))  # a slice is read in one call, not item by item
+        self.seed, self._rng, self._message = seed, None, message
+        self._sheet: Sheet | None = None
+        self._history: tuple[Turn, ...] | None = None
+
+    @property
+    def sheet(self) -> Sheet:  # type: ignore[override]
+        if self._sheet is None:
+            self._sheet = _sheet(self._message.sheet)
+        return self._sheet
+
+    @property
+    def history(self) -> tuple[Turn, ...]:  # type: ignore[override]
+        if self._history is None:
+            self._history = tuple(map(_history, self._message.history[:]))
+        return self._history
+
+    seat: Any = property(attrgetter("_message.seat"))
+    declarer: Any = property(attrgetter("_message.declarer"))
+    contract: Any = property(attrgetter("_message.contract"))
+    talon: Any = property(lambda self: _few_cards(self._message.talon))
+    shown: Any = property(lambda self: _few_cards(self._message.shown))
+    points: Any = property(lambda self: tuple(self._message.points))
 
 
 def decode_deal_result(result: Any) -> DealResult:
-    return DealResult(decode_view(result.view), tuple(result.scores))
+    return DealResult(WireView(result.view), tuple(result.scores))
 
 
 def decode_match_result(result: Any) -> MatchResult:

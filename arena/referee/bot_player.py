@@ -35,7 +35,7 @@ class BotPlayer:
         """`troubled` hears of every failure, also one that costs no match, with the likeliest decision."""
         self.link = link
         self.stream: Stream | None = None
-        self.recovering = False
+        self.recovering, self.hears_deals = False, True
         self._troubled = troubled
         self.answered = 0
         self.withdrawal: Failure | None = None
@@ -57,11 +57,9 @@ class BotPlayer:
         if self.withdrawal:
             question.asker.failed(question, self.withdrawal)
             return
-        if question.view.phase is _VOTE:
-            self._alone.append(question)
-        else:
-            self._queue.append(question)
-        self._work.set()
+        if not self._queue:
+            self._work.set()
+        (self._alone if question.view.phase is _VOTE else self._queue).append(question)
 
     def tell(self, match_id: int, result: DealResult | MatchResult) -> None:
         forgotten = match_id in self._forgotten
@@ -88,6 +86,7 @@ class BotPlayer:
         try:
             while eager or await self._await_work(lambda: bool(self._queue or self._alone)):
                 self.stream = stream = await self.link.connect(idle)
+                self.hears_deals = not stream.skip_deal_results
                 stream.on_message = self._work.set
                 self._earlier, idle = (), True
                 while await self._await_work(lambda: self._has_frame() or not stream.inbox.empty()):  # noqa: B023

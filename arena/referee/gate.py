@@ -114,7 +114,7 @@ class Gate:
             await context.abort(grpc.StatusCode.UNAUTHENTICATED, "the token is wrong, or its bot has been withdrawn")
         # This tells a bot that it is in, before there is a frame for it.
         await context.send_initial_metadata([("arena-protocol-version", str(VERSION))])
-        stream = Stream(hello.max_decisions)
+        stream = Stream(hello)
         if enter := self._doors.get(_digest(hello.token)):
             enter(stream)
         else:

@@ -97,8 +97,8 @@ class HeatReferee:
             }
             logged = clock.now()
             while self._pending or self._parked or self._flying or not self._complete:
-                self._flight.update(clock.now(), sum(player.answered for player in players), self._moving())
                 self._admit()
+                self._flight.update(clock.now(), sum(player.answered for player in players), self._moving())
                 if clock.now() > logged + _LOG_S:
                     logged = clock.now()
                     for link in self._launched.values():
@@ -141,6 +141,7 @@ class HeatReferee:
         fixture = self._flying.pop(play)
         record = play.match.record(fixture.id, fixture.series, fixture.seats, fixture.attempt)
         self._report(Played(fixture.number, record, play.times, play.evidence))
+        asyncio.get_running_loop().call_soon(self._admit)
 
     def _unpark(self) -> None:
         self._pending.extendleft(reversed(self._parked))

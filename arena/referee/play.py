@@ -39,6 +39,8 @@ class Question:
 
 
 class Player(Protocol):
+    hears_deals: bool
+
     def ask(self, question: Question) -> None: ...
 
     def tell(self, match_id: int, result: DealResult | MatchResult) -> None: ...
@@ -57,11 +59,10 @@ class Play:
 
     def start(self) -> None:
         match = self.match
-        questions = [
-            Question(match.decision_id(seat), match.keys[seat], match.view(seat), self) for seat in match.waiting
-        ]
-        self._open = questions.copy()
-        for question in questions:
+        asked = self._open
+        for seat in match.waiting:  # all are open before any is asked, since a player may answer at once
+            asked.append(Question(match.decision_id(seat), match.keys[seat], match.view(seat), self))
+        for question in asked[:]:
             self.players[question.view.seat].ask(question)
 
     def answered(self, question: Question, move: Move, seconds: float) -> None:
@@ -74,7 +75,8 @@ class Play:
         self._open.remove(question)
         if not self._faults and (deal := self.match.apply(seat, move)):
             for each, player in enumerate(self.players):
-                player.tell(self.match.keys[each], self.match.deal_result(deal, each))
+                if player.hears_deals:
+                    player.tell(self.match.keys[each], self.match.deal_result(deal, each))
         self._go_on()
 
     def failed(self, question: Question, failure: Failure) -> None:

@@ -6,10 +6,12 @@ from typing import Any
 
 import grpc
 
+from arena.protocol.v1.referee_pb2 import Hello
+
 
 class Stream:
-    def __init__(self, max_decisions: int) -> None:
-        self.max_decisions = max(1, max_decisions)
+    def __init__(self, hello: Hello) -> None:
+        self.max_decisions, self.skip_deal_results = max(1, hello.max_decisions), hello.skip_deal_results
         # Small, so that a flood of messages is held back by flow control. None marks the end of the stream.
         self.inbox: asyncio.Queue[bytes | None] = asyncio.Queue(2)
         self.on_message: Callable[[], None] = lambda: None

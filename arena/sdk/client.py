@@ -11,7 +11,7 @@ from typing import Any
 from arena.game.moves import Move
 from arena.game.view import View
 from arena.protocol import CHANNEL_OPTIONS, PLAY_METHOD, VERSION
-from arena.protocol.decode import decode_deal_result, decode_frame, decode_match_result, decode_view
+from arena.protocol.decode import WireView, decode_deal_result, decode_frame, decode_match_result
 from arena.protocol.v1.referee_pb2 import Hello, PlayRequest
 from arena.sdk.bot import Bot, overrides
 
@@ -26,14 +26,12 @@ class Responder:
         self._class = bot_class
         self._bots: defaultdict[int, Bot] = defaultdict(bot_class)
         self._whole_frames = overrides(bot_class, "choose_many")
-        self._hears_deals = overrides(bot_class, "deal_ended")
 
     def reply(self, data: bytes) -> bytes:
         frame, bots = decode_frame(data), self._bots
         stop = monotonic() + frame.time_limit_ms / 1000 * FRAME_SHARE
-        if self._hears_deals:
-            for result in frame.deal_results:
-                bots[result.match_id].deal_ended(decode_deal_result(result))
+        for result in frame.deal_results:
+            bots[result.match_id].deal_ended(decode_deal_result(result))
         for result in frame.match_results:
             bots[result.match_id].match_ended(decode_match_result(result))
             del bots[result.match_id]
@@ -45,14 +43,15 @@ class Responder:
                 answer(decision_id=decision.id, move_index=index)
         else:
             for decision in decisions:
-                view = decode_view(decision.view, decision.seed)
-                answer(decision_id=decision.id, move_index=_index(view, bots[decision.match_id].choose(view)))
+                view = WireView(decision.view, decision.seed)
+                made = answer()  # setting fields is quicker than passing them
+                made.decision_id, made.move_index = decision.id, _index(view, bots[decision.match_id].choose(view))
                 if monotonic() > stop:
                     break
         return request.SerializeToString()
 
     def _choose_many(self, decisions: list[Any]) -> list[int]:
-        views = [decode_view(decision.view, decision.seed) for decision in decisions]
+        views = [WireView(decision.view, decision.seed) for decision in decisions]
         moves = self._class.choose_many([self._bots[decision.match_id] for decision in decisions], views)
         if len(moves) != len(views):
             raise ValueError(f"choose_many returned {len(moves)} moves for {len(views)} views")
@@ -82,6 +81,7 @@ def run(bot_class: type[Bot]) -> None:
     responder = Responder(bot_class)
     requests: SimpleQueue[bytes | None] = SimpleQueue()
     hello = Hello(protocol_version=VERSION, token=token, max_decisions=bot_class.max_decisions)
+    hello.skip_deal_results = not overrides(bot_class, "deal_ended")
     requests.put(PlayRequest(hello=hello).SerializeToString())
     gc.freeze()  # what was loaded at start-up is not scanned again during moves
     channel = grpc.insecure_channel(address, CHANNEL_OPTIONS)

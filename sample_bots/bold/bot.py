@@ -7,11 +7,13 @@ HOPE = 45  # the points that it expects of the talon and of luck
 
 class Bold(Bot):
     def choose(self, view: View) -> Move:
+        if len(view.legal) == 1:
+            return view.legal[0]
         if view.phase is Phase.TRICKS:
             return max(view.legal, key=lambda move: force(move, view))
         if view.phase is Phase.AUCTION or view.phase is Phase.FINAL_RAISE:
             dream = promise(view.hand) + (HOPE if view.phase is Phase.AUCTION else 0)
-            return view.legal[1] if len(view.legal) > 1 and view.legal[1].amount <= dream else view.legal[0]
+            return view.legal[1] if view.legal[1].amount <= dream else view.legal[0]
         if view.phase is Phase.EXCHANGE:
             # Shed short suits, so that it can trump them.
             return min(view.legal, key=lambda move: strength(move.card, view) if move.card else 1000)

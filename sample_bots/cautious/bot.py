@@ -7,6 +7,8 @@ PASS, BOMB, REDEAL, OBJECT = map(Move.parse, ["pass", "bomb", "redeal", "object"
 
 class Cautious(Bot):
     def choose(self, view: View) -> Move:
+        if len(view.legal) == 1:
+            return view.legal[0]
         if view.phase is Phase.TRICKS:
             return lowest(view) if view.trick else lead(view)
         if view.phase is Phase.EXCHANGE:

@@ -86,8 +86,9 @@ def takes_all(hand: Sequence[Card], out: Sequence[Card], trump: Suit | None) -> 
 def safe(card: Card, rivals: list[tuple[Card, ...]], led: Suit, trump: Suit | None) -> bool:
     """Whether no rival is likely to beat the card: with a higher one, or by trumping a suit it has run out of."""
     for cards in rivals:
-        following = [other for other in cards if other.suit is led]
-        if any(beats(other, card, trump) for other in following or cards):
+        # Cards are in order, so the last of a suit is the highest.
+        best = [other for other in cards if other.suit is led] or [other for other in cards if other.suit is trump]
+        if best and beats(best[-1], card, trump):
             return False
     return True
 
@@ -113,7 +114,7 @@ def follow(view: View) -> Move:
     cards = [move.card for move in view.legal if move.card]
     married, head = marriages(view.hand), view.trick[trick_winner(view.trick, view.trump)]
     takers = [card for card in cards if beats(card, head, view.trump)]
-    if takers and len(view.trick) < len(view.active) - 1:
+    if takers and len(cards) > 1 and len(view.trick) < len(view.active) - 1:
         last = view.active[(view.active.index(view.seat) + 1) % len(view.active)]
         rivals = [possible_cards(view)[last]]
         takers = [card for card in takers if safe(card, rivals, view.trick[0].suit, view.trump)]

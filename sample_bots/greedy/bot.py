@@ -5,12 +5,14 @@ from arena.sdk import Bot, Kind, Move, Phase, Rank, View, beats, marriages, run,
 
 class Greedy(Bot):
     def choose(self, view: View) -> Move:
+        if len(view.legal) == 1:
+            return view.legal[0]
         if view.phase is Phase.TRICKS:
             return follow(view) if view.trick else lead(view)
         if view.phase is Phase.AUCTION:
             # Passing comes first in the list, then the bids from the lowest.
             worth = sum(card.points for card in view.hand) + sum(suit.marriage for suit in marriages(view.hand))
-            return view.legal[1] if len(view.legal) > 1 and view.legal[1].amount <= worth else view.legal[0]
+            return view.legal[1] if view.legal[1].amount <= worth else view.legal[0]
         if view.phase is Phase.EXCHANGE:
             married = marriages(view.hand)
             gifts = [(move.card.points + 50 * (move.card.suit in married), move) for move in view.legal if move.card]

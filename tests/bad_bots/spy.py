@@ -12,6 +12,9 @@ class Spy(Bot):
     def choose(self, view):
         return view.legal[0]
 
+    def deal_ended(self, result):
+        """With this hook, it is sent each deal's result."""
+
 
 class Recorder(client.Responder):
     def reply(self, data):

@@ -47,7 +47,7 @@ def test_a_crash_that_does_not_recur_costs_one_match(tmp_path):
 
 def test_a_crash_with_no_decision_open_costs_nothing():
     played, events = play_heat({"bad": bad("rude", "crash-idle"), "good": "greedy"}, 1)
-    assert played[0].record.fault is None and not events
+    assert played[0].record.fault is None and "exited with status 7" in events[-1].text
 
 
 def test_silence_on_a_claim_is_only_an_objection():

@@ -225,9 +225,11 @@ type Hello struct {
 	// The value of ARENA_TOKEN.
 	Token string `protobuf:"bytes,2,opt,name=token,proto3" json:"token,omitempty"`
 	// The most decisions that you take in one frame. 0 means 1; the referee sends at most 1024.
-	MaxDecisions  uint32 `protobuf:"varint,3,opt,name=max_decisions,json=maxDecisions,proto3" json:"max_decisions,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	MaxDecisions uint32 `protobuf:"varint,3,opt,name=max_decisions,json=maxDecisions,proto3" json:"max_decisions,omitempty"`
+	// Set this if you do not read Frame.deal_results: leaving them out is faster.
+	SkipDealResults bool `protobuf:"varint,4,opt,name=skip_deal_results,json=skipDealResults,proto3" json:"skip_deal_results,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *Hello) Reset() {
@@ -279,6 +281,13 @@ func (x *Hello) GetMaxDecisions() uint32 {
 		return x.MaxDecisions
 	}
 	return 0
+}
+
+func (x *Hello) GetSkipDealResults() bool {
+	if x != nil {
+		return x.SkipDealResults
+	}
+	return false
 }
 
 // Results and decisions from different matches. Read them in the order of the fields.
@@ -685,11 +694,12 @@ const file_arena_protocol_v1_referee_proto_rawDesc = "" +
 	"\x05reply\x18\x02 \x01(\v2\x18.arena.protocol.v1.ReplyH\x00R\x05replyB\x06\n" +
 	"\x04kind\">\n" +
 	"\fPlayResponse\x12.\n" +
-	"\x05frame\x18\x01 \x01(\v2\x18.arena.protocol.v1.FrameR\x05frame\"m\n" +
+	"\x05frame\x18\x01 \x01(\v2\x18.arena.protocol.v1.FrameR\x05frame\"\x99\x01\n" +
 	"\x05Hello\x12)\n" +
 	"\x10protocol_version\x18\x01 \x01(\rR\x0fprotocolVersion\x12\x14\n" +
 	"\x05token\x18\x02 \x01(\tR\x05token\x12#\n" +
-	"\rmax_decisions\x18\x03 \x01(\rR\fmaxDecisions\"\xed\x01\n" +
+	"\rmax_decisions\x18\x03 \x01(\rR\fmaxDecisions\x12*\n" +
+	"\x11skip_deal_results\x18\x04 \x01(\bR\x0fskipDealResults\"\xed\x01\n" +
 	"\x05Frame\x12@\n" +
 	"\fdeal_results\x18\x01 \x03(\v2\x1d.arena.protocol.v1.DealResultR\vdealResults\x12C\n" +
 	"\rmatch_results\x18\x02 \x03(\v2\x1e.arena.protocol.v1.MatchResultR\fmatchResults\x129\n" +
