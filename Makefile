@@ -6,7 +6,7 @@ PROTO_OUT ?= .
 STARTERS := sample_bots/starters
 GO_OPTIONS := module=bot$(subst $() ,,$(foreach proto,$(PROTOS:protos/%=%),,M$(proto)=bot/pb))
 
-.PHONY: demo install test lint protos lock
+.PHONY: demo install test lint bench protos lock
 
 demo: install
 	$(BIN)/arena tournament run
@@ -27,6 +27,9 @@ lint: .venv/installed-test .venv/installed-lint
 	rm -rf build/protos && $(MAKE) protos PROTO_OUT=build/protos
 	diff -r -x __pycache__ -x __init__.py build/protos/arena/protocol/v1 arena/protocol/v1
 	diff -r build/protos/$(STARTERS)/go/pb $(STARTERS)/go/pb
+
+bench: install .venv/rivals/installed
+	$(BIN)/python -m benchmarks.speed .venv/rivals/bin/python
 
 # The generator has its own environment: it pins an old protobuf, which sets the floor for our users.
 protos: .venv/generator/installed
@@ -49,6 +52,11 @@ lock: .venv/installed
 
 .venv/installed-%: .venv/installed
 	$(PIP) --editable '.[$*]'
+	touch $@
+
+.venv/rivals/installed: | .venv/installed
+	$(PYTHON) -m venv .venv/rivals
+	.venv/rivals/bin/python -m pip install --quiet --no-deps schnapsen==0.0.5 open_spiel==2.0.2 numpy absl-py
 	touch $@
 
 .venv/generator/installed: | .venv/installed

@@ -5,7 +5,9 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 import psutil
@@ -45,3 +47,14 @@ def decisions_in(folder: Path) -> int:
     """Those that bots answered: the automatic opening bid is not one."""
     with Store(Folder(folder)) as store:
         return sum(time.decisions for played in store.matches() for time in played.times)
+
+
+def timed(action: Callable[[], object], times: int) -> float:
+    """The median, in seconds."""
+
+    def once() -> float:
+        began = time.perf_counter()
+        action()
+        return time.perf_counter() - began
+
+    return median(once() for _ in range(times))

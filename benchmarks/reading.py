@@ -5,16 +5,14 @@ import tempfile
 import time
 import urllib.parse
 import urllib.request
-from collections.abc import Callable
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from statistics import median
 
 from arena.ranking.read import refresh_standings
 from arena.scheduler.stored import stored_schedule
 from arena.scheduler.tournament import created
-from benchmarks.measure import ARENA
+from benchmarks.measure import ARENA, timed
 from benchmarks.synthetic import as_played, field
 
 PAGES = ["../../", "index.html", "bot-1.html", "matches.html", "matches.html?bot=1&result=won", "match-r1t9m1.html"]
@@ -29,15 +27,6 @@ def fill(out: Path, matches: int) -> None:
         began = time.perf_counter()
         refresh_standings(store)
         print(f"{matches:,} matches: figures built from the records in {time.perf_counter() - began:.1f} s")
-
-
-def timed(action: Callable[[], object], times: int) -> float:
-    def once() -> float:
-        began = time.perf_counter()
-        action()
-        return time.perf_counter() - began
-
-    return median(once() for _ in range(times))
 
 
 def readings(out: Path) -> dict[str, float]:

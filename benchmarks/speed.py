@@ -1,25 +1,55 @@
-"""The whole `arena tournament run` against the no-game gRPC ceiling, on two cores."""
+"""Arena's speed beside the no-game gRPC ceiling and other engines: two cores, one run, medians of three."""
 
+import subprocess
+import sys
 import tempfile
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from statistics import median
 
-from arena.store.folder import Folder
 from benchmarks.ceiling import ceiling
-from benchmarks.measure import RULE_BASED, decisions_in, measured, use_two_cores
+from benchmarks.measure import ARENA, RULE_BASED, decisions_in, measured, timed, use_two_cores
 
-MATCHES = 2000
+MATCHES, SINGLE_MATCHES = 3000, 48
 
 
-def main() -> None:
-    use_two_cores()
+def tournament(matches: int, frame: int) -> float:
     with tempfile.TemporaryDirectory() as home:
-        out = Path(home, "out")
-        top, run = ceiling(), measured("tournament", "run", *RULE_BASED, "--rounds", MATCHES // 4, "--out", out)
-        rate = decisions_in(out) / run.seconds
-        print(f"ceiling      {top:9,.0f} decisions/s")
-        print(f"tournament   {rate:9,.0f} decisions/s, {rate / top:.2f} of the ceiling")
-        print(f"stored       {Folder(out).database.stat().st_size / MATCHES:9,.0f} bytes a match")
+        file, out = Path(home, "cup.toml"), Path(home, "out")
+        file.write_text(f"rounds = {matches // 4}\n[clock]\nframe = {frame}")
+        seconds = measured("tournament", "run", file, *RULE_BASED, "--out", out).seconds
+        return decisions_in(out) / seconds
+
+
+def engine(python: str, name: str) -> float:
+    return float(subprocess.check_output([python, "-m", "benchmarks.engines", name]))
+
+
+def main(rivals_python: str) -> None:
+    use_two_cores()
+    measures: dict[str, Callable[[], float]] = {
+        "a. no-game ceiling": ceiling,
+        f"b. tournament, {MATCHES:,} matches": partial(tournament, MATCHES, 1024),
+        f"c. frames of one, {SINGLE_MATCHES} matches": partial(tournament, SINGLE_MATCHES, 1),
+        "d. in process, Arena": partial(engine, sys.executable, "arena"),
+        "   schnapsen": partial(engine, rivals_python, "schnapsen"),
+        "   OpenSpiel's Skat": partial(engine, rivals_python, "skat"),
+    }
+    rates = defaultdict(list)
+    for _ in range(3):  # in turn, so that a slow spell of the machine touches all alike
+        for label, measure in measures.items():
+            rates[label].append(measure())
+    for label, runs in rates.items():
+        print(f"{label:34}{median(runs):9,.0f} decisions/s   ({min(runs):,.0f} to {max(runs):,.0f})")
+    a, b, c, own, schnapsen, skat = map(median, rates.values())
+    print(f"b / a = {b / a:.2f}   b / c = {b / c:.1f}")
+    print(f"d / schnapsen = {own / schnapsen:.1f}   d / Skat = {own / skat:.2f}")
+    commands = ([*ARENA, "--help"], [sys.executable, "-c", "import typer"])
+    usage, bare = (timed(partial(subprocess.check_output, command), 15) for command in commands)
+    print(f"arena --help {usage * 1000:.0f} ms, import typer {bare * 1000:.0f} ms: {usage / bare:.2f} times")
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1] if sys.argv[1:] else sys.executable)

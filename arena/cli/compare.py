@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.options import BOT_HELP, Deals, Jobs, MoveTime, Out, RulesFlag, Seats, Seed, StartTime
+from arena.cli.options import BOT_HELP, Cluster, Deals, Jobs, MoveTime, Out, RulesFlag, Seats, Seed, StartTime
 from arena.errors import InputError
 
 
@@ -28,6 +28,7 @@ def compare(
     move_time: MoveTime = None,
     start_time: StartTime = None,
     jobs: Jobs = None,
+    cluster: Cluster = None,
     out: Out = None,
 ) -> None:
     """Find out whether NEW is better than OLD, playing only as long as it takes to be sure."""
@@ -47,4 +48,4 @@ def compare(
     options = read_flags(flags | {"clock.move": move_time, "clock.start": start_time})
     field = [source for bot in (*(against or ()), *(more or ())) for source in parse_bot(bot)]
     settings, seed = comparison_settings(parse_one_bot(new), parse_one_bot(old), field, options, margin, max_matches)
-    play_and_show(created(settings, seed, out), jobs, Reporter(), form)
+    play_and_show(created(settings, seed, out), jobs, cluster, Reporter(), form)

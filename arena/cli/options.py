@@ -56,3 +56,4 @@ def listen_flags(
 
 
 Deals = Annotated[str | None, typer.Option(metavar="KIND", help="duplicate (the default) or fresh.")]
+Cluster = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")]

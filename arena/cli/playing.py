@@ -3,19 +3,21 @@
 import json
 import shlex
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from importlib.util import find_spec
 from typing import Any
 
 import typer
 
 from arena.cli.progress import Reporter
 from arena.cli.tables import print_standings
-from arena.errors import ArenaError
+from arena.errors import ArenaError, InputError
 from arena.scheduler.compare import StopRule
 from arena.scheduler.goal import Goal
+from arena.scheduler.settings import Settings
 from arena.scheduler.stored import describe, settings_of
 from arena.scheduler.tournament import play
-from arena.scheduler.workers import LocalWorkers
+from arena.scheduler.workers import LocalWorkers, Workers
 from arena.store.store import Store
 
 
@@ -33,13 +35,30 @@ def resumable(opening: AbstractContextManager[Store], reporter: Reporter) -> Ite
         raise typer.Exit(getattr(error, "exit_status", 130)) from None
 
 
+def _workers(settings: Settings, jobs: int | None, cluster: str | None) -> AbstractContextManager[Workers]:
+    if not cluster:
+        return nullcontext(LocalWorkers(jobs))
+    if settings.listener:
+        raise InputError("remote bots need one referee that they can all reach, so they cannot be used with --cluster")
+    if not find_spec("distributed"):
+        raise InputError("--cluster needs an optional extra; in Arena's folder, run: pip install '.[cluster]'")
+    from arena.scheduler.cluster import connect
+
+    return connect(cluster, jobs)
+
+
 def play_and_show(
-    opening: AbstractContextManager[Store], jobs: int | None, reporter: Reporter, form: str = "table"
+    opening: AbstractContextManager[Store],
+    jobs: int | None,
+    cluster: str | None,
+    reporter: Reporter,
+    form: str = "table",
 ) -> None:
     with resumable(opening, reporter) as store:
         settings = settings_of(store)
         goal = StopRule(settings, store.matches()) if settings.comparison else Goal()
-        standings = play(store, LocalWorkers(jobs), reporter, goal)
+        with _workers(settings, jobs, cluster) as workers:
+            standings = play(store, workers, reporter, goal)
         title = f"{store.tournament.name}: {describe(store, standings.matches)}"
     if not isinstance(goal, StopRule):
         print_standings(standings, title)

@@ -7,6 +7,7 @@ import typer
 
 from arena.cli.options import (
     BOT_HELP,
+    Cluster,
     Deals,
     Dir,
     Insecure,
@@ -43,6 +44,7 @@ def run(
     move_time: MoveTime = None,
     start_time: StartTime = None,
     jobs: Jobs = None,
+    cluster: Cluster = None,
     out: Out = None,
     listen: Listen = None,
     tls_cert: TlsCert = None,
@@ -60,7 +62,7 @@ def run(
     from arena.cli.progress import Reporter
     from arena.scheduler.tournament import created
 
-    play_and_show(created(settings, seed, out), jobs, Reporter())
+    play_and_show(created(settings, seed, out), jobs, cluster, Reporter())
 
 
 @app.command()
@@ -71,6 +73,7 @@ def resume(
         list[str] | None, typer.Option(metavar="NAME", help="Forfeit this bot's remaining matches.")
     ] = None,
     jobs: Jobs = None,
+    cluster: Cluster = None,
     listen: Listen = None,
     tls_cert: TlsCert = None,
     tls_key: TlsKey = None,
@@ -86,7 +89,10 @@ def resume(
     options = read_flags({"rounds": rounds} | listen_flags(listen, tls_cert, tls_key, insecure))
     reporter = Reporter()
     play_and_show(
-        reopened(find_folder(folder), rounds, section(options, "listen"), withdraw or [], reporter), jobs, reporter
+        reopened(find_folder(folder), rounds, section(options, "listen"), withdraw or [], reporter),
+        jobs,
+        cluster,
+        reporter,
     )
 
 

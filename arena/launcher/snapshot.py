@@ -78,3 +78,24 @@ def named_files(source: Source) -> dict[str, str]:
     """The hash of each file that a bare command names."""
     paths = (Path(source.location, part) for word in source.command for part in {word, word.partition("=")[2]})
     return {str(path): _digest(path) for path in paths if os.path.isfile(path) and os.access(path, os.R_OK)}
+
+
+Packed = dict[str, tuple[int, bytes] | str]  # by name: a file's mode and bytes, or a link's target
+
+
+def pack_bot(path: Path) -> Packed:
+    """For another machine. Run bits are kept."""
+    return {
+        name: os.readlink(file) if file.is_symlink() else (file.stat().st_mode & 0o777, file.read_bytes())
+        for name, file in _files(path).items()
+    }
+
+
+def unpack_bot(packed: Packed, folder: Path) -> None:
+    for name, content in packed.items():
+        (file := folder / name).parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, str):
+            file.symlink_to(content)
+        else:
+            file.write_bytes(content[1])
+            file.chmod(content[0])

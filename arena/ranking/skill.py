@@ -94,7 +94,7 @@ class _Graph:
             part = slice(start, start + _CHUNK)
             # One call rates each outcome as it stands, and with each mean but the last nudged up.
             nudged = (mean[part] + np.eye(seats, k=-1)[:, None] * _NUDGE).reshape(-1, seats)
-            tiled = (np.tile(rows[part], (seats, 1)) for rows in (precision, self._tied))
+            tiled = np.tile(precision[part], (seats, 1)), np.tile(self._tied[part], (seats, 1))
             gains, pulls = (rows.reshape(seats, -1, seats) for rows in array_update(nudged, *tiled))
             slope[part, :, :-1] = np.moveaxis(pulls[0] - pulls[1:], 0, 2) / _NUDGE
             added[part], pull[part] = (

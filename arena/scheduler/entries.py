@@ -1,24 +1,18 @@
-"""A tournament's bots: copied in at the start, and made ready before each run."""
+"""A tournament's bots: copied in at the start, and found again for each run."""
 
 import secrets
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from arena.errors import InputError
-from arena.launcher.build import BuildError
-from arena.launcher.prepare import needs_build, prepare
-from arena.launcher.program import Program
 from arena.launcher.samples import sample_folder
 from arena.launcher.snapshot import content_hash, copy_bot, named_files
 from arena.launcher.source import Source
-from arena.scheduler.roll_call import Broken, roll_call
+from arena.scheduler.readiness import UNUSABLE, Broken, Entry
 from arena.scheduler.settings import Settings
 from arena.store.folder import Folder
 from arena.store.store import Store
 from arena.store.tables import Entrant
-
-UNUSABLE = "is not a usable bot"
 
 
 def enter(source: Source, number: int, folder: Folder) -> Entrant | Broken:
@@ -57,23 +51,10 @@ def changes(store: Store, settings: Settings) -> list[str]:
     return warnings
 
 
-def make_ready(store: Store, settings: Settings, say: Callable[[str], None]) -> tuple[dict[str, Program], list[Broken]]:
-    """Build and start each launched bot that is still in the tournament."""
-    programs, broken = {}, []
-    built: dict[str, Program] = {}  # by content hash: copies of one folder share a build
-    for source, entrant in zip(settings.bots, store.entrants, strict=True):
-        if source.kind != "remote" and not entrant.withdrawn and not entrant.skipped:
-            source = entered(source, store.folder)
-            try:
-                identity = entrant.content_hash if needs_build(source) else source.name
-                if identity not in built:
-                    if needs_build(source) and not store.count():
-                        say(f"Building {source.name}")
-                    built[identity] = prepare(source, store.folder.build(source.name))
-                programs[source.name] = built[identity]
-            except BuildError as error:
-                broken.append(Broken(source.name, error.reason, error.details))
-            except InputError as error:
-                broken.append(Broken(source.name, UNUSABLE, str(error)))
-    broken += roll_call(programs, settings.limits)
-    return programs, broken
+def launched_entries(store: Store, settings: Settings) -> list[Entry]:
+    """Those that are still in the tournament."""
+    return [
+        Entry(entered(source, store.folder), entrant.content_hash, store.folder.build(source.name))
+        for source, entrant in zip(settings.bots, store.entrants, strict=True)
+        if source.kind != "remote" and not entrant.withdrawn and not entrant.skipped
+    ]

@@ -1,15 +1,30 @@
-"""Sees that every bot starts, before any match."""
+"""Builds every bot and sees that it starts, before any match."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, InputError
 from arena.game.rules import Rules
+from arena.launcher.build import BuildError
+from arena.launcher.prepare import needs_build, prepare
 from arena.launcher.process import cores
 from arena.launcher.program import Program
+from arena.launcher.source import Source
 from arena.referee.messages import Ended, Heat, Limits, Refused, Withdrawn
 from arena.referee.process import RefereeProcess
 from arena.text import count, indent, printable
+
+UNUSABLE = "is not a usable bot"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A bot that Arena launches, as its tournament holds it."""
+
+    source: Source
+    content_hash: str
+    workshop: Path  # where it is built
 
 
 @dataclass(frozen=True)
@@ -31,7 +46,35 @@ class BrokenBots(ArenaError):
         )
 
 
-def roll_call(programs: Mapping[str, Program], limits: Limits) -> list[Broken]:
+def build_all(entries: Sequence[Entry], say: Callable[[str], None]) -> tuple[dict[str, Program], list[Broken]]:
+    programs, broken = {}, []
+    built: dict[str, Program] = {}  # by content hash: copies of one folder share a build
+    for entry in entries:
+        name = entry.source.name
+        try:
+            if not needs_build(entry.source):
+                programs[name] = prepare(entry.source)
+                continue
+            if entry.content_hash not in built:
+                say(f"Preparing {name}")
+                built[entry.content_hash] = prepare(entry.source, entry.workshop)
+            programs[name] = built[entry.content_hash]
+        except BuildError as error:
+            broken.append(Broken(name, error.reason, error.details))
+        except InputError as error:
+            broken.append(Broken(name, UNUSABLE, str(error)))
+    return programs, broken
+
+
+def make_ready(
+    entries: Sequence[Entry], limits: Limits, say: Callable[[str], None]
+) -> tuple[dict[str, Program], list[Broken]]:
+    programs, broken = build_all(entries, say)
+    say(f"Starting {count(len(programs), 'bot')}")
+    return programs, broken + _roll_call(programs, limits)
+
+
+def _roll_call(programs: Mapping[str, Program], limits: Limits) -> list[Broken]:
     spokesmen = {program: name for name, program in programs.items()}  # copies of one program answer as one
     heat = Heat(Rules(), limits, {name: program for program, name in spokesmen.items()}, cores(), roll_call=True)
     missing: dict[Program, Withdrawn] = {}

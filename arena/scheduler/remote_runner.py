@@ -9,7 +9,7 @@ from arena.referee.messages import Event, Listening, Presence
 from arena.referee.process import RefereeProcess
 from arena.scheduler.listener import is_loopback
 from arena.scheduler.runner import Job, Runner
-from arena.scheduler.workers import watch
+from arena.scheduler.workers import LocalWorkers, watch
 from arena.store.folder import write_whole
 from arena.text import duration
 
@@ -36,7 +36,8 @@ class RemoteRunner(Runner):
         # Stored first: cards that any bot may have seen must never be dealt again.
         self._store.update(attempts=self._store.tournament.attempts + 1)
         tokens = {each.name: each.token for each in self._store.entrants if each.token and not each.withdrawn}
-        programs = {name: program for name, program in self._heat.programs.items() if name not in self._withdrawn}
+        assert isinstance(self._workers, LocalWorkers)
+        programs = {name: program for name, program in self._workers.programs.items() if name not in self._withdrawn}
         self._store.folder.tokens.mkdir(mode=0o700, exist_ok=True)
         for name, token in tokens.items():
             write_whole(self._store.folder.token(name), f"{token}\n".encode(), mode=0o600)

@@ -4,7 +4,7 @@ import contextlib
 import queue
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from math import ceil
 from typing import Protocol
 
@@ -15,8 +15,7 @@ from arena.referee.heat import forfeited
 from arena.referee.messages import Ended, Event, Fixture, Heat, Logged, Refused, Withdrawn
 from arena.scheduler.goal import Goal
 from arena.scheduler.heats import Heats, Slot, unplayed
-from arena.scheduler.schedule import Schedule
-from arena.scheduler.settings import Settings
+from arena.scheduler.stored import settings_of, stored_schedule
 from arena.scheduler.workers import RunningHeat, Workers
 from arena.store.store import Store
 from arena.text import indent
@@ -50,24 +49,11 @@ class Job:
 
 
 class Runner:
-    def __init__(
-        self,
-        store: Store,
-        settings: Settings,
-        schedule: Schedule,
-        heat: Heat,
-        workers: Workers,
-        observer: Observer,
-        goal: Goal,
-    ) -> None:
-        """`heat` holds every bot; each referee gets those that it needs."""
-        self._store, self._settings, self._heat, self._workers, self._observer = (
-            store,
-            settings,
-            heat,
-            workers,
-            observer,
-        )
+    def __init__(self, store: Store, workers: Workers, observer: Observer, goal: Goal) -> None:
+        self._store, self._workers, self._observer = store, workers, observer
+        self._settings = settings = settings_of(store)
+        schedule = stored_schedule(store)
+        self._heat = Heat(settings.rules, settings.limits, {})
         self._goal = goal
         left = unplayed(goal.admit(schedule.series(settings.rounds)), store.numbers())
         series_left = ceil((store.tournament.planned - store.count()) / schedule.series_size)
@@ -99,9 +85,7 @@ class Runner:
         ):
             job = Job({})
             if fixtures := self._fixtures(job, slots):
-                names = {name for fixture in fixtures for name in fixture.seats}
-                heat = replace(self._heat, programs={name: self._heat.programs[name] for name in sorted(names)})
-                job.running = self._workers.start(heat, fixtures, self._reporter(job))
+                job.running = self._workers.start(self._heat, fixtures, self._reporter(job))
                 self._jobs.append(job)
         return bool(self._unstored)
 
@@ -132,8 +116,8 @@ class Runner:
 
     def _handle(self, job: Job, event: Event) -> None:
         match event:
-            case Played():
-                job.slots.pop(event.number, None)
+            case Played() if event.number in job.slots:  # a cluster may play a heat twice
+                del job.slots[event.number]
                 job.played += 1
                 self._unstored.append(event)
                 self._tell_fault(event)

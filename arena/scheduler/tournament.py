@@ -11,13 +11,12 @@ from typing import Any
 from arena.errors import ArenaError, InputError
 from arena.ranking.read import refresh_standings
 from arena.ranking.standings import Standings
-from arena.referee.messages import Heat
-from arena.scheduler.entries import changes, enter, make_ready
+from arena.scheduler.entries import changes, enter, launched_entries
 from arena.scheduler.goal import Goal
 from arena.scheduler.listener import listener_from
+from arena.scheduler.readiness import Broken, BrokenBots
 from arena.scheduler.refresher import Refresher
 from arena.scheduler.remote_runner import RemoteRunner
-from arena.scheduler.roll_call import Broken, BrokenBots
 from arena.scheduler.runner import Observer, Runner
 from arena.scheduler.schedule import seed_hash
 from arena.scheduler.settings import Settings
@@ -43,7 +42,7 @@ def _disk_errors() -> Iterator[None]:
 
 @contextlib.contextmanager
 def created(settings: Settings, seed: str, out: Path | None) -> Iterator[Store]:
-    """A new tournament, locked for writing. If its bots cannot start, it leaves nothing behind."""
+    """A new tournament, locked for writing. If it is refused before play, it leaves nothing behind."""
     with _disk_errors():
         ours = out is None or not out.exists()
         folder = Folder(out) if out else new_folder(settings.name)
@@ -52,16 +51,21 @@ def created(settings: Settings, seed: str, out: Path | None) -> Iterator[Store]:
         with folder.writing():
             folder.check_unused()  # again: another run may have come and gone meanwhile
             folder.clear()
+            keep = False
             try:
                 with _store_for(settings, seed, folder) as store:
-                    yield store
-            except BaseException as error:
-                if isinstance(error, BrokenBots) or not folder.database.exists():
+                    keep = True
+                    try:
+                        yield store
+                    except (BrokenBots, InputError):
+                        keep = store.count() > 0
+                        raise
+            finally:
+                if not keep:
                     folder.clear(lock_too=True)
                     if ours:
                         with contextlib.suppress(OSError):
                             folder.path.rmdir()
-                raise
 
 
 def _store_for(settings: Settings, seed: str, folder: Folder) -> Store:
@@ -112,8 +116,7 @@ def play(store: Store, workers: Workers, observer: Observer, goal: Goal) -> Stan
     """Play whatever is not yet stored, and write the ranking."""
     settings = settings_of(store)
     if store.count() < store.tournament.planned and not goal.reached:
-        observer.say(f"Starting {count(len(settings.bots), 'bot')}")
-        programs, broken = make_ready(store, settings, observer.say)
+        broken = workers.make_ready(launched_entries(store, settings), settings.limits, observer.say)
         if broken and store.count():
             raise ArenaError(f"{BrokenBots(broken)}\n\nMend it, or forfeit its remaining matches with --withdraw NAME.")
         if broken:
@@ -122,9 +125,8 @@ def play(store: Store, workers: Workers, observer: Observer, goal: Goal) -> Stan
             f"{settings.name}: {count(len(settings.bots), 'bot')}, {describe(store, store.tournament.planned)}"
         )
         observer.say(f"Results go to {store.folder}\nThe seed's SHA-256 is {seed_hash(store.tournament.seed)}")
-        refresher, heat = Refresher(store), Heat(settings.rules, settings.limits, programs)
-        runner = RemoteRunner if settings.listener else Runner
-        runner(store, settings, stored_schedule(store), heat, workers, observer, goal).run(refresher.poke)
+        refresher, runner = Refresher(store), RemoteRunner if settings.listener else Runner
+        runner(store, workers, observer, goal).run(refresher.poke)
         refresher.wait()
     if goal.reached:
         store.update(planned=store.count())

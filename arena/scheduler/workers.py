@@ -6,8 +6,10 @@ from dataclasses import replace
 from typing import Protocol
 
 from arena.launcher.process import cores
-from arena.referee.messages import Event, Fixture, Heat
+from arena.launcher.program import Program
+from arena.referee.messages import Event, Fixture, Heat, Limits
 from arena.referee.process import RefereeProcess
+from arena.scheduler.readiness import Broken, Entry, make_ready
 
 
 class RunningHeat(Protocol):
@@ -20,8 +22,11 @@ class Workers(Protocol):
     def capacity(self) -> int:
         """How many heats can be played at once."""
 
+    def make_ready(self, entries: Sequence[Entry], limits: Limits, say: Callable[[str], None]) -> list[Broken]:
+        """Build the bots wherever they will run, and see that they start."""
+
     def start(self, heat: Heat, fixtures: Sequence[Fixture], report: Callable[[Event], None]) -> RunningHeat:
-        """Play a heat, calling `report` from any thread for each event, and last for `Ended`."""
+        """Play a heat with those bots' programs, calling `report` from any thread, and last for `Ended`."""
 
 
 def watch(process: RefereeProcess, orders: list[Sequence[Fixture] | None], report: Callable[[Event], None]) -> None:
@@ -39,8 +44,14 @@ class LocalWorkers:
 
     def __init__(self, jobs: int | None = None) -> None:
         self.capacity = min(jobs or cores(), cores())
+        self.programs: dict[str, Program] = {}
+
+    def make_ready(self, entries: Sequence[Entry], limits: Limits, say: Callable[[str], None]) -> list[Broken]:
+        self.programs, broken = make_ready(entries, limits, say)
+        return broken
 
     def start(self, heat: Heat, fixtures: Sequence[Fixture], report: Callable[[Event], None]) -> RunningHeat:
-        process = RefereeProcess(replace(heat, cores=cores() // self.capacity))
+        programs = {name: self.programs[name] for fixture in fixtures for name in fixture.seats}
+        process = RefereeProcess(replace(heat, programs=programs, cores=cores() // self.capacity))
         watch(process, [fixtures, None], report)
         return process
