@@ -10,16 +10,17 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.ceiling import ceiling
-from benchmarks.measure import ARENA, RULE_BASED, decisions_in, measured, timed, use_two_cores
+from benchmarks.measure import ARENA, RULE_BASED, decisions_in, timed, use_two_cores
 
-MATCHES, SINGLE_MATCHES = 3000, 48
+MATCHES, SINGLE_MATCHES = 4000, 24
 
 
 def tournament(matches: int, frame: int) -> float:
     with tempfile.TemporaryDirectory() as home:
         file, out = Path(home, "cup.toml"), Path(home, "out")
         file.write_text(f"rounds = {matches // 4}\n[clock]\nframe = {frame}")
-        seconds = measured("tournament", "run", file, *RULE_BASED, "--out", out).seconds
+        command = [*ARENA, "tournament", "run", str(file), *RULE_BASED, "--out", str(out)]
+        seconds = timed(partial(subprocess.run, command, check=True, capture_output=True), 1)
         return decisions_in(out) / seconds
 
 

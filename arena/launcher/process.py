@@ -7,7 +7,7 @@ import secrets
 import signal
 import subprocess
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import psutil
 
@@ -47,17 +47,30 @@ def allow_many_files() -> None:
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 4096 if hard < 0 else min(hard, 4096)), hard))
 
 
+def usable_cores() -> list[int]:
+    return sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else list(range(os.cpu_count() or 1))
+
+
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return len(usable_cores())
+
+
+def keep_to(chosen: Sequence[int]) -> None:
+    """Keep this process and its future children on these cores, where the system allows that."""
+    if chosen and hasattr(os, "sched_setaffinity"):
+        with contextlib.suppress(OSError):
+            os.sched_setaffinity(0, chosen)
 
 
 class Process:
     """Runs a program in its own process group, with both output streams drained into one capped buffer."""
 
-    def __init__(self, program: Program, variables: Mapping[str, str], family: str = "") -> None:
+    def __init__(
+        self, program: Program, variables: Mapping[str, str], family: str = "", readable: Sequence[str] = ()
+    ) -> None:
         self._mark = family + new_mark()
         self._popen = subprocess.Popen(
-            ["/bin/sh", "-c", _GUARD, "sh", *program.words()],
+            ["/bin/sh", "-c", _GUARD, "sh", *program.words(readable)],
             cwd=program.directory,
             env={**program.environment(), **variables, MARK: self._mark},
             stdin=subprocess.PIPE,

@@ -4,22 +4,21 @@ Reading a message field by field is slow in Python, and the same moves, turns an
 parsed with a copy of the schema in which those fields stay bytes, and each distinct value is translated once.
 """
 
-from collections.abc import Callable
 from functools import lru_cache
 from operator import attrgetter
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
 
-from arena.game.cards import DECK, Card, Suit
+from arena.game.cards import DECK, Suit
 from arena.game.moves import TURNS, Kind, Move, Turn
 from arena.game.rules import SWITCHES, Rules
 from arena.game.sheet import Sheet
 from arena.game.view import DealResult, End, MatchResult, Phase, View
+from arena.protocol.memo import Memo
 from arena.protocol.v1 import game_pb2 as game
 from arena.protocol.v1 import referee_pb2 as referee
 
-T = TypeVar("T")
 _PACKED_CARDS = {"View.hand", "View.talon", "View.shown", "View.trick"}  # one byte a card
 _KEPT_AS_BYTES = {"View.sheet", "View.history", "View.legal", "Sheet.rules", *_PACKED_CARDS}
 
@@ -42,15 +41,6 @@ def _shallow_types(*names: str) -> list[Any]:
 _PlayResponse, _Sheet = _shallow_types("PlayResponse", "Sheet")
 
 
-class _Memo(dict[bytes, T], Generic[T]):
-    def __init__(self, translate: Callable[[bytes], T]) -> None:
-        self._translate = translate
-
-    def __missing__(self, data: bytes) -> T:
-        self[data] = value = self._translate(data)
-        return value
-
-
 _CARDS: list[Any] = [None, *DECK]
 _SUITS = [None, *Suit]
 _PHASES = {phase.value: phase for phase in Phase}
@@ -71,10 +61,11 @@ def _rules(message: game.Rules) -> Rules:
     return Rules(message.preset, **{name: getattr(message, name) for name in SWITCHES})
 
 
-_legal = _Memo(lambda data: _move(game.Move.FromString(data))).__getitem__
-_history = _Memo(lambda data: _turn(game.Turn.FromString(data))).__getitem__
-_known_rules = _Memo(lambda data: _rules(game.Rules.FromString(data))).__getitem__
+_legal = Memo(lambda data: _move(game.Move.FromString(data))).__getitem__
+_history = Memo(lambda data: _turn(game.Turn.FromString(data))).__getitem__
+_known_rules = Memo(lambda data: _rules(game.Rules.FromString(data))).__getitem__
 _card = _CARDS.__getitem__
+_few_cards = Memo(lambda data: tuple(map(_card, data))).__getitem__
 
 
 @lru_cache(maxsize=2048)
@@ -82,11 +73,6 @@ def _sheet(data: bytes) -> Sheet:
     message = _Sheet.FromString(data)
     totals, bombs = zip(*[(seat.total, seat.bombs) for seat in message.seats], strict=True)
     return Sheet(_known_rules(message.rules), message.deal, message.dealer, totals, bombs)
-
-
-@lru_cache(maxsize=4096)
-def _few_cards(data: bytes) -> tuple[Card, ...]:
-    return tuple(map(_card, data))
 
 
 def decode_frame(data: bytes) -> Any:

@@ -5,15 +5,16 @@ so each part is serialised once, by the generated code, and a view is a join of 
 """
 
 import struct
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict
 from functools import lru_cache
 
-from arena.game.cards import Suit
+from arena.game.cards import Card, Suit
 from arena.game.moves import TURNS, Move
 from arena.game.rules import Rules
 from arena.game.sheet import Sheet
 from arena.game.view import DealResult, MatchResult, Phase, View
+from arena.protocol.memo import Memo
 from arena.protocol.v1 import game_pb2 as game
 from arena.protocol.v1 import referee_pb2 as referee
 
@@ -55,22 +56,23 @@ def _state(seat: int, phase: Phase, declarer: int, contract: int, trump: Suit | 
     return view.SerializeToString()
 
 
-@lru_cache(maxsize=8192)
-def _points(points: tuple[int, ...]) -> bytes:
-    return game.View(points=points).SerializeToString()
-
-
+_points = Memo(lambda points: game.View(points=points).SerializeToString()).__getitem__
 _LEGAL = {move: game.View(legal=[move_message(move)]).SerializeToString() for move in TURNS[0]}
 _HISTORY = {
     turn: game.View(history=[game.Turn(seat=turn.seat, move=move_message(move))]).SerializeToString()
     for turns in TURNS
     for move, turn in turns.items()
 }
-# A card's number is below 128, so a packed list of cards is one byte a card. An empty list is left out.
-_HAND, _TALON, _SHOWN, _TRICK = (
-    [b"", *(_head(game.View.DESCRIPTOR.fields_by_name[name].number, cards) for cards in range(1, 25))]
-    for name in ("hand", "talon", "shown", "trick")
-)
+_legal, _history = _LEGAL.__getitem__, _HISTORY.__getitem__
+# Hands are too many to remember. A card's number is below 128, so a packed list of cards is one byte a card.
+_HAND = [b"", *(_head(game.View.HAND_FIELD_NUMBER, cards) for cards in range(1, 25))]
+
+
+def _cards(field: str) -> Callable[[tuple[Card, ...]], bytes]:
+    return Memo(lambda cards: game.View(**{field: cards}).SerializeToString()).__getitem__
+
+
+_trick, _talon, _shown = map(_cards, ("trick", "talon", "shown"))
 _FIXED = struct.Struct("<BQBQBQ").pack
 _ID, _MATCH_ID, _SEED = (
     referee.Decision.DESCRIPTOR.fields_by_name[name].number << 3 | 1 for name in ("id", "match_id", "seed")
@@ -79,18 +81,19 @@ _VIEW, _DECISIONS = referee.Decision.VIEW_FIELD_NUMBER, referee.Frame.DECISIONS_
 
 
 def encode_view(view: View) -> bytes:
-    hand, talon, shown, trick = view.hand, view.talon, view.shown, view.trick
+    hand = view.hand
     return b"".join(
         [
             _sheet(view.sheet),
             _state(view.seat, view.phase, view.declarer, view.contract, view.trump),
-            _HAND[len(hand)] + bytes(hand),
-            _TALON[len(talon)] + bytes(talon) if talon else b"",
-            _SHOWN[len(shown)] + bytes(shown) if shown else b"",
-            _TRICK[len(trick)] + bytes(trick) if trick else b"",
+            _HAND[len(hand)],
+            bytes(hand),
+            _trick(view.trick),
+            _talon(view.talon),
+            _shown(view.shown),
             _points(view.points),
-            *map(_HISTORY.__getitem__, view.history),
-            *map(_LEGAL.__getitem__, view.legal),
+            *map(_history, view.history),
+            *map(_legal, view.legal),
         ]
     )
 

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from typing import BinaryIO
 
 from arena.errors import ArenaError
-from arena.launcher.process import allow_many_files
+from arena.launcher.process import allow_many_files, keep_to
 from arena.referee.heat import HeatReferee
 from arena.referee.messages import Ended, Event, Fixture, Heat, Refused
 from arena.referee.venue import open_venue
@@ -58,6 +58,7 @@ def main() -> None:
     except (EOFError, pickle.UnpicklingError):
         return
     allow_many_files()
+    keep_to(heat.pinned)
     # Matches in flight are many small objects with no cycles; frequent collections would only walk them.
     gc.freeze()
     gc.set_threshold(50_000)

@@ -57,6 +57,8 @@ class BotPlayer:
         if self.withdrawal:
             question.asker.failed(question, self.withdrawal)
             return
+        # Now, while the view is still in the processor's cache.
+        question.encoded = encode_decision(question.id, question.match_id, question.view)
         if not self._queue:
             self._work.set()
         (self._alone if question.view.phase is _VOTE else self._queue).append(question)
@@ -127,7 +129,7 @@ class BotPlayer:
             limit = self._limits.claim if frame and frame[0].view.phase is _VOTE else self._limits.move
             parts, self._results = self._results[:_MAX_RESULTS], self._results[_MAX_RESULTS:]
             self._results_due = bool(self._results)
-            parts += [encode_decision(question.id, question.match_id, question.view) for question in frame]
+            parts += [question.encoded for question in frame]
             stream.send(encode_frame(parts, limit))
             self._known.update([question.match_id for question in frame])
             if self._forgotten:

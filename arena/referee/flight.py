@@ -5,7 +5,7 @@ grows only while a match still takes about `MATCH_S`, or no more than twice what
 second rule is for bots whose time goes on the network or on whole frames: for them, more matches cost nothing.
 """
 
-MATCH_S = 10.0
+MATCH_S = 15.0
 MOST = 512
 _DECISIONS_A_MATCH = 750
 _WINDOW = 120  # decisions of each match: four deals, since a slow bot may sit one out

@@ -35,6 +35,7 @@ class Question:
     match_id: int
     view: View
     asker: Asker
+    encoded: bytes = b""  # for a bot
     drops: int = 0  # connections lost while it was open
 
 

@@ -14,7 +14,8 @@ from typing import NamedTuple
 from arena.scheduler.schedule import Series
 
 FIRST_RUN, LONGEST_RUN = 8, 4096  # series
-HEAT_S = 60.0  # what a heat is sized to take
+HEAT_S = 90.0  # what a heat is sized to take
+_START_S = 1.5  # of which about this much goes on starting its processes, however many matches it has
 
 
 class Slot(NamedTuple):
@@ -67,5 +68,5 @@ class Heats:
             self._ready.appendleft(heat)
 
     def timed(self, matches: int, seconds: float) -> None:
-        fits = matches * min(HEAT_S / max(seconds, 1e-3), self._growth)
+        fits = matches * min(HEAT_S / max(seconds - _START_S, 1e-3), self._growth)
         self._size = max(FIRST_RUN // 2, min(int(fits), LONGEST_RUN))

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Protocol
 
-from arena.launcher.process import cores
+from arena.launcher.process import cores, usable_cores
 from arena.launcher.program import Program
-from arena.referee.messages import Event, Fixture, Heat, Limits
+from arena.referee.messages import Ended, Event, Fixture, Heat, Limits
 from arena.referee.process import RefereeProcess
 from arena.scheduler.readiness import Broken, Entry, make_ready
 
@@ -40,10 +40,15 @@ def watch(process: RefereeProcess, orders: list[Sequence[Fixture] | None], repor
 
 
 class LocalWorkers:
-    """Referee processes on this machine. They share the cores, so there are never more of them than cores."""
+    """Referee processes on this machine. Each has its own cores, so there are never more of them than cores.
+
+    A referee and its bots take turns. Left to roam, each wakes the next on an idle core, which is slow.
+    """
 
     def __init__(self, jobs: int | None = None) -> None:
         self.capacity = min(jobs or cores(), cores())
+        usable, share = usable_cores(), cores() // self.capacity
+        self._free = [tuple(usable[job * share : (job + 1) * share]) for job in range(self.capacity)]
         self.programs: dict[str, Program] = {}
 
     def make_ready(self, entries: Sequence[Entry], limits: Limits, say: Callable[[str], None]) -> list[Broken]:
@@ -52,6 +57,13 @@ class LocalWorkers:
 
     def start(self, heat: Heat, fixtures: Sequence[Fixture], report: Callable[[Event], None]) -> RunningHeat:
         programs = {name: self.programs[name] for fixture in fixtures for name in fixture.seats}
-        process = RefereeProcess(replace(heat, programs=programs, cores=cores() // self.capacity))
-        watch(process, [fixtures, None], report)
+        own = self._free.pop()
+
+        def hear(event: Event) -> None:
+            if isinstance(event, Ended):
+                self._free.append(own)
+            report(event)
+
+        process = RefereeProcess(replace(heat, programs=programs, cores=len(own), pinned=own))
+        watch(process, [fixtures, None], hear)
         return process
