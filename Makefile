@@ -6,7 +6,7 @@ PROTO_OUT ?= .
 STARTERS := sample_bots/starters
 GO_OPTIONS := module=bot$(subst $() ,,$(foreach proto,$(PROTOS:protos/%=%),,M$(proto)=bot/pb))
 
-.PHONY: demo install test lint bench protos lock
+.PHONY: demo install test lint bench rehearsal protos lock
 
 demo: install
 	$(BIN)/arena tournament run
@@ -30,6 +30,10 @@ lint: .venv/installed-test .venv/installed-lint
 
 bench: install .venv/rivals/installed
 	$(BIN)/python -m benchmarks.speed .venv/rivals/bin/python
+
+rehearsal: install
+	$(BIN)/python -m pip download --quiet --constraint requirements.lock --dest build/wheels numpy
+	$(BIN)/python -m benchmarks.rehearsal build/wheels
 
 # The generator has its own environment: it pins an old protobuf, which sets the floor for our users.
 protos: .venv/generator/installed

@@ -13,13 +13,13 @@ from arena.ranking.read import refresh_standings
 from arena.scheduler.stored import stored_schedule
 from arena.scheduler.tournament import created
 from benchmarks.measure import ARENA, timed
-from benchmarks.synthetic import as_played, field
+from benchmarks.synthetic import Silence, as_played, field
 
 PAGES = ["../../", "index.html", "bot-1.html", "matches.html", "matches.html?bot=1&result=won", "match-r1t9m1.html"]
 
 
 def fill(out: Path, matches: int) -> None:
-    with created(field(16, 14), "seed", out) as store:
+    with created(field(16, 14), "seed", out, Silence()) as store:
         fixtures = (
             each.fixture(lineup, "seed", False) for each in stored_schedule(store).series(14) for lineup in range(4)
         )

@@ -12,7 +12,7 @@ from arena.scheduler.goal import Goal
 from arena.scheduler.readiness import Broken, Entry
 from arena.scheduler.tournament import created, play
 from benchmarks.measure import RULE_BASED, measured, use_two_cores
-from benchmarks.synthetic import as_played, field
+from benchmarks.synthetic import Silence, as_played, field
 
 SMALL, FED_ROUNDS = 500, 3
 
@@ -37,12 +37,6 @@ class InstantWorkers:
     def stop(self) -> None: ...
 
 
-class Silence:
-    def say(self, message: str) -> None: ...
-
-    def advance(self, stored: int, planned: int, remark: str) -> None: ...
-
-
 def main() -> None:
     use_two_cores()
     with tempfile.TemporaryDirectory() as home:
@@ -56,7 +50,7 @@ def main() -> None:
             f"stored: {Path(home, str(10 * SMALL), 'tournament.db').stat().st_size / (10 * SMALL):,.0f} bytes a match"
         )
         as_played(Fixture(0, "", "", (), b""))  # plays the stock of records, which is not the coordinator's work
-        with created(field(16, FED_ROUNDS), "seed", Path(home, "fed")) as store:
+        with created(field(16, FED_ROUNDS), "seed", Path(home, "fed"), Silence()) as store:
             began = time.perf_counter()
             intake = play(store, InstantWorkers(), Silence(), Goal()).matches / (time.perf_counter() - began)
     per_core = 10 * SMALL / large.seconds / 2

@@ -25,3 +25,9 @@ def as_played(fixture: Fixture) -> Played:
 
 def field(bots: int, rounds: int) -> Settings:
     return Settings(tuple(Source(f"bot {number}", "sample", "greedy") for number in range(bots)), rounds=rounds)
+
+
+class Silence:
+    def say(self, message: str) -> None: ...
+
+    def advance(self, stored: int, planned: int, remark: str) -> None: ...

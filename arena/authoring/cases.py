@@ -56,9 +56,12 @@ class Case:
 
 def stored_case(store: Store, name: str, match_id: str | None) -> Case:
     """By default, the match of the bot's last fault."""
-    name, settings = store.entrant(name).name, settings_of(store)
-    played = store.match(match_id) if match_id else _last_fault(store, name)
-    record = played.record
+    name = store.entrant(name).name
+    return case_of(store, store.match(match_id) if match_id else _last_fault(store, name), name)
+
+
+def case_of(store: Store, played: Played, name: str) -> Case:
+    record, settings = played.record, settings_of(store)
     if name not in record.seats:
         raise InputError(f"{name} did not play in {record.id}; `arena match list --bot '{name}'` shows its matches")
     key = match_key(store.tournament.seed, record.id, settings.deals == "fresh", record.attempt)

@@ -18,6 +18,7 @@ from arena.game.view import DealResult, MatchResult
 from arena.launcher.build import BuildError
 from arena.launcher.prepare import needs_build, prepare
 from arena.launcher.program import Program
+from arena.launcher.sandbox import Sandbox
 from arena.launcher.source import Source
 from arena.referee.bot_player import BotPlayer
 from arena.referee.launched import LaunchedLink
@@ -155,11 +156,17 @@ async def _examine(program: Program, limits: Limits, report: Callable[[Step], No
             await examiner.link.close(0)
 
 
-def check_bot(source: Source, limits: Limits, report: Callable[[Step], None], workshop: Path | None = None) -> bool:
+def check_bot(
+    source: Source,
+    limits: Limits,
+    report: Callable[[Step], None],
+    workshop: Path | None = None,
+    sandbox: Sandbox | None = None,
+) -> bool:
     """Stops at the first step that fails."""
     began = time.monotonic()
     try:
-        program = prepare(source, workshop)
+        program = prepare(source, workshop, sandbox)
     except BuildError as error:
         report(Step("build", time.monotonic() - began, False, error.reason, error.details))
         return False

@@ -66,7 +66,7 @@ def _script(program: Program) -> list[str] | None:
 
 
 def debug(program: Program, decision: Decision, limits: Limits, show: Callable[[str], None]) -> Outcome:
-    if arguments := _script(program):
+    if not program.sandbox and (arguments := _script(program)):
         return _in_this_process(program, arguments, decision, limit_for(decision, limits))
     return asyncio.run(_launched(program, decision, limits, show))
 

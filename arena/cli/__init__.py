@@ -21,6 +21,7 @@ app.command()(results.export)
 app.command()(compare.compare)
 app.command()(site.serve)
 app.command()(site.report)
+app.command()(site.verify)
 app.add_typer(match.app, name="match")
 app.add_typer(bot.app, name="bot")
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arena.cli.options import BotArgument, Dir, MoveTime, StartTime, group
+from arena.cli.options import BOT_HELP, BotArgument, Dir, MoveTime, SandboxFlag, StartTime, group
 from arena.errors import InputError
 
 if TYPE_CHECKING:
@@ -43,17 +43,23 @@ def new(
 
 
 @app.command()
-def check(bot: BotArgument, move_time: MoveTime = None, start_time: StartTime = None) -> None:
+def check(
+    bots: Annotated[list[str], typer.Argument(metavar="BOT...", help=f"{BOT_HELP} With several, each gets a row.")],
+    move_time: MoveTime = None,
+    start_time: StartTime = None,
+    sandbox: SandboxFlag = None,
+) -> None:
     """Take a bot through the handshake, every kind of decision and whole matches."""
-    from arena.authoring.check import Step, check_bot
-    from arena.launcher.source import parse_one_bot
-    from arena.text import duration, indent, printable
+    from arena.cli.checking import check_bots
+    from arena.launcher.sandbox import Sandbox
+    from arena.launcher.source import parse_bot
 
-    def show(step: Step) -> None:
-        line = f"{'ok' if step.passed else 'FAIL':5}{step.name:24}{duration(step.seconds):>8}  {step.outcome}"
-        print(printable(f"{line}\n\n{indent(step.evidence)}" if step.evidence else line), flush=True)
-
-    if not check_bot(parse_one_bot(bot), _limits(move_time, start_time), show):
+    sources = [source for bot in bots for source in parse_bot(bot)]
+    if any(source.kind == "remote" for source in sources):
+        raise InputError("only a bot that can be started here can be checked")
+    if sandbox:
+        Sandbox().check()
+    if not check_bots(sources, _limits(move_time, start_time), Sandbox() if sandbox else None):
         raise typer.Exit(1)
 
 
@@ -68,14 +74,16 @@ def debug(
         int | None, typer.Option(metavar="N", help="Its Nth decision there; by default the fault, or else a list.")
     ] = None,
     list_them: Annotated[bool, typer.Option("--list", help="Only list its decisions in that match.")] = False,
+    sandbox: SandboxFlag = None,
 ) -> None:
     """Put a stored decision to a bot again. A Python bot runs in this process, so breakpoint() works.
 
     The bot's name picks the seat: write NAME=BOT if it played under another.
+    DIR may also be what `arena export --bot` wrote.
     """
     from arena.cli.debugging import debug_decision
 
-    debug_decision(bot, folder, match, decision, list_them)
+    debug_decision(bot, folder, match, decision, list_them, sandbox)
 
 
 @app.command()

@@ -4,7 +4,19 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.options import BOT_HELP, Cluster, Deals, Jobs, MoveTime, Out, RulesFlag, Seats, Seed, StartTime
+from arena.cli.options import (
+    BOT_HELP,
+    Cluster,
+    Deals,
+    Jobs,
+    MoveTime,
+    Out,
+    RulesFlag,
+    SandboxFlag,
+    Seats,
+    Seed,
+    StartTime,
+)
 from arena.errors import InputError
 
 
@@ -30,6 +42,7 @@ def compare(
     jobs: Jobs = None,
     cluster: Cluster = None,
     out: Out = None,
+    sandbox: SandboxFlag = None,
 ) -> None:
     """Find out whether NEW is better than OLD, playing only as long as it takes to be sure."""
     from arena.cli.playing import play_and_show
@@ -44,8 +57,9 @@ def compare(
         raise InputError(f"compare takes two bots; put {more[0]!r} after --against, or quote a command line")
     with values.reading("--format"):
         form = values.choice(form, ("table", "json"))
-    flags = {"seats": seats, "seed": seed, "deals": deals, "rules.preset": rules}
+    flags = {"seats": seats, "seed": seed, "deals": deals, "rules.preset": rules, "sandbox": sandbox}
     options = read_flags(flags | {"clock.move": move_time, "clock.start": start_time})
     field = [source for bot in (*(against or ()), *(more or ())) for source in parse_bot(bot)]
     settings, seed = comparison_settings(parse_one_bot(new), parse_one_bot(old), field, options, margin, max_matches)
-    play_and_show(created(settings, seed, out), jobs, cluster, Reporter(), form)
+    reporter = Reporter()
+    play_and_show(created(settings, seed, out, reporter), jobs, cluster, reporter, form)

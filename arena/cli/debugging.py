@@ -1,17 +1,20 @@
 """`arena bot debug`."""
 
+import tempfile
 from pathlib import Path
 
 import typer
 
 from arena.authoring.cases import stored_case
 from arena.authoring.debug import debug, limit_for
+from arena.authoring.dossier import INDEX, dossier_case
 from arena.cli.progress import show_output
 from arena.errors import InputError
 from arena.launcher.prepare import prepare
+from arena.launcher.sandbox import Sandbox
 from arena.launcher.source import Source, parse_one_bot
 from arena.referee.play import Failure
-from arena.scheduler.entries import entered
+from arena.scheduler.entries import entered, sandbox_of
 from arena.scheduler.stored import settings_of
 from arena.store.folder import find_folder
 from arena.store.store import Store
@@ -26,10 +29,18 @@ def _source(bot: str, store: Store) -> tuple[Source, Path | None]:
     return parse_one_bot(bot), None
 
 
-def debug_decision(bot: str, folder: Path | None, match_id: str | None, number: int | None, list_them: bool) -> None:
-    with Store(find_folder(folder)) as store:
-        source, workshop = _source(bot, store)
-        case = stored_case(store, source.name, match_id)
+def debug_decision(
+    bot: str, folder: Path | None, match_id: str | None, number: int | None, list_them: bool, sandboxed: bool | None
+) -> None:
+    workshop, sandbox = None, Sandbox() if sandboxed else None
+    if folder and (folder / INDEX).is_file():
+        source, case = parse_one_bot(bot), dossier_case(folder, match_id)
+    else:
+        with Store(find_folder(folder)) as store:
+            (source, workshop), settings = _source(bot, store), settings_of(store)
+            case = stored_case(store, source.name, match_id)
+            if settings.sandbox and sandboxed is not False:
+                sandbox = sandbox_of(store, settings)
     record, decisions = case.played.record, list(case.decisions())
     number = case.fault() if number is None else number
     if number is None or list_them:
@@ -45,7 +56,11 @@ def debug_decision(bot: str, folder: Path | None, match_id: str | None, number: 
     faulted = record.fault and number == case.fault()
     then = f"{record.fault.detail} ({record.fault.kind})" if record.fault and faulted else f"chose {decision.move}"
     print(f"{record.id}, decision {number} of {source.name}. Then it {then}.\n{indent(str(decision.view))}", flush=True)
-    outcome = debug(prepare(source, workshop), decision, case.limits, show_output)
+    with tempfile.TemporaryDirectory() as home:
+        if sandbox:
+            sandbox.check()
+            workshop = workshop or Path(home, "build")
+        outcome = debug(prepare(source, workshop, sandbox), decision, case.limits, show_output)
     if isinstance(failure := outcome.result, Failure):
         print(f"Now it {failure.detail} ({failure.kind}){f': {failure.answer}' if failure.answer else ''}.")
         raise typer.Exit(1)

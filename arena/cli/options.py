@@ -57,3 +57,8 @@ def listen_flags(
 
 Deals = Annotated[str | None, typer.Option(metavar="KIND", help="duplicate (the default) or fresh.")]
 Cluster = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")]
+SandboxFlag = Annotated[
+    bool | None,
+    typer.Option("--sandbox/--no-sandbox", help="Confine launched bots with bubblewrap.", show_default=False),
+]
+Time = Annotated[str | None, typer.Option(metavar="T", help="Play as many whole rounds as fit, as in 8h.")]

@@ -13,6 +13,7 @@ from arena.cli.progress import Reporter
 from arena.cli.tables import print_standings
 from arena.errors import ArenaError, InputError
 from arena.scheduler.compare import StopRule
+from arena.scheduler.dry_run import dry_run
 from arena.scheduler.goal import Goal
 from arena.scheduler.settings import Settings
 from arena.scheduler.stored import describe, settings_of
@@ -53,10 +54,13 @@ def play_and_show(
     cluster: str | None,
     reporter: Reporter,
     form: str = "table",
+    deadline: Goal | None = None,
 ) -> None:
     with resumable(opening, reporter) as store:
         settings = settings_of(store)
-        goal = StopRule(settings, store.matches()) if settings.comparison else Goal()
+        goal = StopRule(settings, store.matches()) if settings.comparison else deadline or Goal()
+        if deadline and (settings.listener or settings.comparison):
+            raise InputError("--time cannot be used with remote bots or a comparison")
         with _workers(settings, jobs, cluster) as workers:
             standings = play(store, workers, reporter, goal)
         title = f"{store.tournament.name}: {describe(store, standings.matches)}"
@@ -66,6 +70,12 @@ def play_and_show(
         print(json.dumps(goal.result(), indent=2, ensure_ascii=False))
     else:
         _print_comparison(goal.result(), shlex.quote(str(store.folder)))
+
+
+def show_dry_run(settings: Settings, jobs: int | None, cluster: str | None, reporter: Reporter) -> None:
+    with reporter, _workers(settings, jobs, cluster) as workers:
+        lines = dry_run(settings, workers, reporter)
+    print("\n".join(lines))
 
 
 def _print_comparison(result: dict[str, Any], folder: str) -> None:

@@ -30,6 +30,13 @@ def report(
     out: Annotated[Path, typer.Option(metavar="SITE", help="A new folder, or an earlier report to replace.")],
     folder: Dir = None,
     replays: Annotated[int, typer.Option(metavar="N", min=0, help="The most replays, at about 150 kB each.")] = 200,
+    publish_seed: Annotated[
+        bool,
+        typer.Option(
+            "--publish-seed",
+            help="Add the seed and every match, for `arena verify`. This ends the tournament for good.",
+        ),
+    ] = False,
 ) -> None:
     """Write the rankings and replays as static files."""
     from arena.store.folder import find_folder
@@ -38,5 +45,21 @@ def report(
     from arena.web.report import write_report
 
     with Store(find_folder(folder)) as store:
-        written = write_report(store, out, replays)
+        written = write_report(store, out, replays, publish_seed)
         print(f"Wrote {out / 'index.html'}, with replays of {written:,} of {count(store.count(), 'match')}.")
+
+
+def verify(
+    site: Annotated[Path, typer.Argument(metavar="SITE", help="A report written with --publish-seed.")],
+    seed_hash: Annotated[
+        str | None, typer.Option(metavar="HEX", help="The seed's hash as announced at the start.")
+    ] = None,
+) -> None:
+    """Work out a published tournament's schedule, cards, moves, scores and ranking again."""
+    from arena.cli.tables import print_standings
+    from arena.scheduler.verify import verify as verify_site
+    from arena.text import count
+
+    digest, standings = verify_site(site, seed_hash)
+    print_standings(standings, f"Verified: all {count(standings.matches, 'match')} and the ranking are as published.")
+    print(f"The seed's SHA-256 is {digest}")

@@ -37,7 +37,7 @@ def print_standings(standings: Standings, title: str, view: str = "ranking") -> 
     table = view_of(standings, view)
     headings = ["#", "Bot", *table.headings]
     rows = [[str(row.rank), row.name, *cells] for row, cells in zip(standings.ranking, table.cells, strict=True)]
-    if view == "ranking":
+    if view == "ranking" and any(row.decisions for row in standings.ranking):
         headings.append("Think")
         for line, row in zip(rows, standings.ranking, strict=True):
             line.append(think_time(row.think_ms))

@@ -16,9 +16,11 @@ from arena.cli.options import (
     MoveTime,
     Out,
     RulesFlag,
+    SandboxFlag,
     Seats,
     Seed,
     StartTime,
+    Time,
     TlsCert,
     TlsKey,
     group,
@@ -46,6 +48,18 @@ def run(
     jobs: Jobs = None,
     cluster: Cluster = None,
     out: Out = None,
+    schedule: Annotated[
+        str | None, typer.Option(metavar="KIND", help="round-robin (the default), balanced or gauntlet.")
+    ] = None,
+    challenger: Annotated[
+        list[str] | None, typer.Option(metavar="BOT", help="Play a gauntlet of this bot against the others.")
+    ] = None,
+    time: Time = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count the matches, and time a short trial.")] = False,
+    skip_broken: Annotated[
+        bool | None, typer.Option("--skip-broken", help="Play on without the bots that cannot be built or started.")
+    ] = None,
+    sandbox: SandboxFlag = None,
     listen: Listen = None,
     tls_cert: TlsCert = None,
     tls_key: TlsKey = None,
@@ -54,21 +68,35 @@ def run(
     """Play a tournament and rank its bots. With no file and no --bot, the sample bots play."""
     from arena.scheduler.resolve import resolve
 
-    flags = {"name": name, "seats": seats, "rounds": rounds, "seed": seed, "deals": deals, "rules.preset": rules}
-    listening = listen_flags(listen, tls_cert, tls_key, insecure)
-    settings, seed = resolve(file, bot or [], flags | listening | {"clock.move": move_time, "clock.start": start_time})
+    flags: dict[str, object] = {
+        "name": name,
+        "seats": seats,
+        "rounds": rounds,
+        "seed": seed,
+        "deals": deals,
+        "rules.preset": rules,
+    }
+    flags |= {"schedule": schedule, "time": time, "skip_broken": skip_broken, "sandbox": sandbox}
+    flags |= {"clock.move": move_time, "clock.start": start_time} | listen_flags(listen, tls_cert, tls_key, insecure)
+    settings, seed = resolve(file, bot or [], flags, challenger or [])
 
-    from arena.cli.playing import play_and_show
+    from arena.cli.playing import play_and_show, show_dry_run
     from arena.cli.progress import Reporter
+    from arena.scheduler.goal import Deadline
     from arena.scheduler.tournament import created
 
-    play_and_show(created(settings, seed, out), jobs, cluster, Reporter())
+    reporter, deadline = Reporter(), Deadline(settings.time, settings.rounds) if settings.time else None
+    if dry_run:
+        show_dry_run(settings, jobs, cluster, reporter)
+    else:
+        play_and_show(created(settings, seed, out, reporter), jobs, cluster, reporter, deadline=deadline)
 
 
 @app.command()
 def resume(
     folder: Dir = None,
     rounds: Annotated[int | None, typer.Option(metavar="N", help="Extend the tournament to N rounds in all.")] = None,
+    time: Time = None,
     withdraw: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Forfeit this bot's remaining matches.")
     ] = None,
@@ -82,18 +110,18 @@ def resume(
     """Play the rest of a tournament that was stopped, or extend one."""
     from arena.cli.playing import play_and_show
     from arena.cli.progress import Reporter
+    from arena.scheduler.goal import Deadline
     from arena.scheduler.resolve import read_flags, section
+    from arena.scheduler.settings import MAX_ROUNDS
     from arena.scheduler.tournament import reopened
     from arena.store.folder import find_folder
 
-    options = read_flags({"rounds": rounds} | listen_flags(listen, tls_cert, tls_key, insecure))
-    reporter = Reporter()
-    play_and_show(
-        reopened(find_folder(folder), rounds, section(options, "listen"), withdraw or [], reporter),
-        jobs,
-        cluster,
-        reporter,
+    options = read_flags({"rounds": rounds, "time": time} | listen_flags(listen, tls_cert, tls_key, insecure))
+    reporter, deadline = Reporter(), Deadline(options["time"], rounds or MAX_ROUNDS) if time else None
+    opening = reopened(
+        find_folder(folder), None if time else rounds, section(options, "listen"), withdraw or [], reporter
     )
+    play_and_show(opening, jobs, cluster, reporter, deadline=deadline)
 
 
 @app.command("list")

@@ -7,6 +7,8 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
+from arena.game.cards import Card
+from arena.game.moves import Move, Turn
 from arena.game.packing import DealRecord, pack, unpack
 from arena.game.rules import Rules
 from arena.game.view import End
@@ -29,6 +31,10 @@ class Fault:
     seat: int
     kind: FaultKind
     detail: str
+
+    @staticmethod
+    def from_json(data: dict[str, Any] | None) -> "Fault | None":
+        return Fault(data["seat"], FaultKind(data["kind"]), data["detail"]) if data else None
 
     def places(self, seats: int) -> tuple[int, ...]:
         return tuple(seats if seat == self.seat else 1 for seat in range(seats))
@@ -53,6 +59,22 @@ class MatchRecord:
     def unplayed(match_id: str, series: str, rules: Rules, names: Sequence[str], fault: Fault) -> "MatchRecord":
         totals, places = (0,) * len(names), fault.places(len(names))
         return MatchRecord(match_id, series, rules, tuple(names), pack([]), totals, places, End.FORFEIT, fault)
+
+    @staticmethod
+    def from_json(data: dict[str, Any]) -> "MatchRecord":
+        deals = [
+            DealRecord(
+                deal["dealer"],
+                tuple(tuple(map(Card.parse, hand)) for hand in deal["hands"]),
+                tuple(map(Card.parse, deal["talon"])),
+                tuple(Turn.of(seat, Move.parse(move)) for seat, move in deal["moves"]),
+                deal["scores"] and tuple(deal["scores"]),
+            )
+            for deal in data["deals"]
+        ]
+        outcome = (tuple(data["totals"]), tuple(data["places"]), End(data["end"]), Fault.from_json(data["fault"]))
+        heading = (data["id"], data["series"], Rules(**data["rules"]), tuple(data["seats"]))
+        return MatchRecord(*heading, pack(deals), *outcome, data.get("attempt", 0))
 
     @cached_property
     def deals(self) -> tuple[DealRecord, ...]:

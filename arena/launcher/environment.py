@@ -47,8 +47,9 @@ def with_environment(program: Program) -> Program:
     if not (wanted := _wanted(folder)):
         return program
     arguments, text = wanted
-    own_files = content_hash(folder) if _NAMES_A_FILE.search(text) else ""
-    identity = repr((text, own_files, sys.version, __version__, _sdk_parts()))
+    # An untrusted bot shares its environment with no other, since installing runs its code.
+    own_files = content_hash(folder) if program.sandbox or _NAMES_A_FILE.search(text) else ""
+    identity = repr((text, own_files, bool(program.sandbox), sys.version, __version__, _sdk_parts()))
     home = cache_folder() / "environments" / hashlib.sha256(identity.encode()).hexdigest()[:24]
     program = replace(program, python_bin=str(home / "bin"))
     with once(home) as needed:
@@ -57,9 +58,8 @@ def with_environment(program: Program) -> Program:
             run_step(Program((sys.executable, "-I", "-m", "venv", str(home)), str(home.parent)), "venv")
             _lend_sdk(home)
             if arguments:
-                run_step(
-                    replace(program, command=("python", "-I", "-m", "pip", "install", "--no-input", *arguments)), "pip"
-                )
+                pip = ("python", "-I", "-m", "pip", "install", "--no-input", *arguments)
+                run_step(program.build_step(pip, str(home)), "pip")
     return program
 
 

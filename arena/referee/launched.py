@@ -64,7 +64,7 @@ class LaunchedLink(Link):
             # only sleeps gives the core back.
             async with venue.cores:
                 variables = {"ARENA_ADDRESS": venue.address, "ARENA_TOKEN": token}
-                self._process = process = Process(self._program, variables, venue.family)
+                self._process = process = Process(self._program, variables, venue.family, [venue.folder])
                 deadline = venue.clock.now() + self._start_s
                 while not await self._await_hello(arrived, process, deadline) and process.used_cpu():
                     pass

@@ -17,6 +17,7 @@ class Venue:
 
     gate: Gate
     clock: Clock
+    folder: str  # of its socket
     address: str
     cores: asyncio.Semaphore
     family: str  # marks their processes
@@ -28,7 +29,7 @@ async def open_venue(cores: int, family: str | None = None) -> AsyncIterator[Ven
     gate, ticking = Gate(clock), asyncio.create_task(clock.run())
     with socket_folder() as folder:
         try:
-            yield Venue(gate, clock, await gate.open_socket(folder), asyncio.Semaphore(cores), family)
+            yield Venue(gate, clock, folder, await gate.open_socket(folder), asyncio.Semaphore(cores), family)
         finally:
             kill_marked(family)
             ticking.cancel()

@@ -1,11 +1,13 @@
 """A tournament's bots: copied in at the start, and found again for each run."""
 
+import hashlib
 import secrets
 from dataclasses import replace
 from pathlib import Path
 
 from arena.errors import InputError
 from arena.launcher.samples import sample_folder
+from arena.launcher.sandbox import Sandbox
 from arena.launcher.snapshot import content_hash, copy_bot, named_files
 from arena.launcher.source import Source
 from arena.scheduler.readiness import UNUSABLE, Broken, Entry
@@ -24,6 +26,8 @@ def enter(source: Source, number: int, folder: Folder) -> Entrant | Broken:
             entrant.content_hash = content_hash(sample_folder(source.location))
         elif source.kind == "command":
             entrant.files = named_files(source)
+            identity = repr((source.command, sorted(entrant.files.values())))
+            entrant.content_hash = hashlib.sha256(identity.encode()).hexdigest()
         else:
             entrant.token = secrets.token_hex(16)
     except (InputError, PermissionError) as error:
@@ -51,10 +55,18 @@ def changes(store: Store, settings: Settings) -> list[str]:
     return warnings
 
 
+def sandbox_of(store: Store, settings: Settings) -> Sandbox:
+    entered_from = [bot.location for bot in settings.bots if bot.kind in ("file", "folder")]
+    return Sandbox(
+        settings.memory_mb, (str(store.folder.path.absolute()), *filter(None, [settings.file]), *entered_from)
+    )
+
+
 def launched_entries(store: Store, settings: Settings) -> list[Entry]:
     """Those that are still in the tournament."""
+    sandbox = sandbox_of(store, settings) if settings.sandbox else None
     return [
-        Entry(entered(source, store.folder), entrant.content_hash, store.folder.build(source.name))
+        Entry(entered(source, store.folder), entrant.content_hash, store.folder.build(source.name), sandbox)
         for source, entrant in zip(settings.bots, store.entrants, strict=True)
         if source.kind != "remote" and not entrant.withdrawn and not entrant.skipped
     ]

@@ -37,6 +37,11 @@ READERS: dict[str, Callable[[Any], object]] = {
     "rounds": lambda value: values.whole(value, 1, MAX_ROUNDS),
     "seed": values.text,
     "deals": lambda value: values.choice(value, ("duplicate", "fresh")),
+    "schedule": lambda value: values.choice(value, ("round-robin", "balanced", "gauntlet")),
+    "time": values.seconds,
+    "skip_broken": values.boolean,
+    "sandbox": values.boolean,
+    "memory": values.megabytes,
     "rules.preset": lambda value: values.choice(value, PRESETS),
     **{f"rules.{name}": _switch(name) for name in SWITCHES},
     **{f"clock.{name}": values.seconds for name in ("move", "start", "claim", "grace", "absence")},
@@ -47,7 +52,7 @@ READERS: dict[str, Callable[[Any], object]] = {
     "listen.insecure": values.boolean,
 }
 _BOT_KINDS = ("sample", "path", "command", "remote")
-_BOT_KEYS = ("name", *_BOT_KINDS, "directory")
+_BOT_KEYS = ("name", *_BOT_KINDS, "directory", "challenger")
 
 
 def _keys(section: str) -> list[str]:
@@ -68,10 +73,10 @@ def _table(table: object, keys: list[str] | tuple[str, ...], where: str) -> dict
 
 
 def read_file(path: Path) -> Options:
-    options: Options = {}
+    options: Options = {"file": os.path.abspath(path)}
     for key, value in _table(read_toml(path), _keys(""), str(path)).items():
         if key == "bots":
-            options[key] = _bots(value, path)
+            options["bots"], options["challengers"] = _bots(value, path)
             continue
         if key == "rules" and isinstance(value, str):
             value = {"preset": value}
@@ -86,18 +91,22 @@ def read_file(path: Path) -> Options:
     return options
 
 
-def _bots(entries: object, path: Path) -> list[Source]:
+def _bots(entries: object, path: Path) -> tuple[list[Source], list[str]]:
+    """The bots, and the names of the challengers among them."""
     if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
         raise InputError(f'{path}: bots: start each bot with the line [[bots]], then a key such as sample = "greedy"')
     bots: list[Source] = []
+    challengers = []
     for number, entry in enumerate(entries, 1):
         where = f"{path}: [[bots]] number {number}"
         entry = _table(entry, _BOT_KEYS, where)
         with reading(where):
-            bots += _bot(entry, Path(os.path.abspath(path)).parent)
+            bots += (found := _bot(entry, Path(os.path.abspath(path)).parent))
+            with reading("challenger"):
+                challengers += [bot.name for bot in found if values.boolean(entry.get("challenger", False))]
         if len(bots) > MAX_BOTS:
             break  # `resolve` refuses them
-    return bots
+    return bots, challengers
 
 
 def _bot(entry: dict[str, Any], base: Path) -> list[Source]:

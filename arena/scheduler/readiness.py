@@ -10,6 +10,7 @@ from arena.launcher.build import BuildError
 from arena.launcher.prepare import needs_build, prepare
 from arena.launcher.process import cores
 from arena.launcher.program import Program
+from arena.launcher.sandbox import Sandbox
 from arena.launcher.source import Source
 from arena.referee.messages import Ended, Heat, Limits, Refused, Withdrawn
 from arena.referee.process import RefereeProcess
@@ -25,6 +26,7 @@ class Entry:
     source: Source
     content_hash: str
     workshop: Path  # where it is built
+    sandbox: Sandbox | None
 
 
 @dataclass(frozen=True)
@@ -47,17 +49,20 @@ class BrokenBots(ArenaError):
 
 
 def build_all(entries: Sequence[Entry], say: Callable[[str], None]) -> tuple[dict[str, Program], list[Broken]]:
-    programs, broken = {}, []
+    if entries and entries[0].sandbox:
+        entries[0].sandbox.check()
+    programs: dict[str, Program] = {}
+    broken = []
     built: dict[str, Program] = {}  # by content hash: copies of one folder share a build
     for entry in entries:
         name = entry.source.name
         try:
             if not needs_build(entry.source):
-                programs[name] = prepare(entry.source)
+                programs[name] = prepare(entry.source, entry.workshop, entry.sandbox)
                 continue
             if entry.content_hash not in built:
                 say(f"Preparing {name}")
-                built[entry.content_hash] = prepare(entry.source, entry.workshop)
+                built[entry.content_hash] = prepare(entry.source, entry.workshop, entry.sandbox)
             programs[name] = built[entry.content_hash]
         except BuildError as error:
             broken.append(Broken(name, error.reason, error.details))

@@ -55,7 +55,7 @@ class Runner:
         schedule = stored_schedule(store)
         self._heat = Heat(settings.rules, settings.limits, {})
         self._goal = goal
-        left = unplayed(goal.admit(schedule.series(settings.rounds)), store.numbers())
+        left = unplayed(schedule.series(settings.rounds), store.numbers())
         series_left = ceil((store.tournament.planned - store.count()) / schedule.series_size)
         self._heats = Heats(left, series_left, ceil(workers.capacity / schedule.series_size), goal.growth)
         self._withdrawn = {entrant.name: entrant.withdrawn for entrant in store.entrants if entrant.withdrawn}

@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from arena.game.rules import Rules
+from arena.launcher.sandbox import MEMORY_MB
 from arena.launcher.source import Source
 from arena.referee.messages import Limits, Listener
 
@@ -30,6 +31,12 @@ class Settings:
     limits: Limits = field(default_factory=Limits)
     listener: Listener | None = None  # set when a bot is remote
     comparison: Comparison | None = None
+    challengers: tuple[str, ...] = ()  # of a gauntlet
+    time: float | None = None  # seconds for the first run to fill with rounds
+    skip_broken: bool = False
+    sandbox: bool = False
+    memory_mb: int = MEMORY_MB
+    file: str | None = None  # the tournament file, which a sandbox hides
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -38,6 +45,7 @@ class Settings:
     def from_json(data: dict[str, Any]) -> "Settings":
         nested: dict[str, Any] = {
             "bots": tuple(Source(**(bot | {"command": tuple(bot["command"])})) for bot in data["bots"]),
+            "challengers": tuple(data.get("challengers", ())),
             "rules": Rules(**data["rules"]),
             "limits": Limits(**data["limits"]),
             "listener": data["listener"] and Listener(**data["listener"]),

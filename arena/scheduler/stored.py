@@ -1,7 +1,11 @@
 """What a stored tournament's settings say: its schedule, and a line that describes it."""
 
+from collections.abc import Callable
+
+from arena.game.played import Played
 from arena.ranking.formats import as_markdown
 from arena.ranking.standings import Standings
+from arena.scheduler.large_fields import Balanced, Gauntlet
 from arena.scheduler.schedule import Duel, RoundRobin, Schedule, seed_hash
 from arena.scheduler.settings import Settings
 from arena.store.store import Store
@@ -16,11 +20,20 @@ def schedule_of(settings: Settings, skipped: frozenset[str] = frozenset()) -> Sc
     names = [bot.name for bot in settings.bots if bot.name not in skipped]
     if settings.comparison:
         return Duel(names, settings.seats, settings.comparison.against)
-    return RoundRobin(names, settings.seats)
+    if settings.schedule == "gauntlet":
+        field = [name for name in names if name not in settings.challengers]
+        return Gauntlet([name for name in names if name not in field], field, settings.seats)
+    return (Balanced if settings.schedule == "balanced" else RoundRobin)(names, settings.seats)
 
 
 def stored_schedule(store: Store) -> Schedule:
-    return schedule_of(settings_of(store), frozenset(entrant.name for entrant in store.entrants if entrant.skipped))
+    return schedule_of(settings_of(store), store.skipped())
+
+
+def shareable(store: Store) -> Callable[[Played], bool]:
+    """Tells whether a match's cards may be shown: only when no other rotation is still to be played on them."""
+    size = stored_schedule(store).series_size if settings_of(store).deals == "duplicate" else 1
+    return lambda played: store.has_all(range(first := played.number - played.number % size, first + size))
 
 
 def describe(store: Store, covered: int) -> str:

@@ -2,6 +2,7 @@
 
 import contextlib
 import errno
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.errors import ArenaError, InputError
+from arena.launcher.logs import append_log
 from arena.ranking.read import refresh_standings
 from arena.ranking.standings import Standings
 from arena.scheduler.entries import changes, enter, launched_entries
@@ -17,6 +19,7 @@ from arena.scheduler.listener import listener_from
 from arena.scheduler.readiness import Broken, BrokenBots
 from arena.scheduler.refresher import Refresher
 from arena.scheduler.remote_runner import RemoteRunner
+from arena.scheduler.resolve import check_field
 from arena.scheduler.runner import Observer, Runner
 from arena.scheduler.schedule import seed_hash
 from arena.scheduler.settings import Settings
@@ -26,6 +29,8 @@ from arena.store.folder import Folder, new_folder, write_whole
 from arena.store.store import Store
 from arena.store.tables import Entrant, Tournament
 from arena.text import count
+
+_MANY_TABLES = 5000  # in a round: more than twenty bots make
 
 
 @contextlib.contextmanager
@@ -41,7 +46,7 @@ def _disk_errors() -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def created(settings: Settings, seed: str, out: Path | None) -> Iterator[Store]:
+def created(settings: Settings, seed: str, out: Path | None, observer: Observer) -> Iterator[Store]:
     """A new tournament, locked for writing. If it is refused before play, it leaves nothing behind."""
     with _disk_errors():
         ours = out is None or not out.exists()
@@ -53,7 +58,7 @@ def created(settings: Settings, seed: str, out: Path | None) -> Iterator[Store]:
             folder.clear()
             keep = False
             try:
-                with _store_for(settings, seed, folder) as store:
+                with _store_for(settings, seed, folder, observer) as store:
                     keep = True
                     try:
                         yield store
@@ -68,10 +73,13 @@ def created(settings: Settings, seed: str, out: Path | None) -> Iterator[Store]:
                             folder.path.rmdir()
 
 
-def _store_for(settings: Settings, seed: str, folder: Folder) -> Store:
+def _store_for(settings: Settings, seed: str, folder: Folder, observer: Observer) -> Store:
     entries = [enter(source, number, folder) for number, source in enumerate(settings.bots)]
-    if broken := [entry for entry in entries if isinstance(entry, Broken)]:
+    broken = [entry for entry in entries if isinstance(entry, Broken)]
+    if broken and not settings.skip_broken:
         raise BrokenBots(broken)
+    if settings.time:
+        settings = replace(settings, rounds=1)  # a Deadline adds the rest
     tournament = Tournament(
         name=settings.name,
         created=datetime.now(UTC),
@@ -81,7 +89,23 @@ def _store_for(settings: Settings, seed: str, folder: Folder) -> Store:
         settings=settings.to_json(),
         planned=schedule_of(settings).matches(settings.rounds),
     )
-    return Store.create(folder, tournament, [entry for entry in entries if isinstance(entry, Entrant)])
+    entrants = [
+        Entrant(id=n, name=entry.name) if isinstance(entry, Broken) else entry for n, entry in enumerate(entries)
+    ]
+    store = Store.create(folder, tournament, entrants)
+    _skip(store, broken, observer)
+    return store
+
+
+def _skip(store: Store, broken: list[Broken], observer: Observer) -> None:
+    """Take them out of the schedule, which can be done only before the first match."""
+    for bot in broken:
+        observer.say(f"Skipped: {bot}")
+        append_log(store.folder.log(bot.name), f"{bot}\n")
+        store.update_entrant(bot.name, skipped=bot.reason)
+    if broken:
+        check_field(settings_of(store), store.skipped())
+        set_rounds(store, settings_of(store).rounds)
 
 
 @contextlib.contextmanager
@@ -108,28 +132,49 @@ def reopened(
 
 
 def set_rounds(store: Store, rounds: int) -> None:
+    if store.tournament.seed_published:
+        raise InputError(f"the seed of {store.folder} is published, so its cards are known and it cannot be extended")
     settings = replace(settings_of(store), rounds=rounds)
     store.update(settings=settings.to_json(), planned=stored_schedule(store).matches(rounds))
 
 
 def play(store: Store, workers: Workers, observer: Observer, goal: Goal) -> Standings:
     """Play whatever is not yet stored, and write the ranking."""
-    settings = settings_of(store)
-    if store.count() < store.tournament.planned and not goal.reached:
-        broken = workers.make_ready(launched_entries(store, settings), settings.limits, observer.say)
-        if broken and store.count():
-            raise ArenaError(f"{BrokenBots(broken)}\n\nMend it, or forfeit its remaining matches with --withdraw NAME.")
-        if broken:
-            raise BrokenBots(broken)
-        observer.say(
-            f"{settings.name}: {count(len(settings.bots), 'bot')}, {describe(store, store.tournament.planned)}"
-        )
-        observer.say(f"Results go to {store.folder}\nThe seed's SHA-256 is {seed_hash(store.tournament.seed)}")
-        refresher, runner = Refresher(store), RemoteRunner if settings.listener else Runner
-        runner(store, workers, observer, goal).run(refresher.poke)
+
+    def has_work() -> bool:
+        rounds = settings_of(store).rounds
+        if store.count() >= store.tournament.planned and (
+            more := goal.more_rounds(rounds, stored_schedule(store).matches(1))
+        ):
+            set_rounds(store, rounds + more)
+        return store.count() < store.tournament.planned and not goal.reached
+
+    if has_work():
+        _begin(store, workers, observer)
+        refresher, runner = Refresher(store), RemoteRunner if settings_of(store).listener else Runner
+        while has_work():
+            runner(store, workers, observer, goal).run(refresher.poke)
         refresher.wait()
     if goal.reached:
         store.update(planned=store.count())
     standings = refresh_standings(store)
     write_whole(store.folder.ranking, markdown_of(store, standings).encode())
     return standings
+
+
+def _begin(store: Store, workers: Workers, observer: Observer) -> None:
+    settings, seed = settings_of(store), store.tournament.seed
+    broken = workers.make_ready(launched_entries(store, settings), settings.limits, observer.say)
+    if broken and store.count():
+        raise ArenaError(f"{BrokenBots(broken)}\n\nMend it, or forfeit its remaining matches with --withdraw NAME.")
+    if broken and not settings.skip_broken:
+        raise BrokenBots(broken)
+    _skip(store, broken, observer)
+    bots, tables = len(settings.bots) - len(store.skipped()), stored_schedule(store).tables
+    observer.say(f"{settings.name}: {count(bots, 'bot')}, {describe(store, store.tournament.planned)}")
+    observer.say(f"Results go to {store.folder}\nThe seed's SHA-256 is {seed_hash(seed)}")
+    if tables > _MANY_TABLES and settings.schedule == "round-robin":
+        observer.say(f'Warning: each round has {tables:,} tables. With schedule = "balanced" it would have {bots}.')
+    # Random hex or base64 keeps changing between letters and digits; what a person types does not.
+    if (settings.sandbox or settings.listener) and (len(seed) < 20 or len(re.findall(r"\d+", seed)) < 3):
+        observer.say("Warning: the seed may be guessable, and a bot that guesses it knows every card. Leave it unset.")

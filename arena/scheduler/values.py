@@ -60,3 +60,11 @@ def seconds(value: object) -> float:
     if not 0.001 <= time <= LONGEST_S:
         raise InputError(f"a time must be from 1 ms to {duration(LONGEST_S)}, not {value!r:.80}")
     return time
+
+
+def megabytes(value: object) -> int:
+    found = re.fullmatch(r"(\d{1,7}\.?\d*)\s*([mg])i?b?", str(value).strip().lower())
+    size = round(float(found[1]) * (1024 if found[2] == "g" else 1)) if found else 0
+    if size < 64:
+        raise InputError(f'expected a size of at least 64 MB, such as "512MB" or "2GB", not {value!r:.80}')
+    return size

@@ -13,7 +13,7 @@ from sqlmodel import Session, col
 from arena import __version__
 from arena.errors import ArenaError, InputError, suggest
 from arena.game.played import Evidence, Played, ThinkTime
-from arena.game.record import Fault, FaultKind, MatchRecord
+from arena.game.record import Fault, MatchRecord
 from arena.game.rules import Rules
 from arena.game.view import End
 from arena.store.database import migrate, open_engine
@@ -90,10 +90,12 @@ class Store:
                 return entrant
         raise InputError(f"{self.folder} has no bot named {name!r}; {suggest(name, self.names)}")
 
+    def skipped(self) -> frozenset[str]:
+        return frozenset(entrant.name for entrant in self.entrants if entrant.skipped)
+
     def stamp(self) -> str:
         """Derived figures hold only for the tournament, the field and the version of Arena that made them."""
-        skipped = [entrant.id for entrant in self.entrants if entrant.skipped]
-        return f"{__version__} {self.tournament.created.isoformat()} {skipped}"
+        return f"{__version__} {self.tournament.created.isoformat()} {sorted(self.skipped())}"
 
     def update(self, **values: object) -> None:
         with self._engine.begin() as connection:
@@ -139,7 +141,7 @@ class Store:
         }
 
     def _played(self, row: Any) -> Played:
-        fault = row.fault and Fault(row.fault["seat"], FaultKind(row.fault["kind"]), row.fault["detail"])
+        fault = Fault.from_json(row.fault)
         names = tuple(self.names[index] for index in row.seats)
         outcome = (tuple(row.totals), tuple(row.places), End(row.end), fault)
         record = MatchRecord(row.id, row.series, self.rules, names, row.deals, *outcome, row.attempt)

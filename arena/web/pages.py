@@ -15,7 +15,7 @@ from arena.ranking import views
 from arena.ranking.read import read_standings
 from arena.ranking.standings import Standings
 from arena.scheduler.schedule import seed_hash
-from arena.scheduler.stored import describe, settings_of, stored_schedule
+from arena.scheduler.stored import describe, shareable
 from arena.store.store import Result, Store, result_of
 from arena.web.replay import replay_data
 
@@ -65,24 +65,15 @@ class Site:
         self._store, self._served = store, served
         self.name, self.state, self.stored = store.tournament.name, store.state(), store.count()
         self.planned, self.seed_hash = store.tournament.planned, seed_hash(store.tournament.seed)
+        self.may_show, self.verifiable = shareable(store), store.tournament.seed_published and not served
         self.bots = {each.name: each.id + 1 for each in store.entrants if not each.skipped}  # their pages' numbers
 
     @cached_property
     def _standings(self) -> Standings:
         return read_standings(self._store)
 
-    @cached_property
-    def _shared_cards(self) -> int:
-        """How many matches are played on the same cards."""
-        return stored_schedule(self._store).series_size if settings_of(self._store).deals == "duplicate" else 1
-
     def _values(self) -> dict[str, Any]:
         return {"site": self, "served": self._served, "root": "/" if self._served else ""}
-
-    def may_show(self, played: Played) -> bool:
-        """Only when no other rotation is still to be played on its cards."""
-        first = played.number - played.number % self._shared_cards
-        return self._store.has_all(range(first, first + self._shared_cards))
 
     def bot_name(self, number: int) -> str:
         for name, own in self.bots.items():

@@ -1,11 +1,15 @@
 import shutil
 import subprocess
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from tests.support import arena, certificate, export, read_until, require, running
+from arena.launcher.prepare import prepare
+from arena.launcher.sandbox import Sandbox
+from arena.launcher.source import parse_one_bot
+from tests.support import arena, certificate, export, play_heat, read_until, require, running
 
 pytestmark = pytest.mark.xdist_group("starters")
 LANGUAGES = ["python", "javascript", "go", "cpp"]
@@ -87,3 +91,12 @@ def test_requirements_give_a_bot_its_own_cached_environment(tmp_path):
     installed.write_text("# kept, if the environment is not made again")
     arena("bot", "check", bot)
     assert "kept" in installed.read_text()
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_starter_plays_in_the_sandbox(starter, language):
+    """It is built outside, from the libraries on this machine; a build inside would fetch them."""
+    require(shutil.which("bwrap"), "bubblewrap")
+    program = prepare(parse_one_bot(str(starter(language))))
+    played, _ = play_heat({"starter": replace(program, sandbox=Sandbox()), "greedy": "greedy"}, 2)
+    assert [each.record.fault for each in played] == [None, None]

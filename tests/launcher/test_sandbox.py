@@ -1,0 +1,101 @@
+import json
+import os
+import re
+import shutil
+import socket
+import sys
+from pathlib import Path
+
+import pytest
+
+from arena.launcher.process import Process
+from arena.launcher.program import Program
+from arena.launcher.samples import PACKAGE
+from arena.launcher.sandbox import Sandbox
+from tests.support import ROOT, arena, export, require, tournament_file
+
+FILES = {"results", "seed", "rival", "rival's copy"}
+
+
+@pytest.fixture(autouse=True)
+def bubblewrap():
+    require(shutil.which("bwrap"), "bubblewrap")
+
+
+@pytest.fixture
+def contest(tmp_path):
+    """A tournament file with a burglar in it, and the organiser's environment."""
+    entries, out = tmp_path / "entries", tmp_path / "out"
+    (entries / "burglar").mkdir(parents=True)
+    shutil.copy(ROOT / "tests" / "bad_bots" / "burglar.py", entries / "burglar")
+    shutil.copy(ROOT / "sample_bots" / "greedy" / "bot.py", entries / "rival.py")
+    (entries / "burglar" / "bot.toml").write_text('build = "python burglar.py build > built"\nrun = "sh start"')
+    (entries / "burglar" / "start").write_text("cat built; exec python burglar.py bot")
+    files = [out / "tournament.db", tmp_path / "cup.toml", entries / "rival.py", out / "bots" / "rival" / "rival.py"]
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        targets = dict(zip(["results", "seed", "rival", "rival's copy"], map(str, files), strict=True))
+        (entries / "burglar" / "plan.json").write_text(json.dumps({"port": server.getsockname()[1], "files": targets}))
+        bots = {"burglar": 'path = "entries/burglar"', "rival": 'path = "entries/rival.py"'}
+        yield bots, os.environ | {"ORGANISERS_SECRET": "1", "HOME": str(tmp_path)}
+
+
+def loot(text, who):
+    assert f"{who} tried" in text
+    return set(re.findall(f"{who} got: (.*)", text))
+
+
+def test_without_the_sandbox_every_attempt_succeeds(contest, tmp_path):
+    arena(
+        "tournament",
+        "run",
+        tournament_file(tmp_path, contest[0], "rounds = 1"),
+        "--out",
+        tmp_path / "out",
+        env=contest[1],
+    )
+    everything = FILES | {"network", "own folder", "memory", "environment", "processes", "old scratch"}
+    assert loot((tmp_path / "out" / "logs" / "burglar.log").read_text(), "bot") == everything
+
+
+def test_in_the_sandbox_none_does_and_only_a_build_has_the_network(contest, tmp_path):
+    file, out = tournament_file(tmp_path, contest[0], 'rounds = 1\nsandbox = true\nmemory = "300MB"'), tmp_path / "out"
+    assert "the seed may be guessable" in arena("tournament", "run", file, "--out", out, env=contest[1]).stderr
+    log = (out / "logs" / "burglar.log").read_text()
+    assert (loot(log, "bot"), loot(log, "build")) == (set(), {"network", "own folder", "memory"})
+    assert [record["fault"] for record in export(out)] == [None, None]
+    debugged = arena("bot", "debug", "burglar", out, "--match", "r1t1m1", "--decision", 1, env=contest[1])
+    assert loot(debugged.stderr, "bot") == set() and "Now it chose" in debugged.stdout
+
+
+def test_check_and_compare_confine_a_bot_too(tmp_path):
+    (tmp_path / "secret").write_text("cards")
+    source = (ROOT / "sample_bots" / "greedy" / "bot.py").read_text()
+    (tmp_path / "nosy.py").write_text(f"open('{tmp_path}/secret')\n{source}")
+    assert "FileNotFoundError" in arena("bot", "check", "nosy.py", "--sandbox", cwd=tmp_path, status=1).stdout
+    assert "FileNotFoundError" in arena("compare", "nosy.py", "bold", "--sandbox", cwd=tmp_path, status=1).stderr
+    assert "enter it as a file" in arena("bot", "check", "python nosy.py", "--sandbox", cwd=tmp_path, status=1).stdout
+
+
+def test_results_inside_a_folder_that_bots_must_see_are_hidden(tmp_path):
+    hidden = (str(PACKAGE / "store"), str(PACKAGE / "text.py"))
+    script = (
+        f"ls {PACKAGE}/store; cat {PACKAGE}/text.py 2>/dev/null; touch /x /dev/x 2>/dev/null || ls {PACKAGE}/errors.py"
+    )
+    process = Process(Program(("sh", "-c", script), str(tmp_path), sandbox=Sandbox(hidden=hidden)), {})
+    process.wait(30)
+    process.kill()
+    assert process.read_output() == f"{PACKAGE}/errors.py\n"
+
+
+def test_a_missing_or_blocked_bubblewrap_is_refused_with_the_mend(tmp_path):
+    words, environment = (
+        ["tournament", "run", "--sandbox", "--out", tmp_path / "out"],
+        os.environ | {"PATH": str(tmp_path)},
+    )
+    assert "apt install bubblewrap" in arena(*words, env=environment, status=2).stderr
+    (tmp_path / "bwrap").write_text(
+        f"#!{Path(sys.executable).resolve()}\nraise SystemExit('setting up uid map: denied')"
+    )
+    (tmp_path / "bwrap").chmod(0o755)
+    refusal = arena(*words, env=environment, status=2).stderr
+    assert "uid map: denied" in refusal and "sysctl" in refusal and not (tmp_path / "out").exists()
