@@ -8,7 +8,10 @@ from arena.errors import InputError, suggest
 
 PACKAGE = Path(__file__).resolve().parents[1]
 # For each sample, weakest first: the optional extra that it needs, and a module that shows the extra is there.
-SAMPLES: dict[str, tuple[str, str] | None] = dict.fromkeys(["random", "bold", "cautious", "greedy", "counter"])
+SAMPLES: dict[str, tuple[str, str] | None] = {
+    **dict.fromkeys(["random", "bold", "cautious", "greedy", "counter"]),
+    "search": ("search", "numba"),
+}
 DEFAULT_SAMPLES = [name for name, extra in SAMPLES.items() if extra is None]
 
 

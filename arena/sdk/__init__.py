@@ -14,7 +14,7 @@ from arena.sdk.bot import Bot
 from arena.sdk.client import run
 from arena.sdk.in_process import play_match
 from arena.sdk.knowledge import known_cards, known_voids, possible_cards, unplayed_cards, unseen_cards
-from arena.sdk.sampling import sample_deal, sample_deals
+from arena.sdk.sampling import sample_deal, sample_deals, sample_hands
 
 __all__ = [
     "DECK",
@@ -46,6 +46,7 @@ __all__ = [
     "run",
     "sample_deal",
     "sample_deals",
+    "sample_hands",
     "trick_winner",
     "unplayed_cards",
     "unseen_cards",

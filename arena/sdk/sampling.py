@@ -28,6 +28,18 @@ def sample_deals(view: View, count: int, rng: Random | None = None) -> list[Deal
     return deals
 
 
+def sample_hands(view: View, count: int, rng: Random | None = None) -> list[tuple[tuple[Card, ...], ...]]:
+    """Just the cards that each seat holds now, by seat; in the auction, the talon is the rest.
+
+    It is several times quicker than `sample_deals`, but ignores the marriage that a high classic bid proves.
+    """
+    sampler, found = _Sampler(view, rng or view.rng), list[tuple[tuple[Card, ...], ...]]()
+    while len(found) < count:
+        if held := sampler.place():
+            found.append(tuple(map(cards_of, held[:-1])))
+    return found
+
+
 class _Sampler:
     """Places the hidden cards, works back to the deal, and lets the rules judge it by replaying the history."""
 
@@ -49,16 +61,29 @@ class _Sampler:
         places = ((card, [at for at, mask in enumerate(masks) if card.bit & mask and self._room[at]]) for card in DECK)
         self._places = sorted((place for place in places if place[1]), key=lambda place: len(place[1]))
 
-    def attempt(self) -> Deal | None:
-        rng, room, held = self._rng, self._room.copy(), self._played.copy()
+    def place(self) -> list[int] | None:
+        """Each hand, and last the talon. A card goes to a holder in proportion to the room that it has left."""
+        random, room = self._rng.random, self._room.copy()
+        held = [0] * len(room)
         for card, holders in self._places:
-            weights = [room[holder] for holder in holders]
-            if not any(weights):
+            pick = 0.0
+            for holder in holders:
+                pick += room[holder]
+            pick *= random()
+            for holder in holders:
+                if (pick := pick - room[holder]) < 0:
+                    break
+            else:
                 return None
-            holder = holders[0] if len(holders) == 1 else rng.choices(holders, weights)[0]
             held[holder] |= card.bit
             room[holder] -= 1
-        view, talon, gifts = self._view, held.pop(), {}
+        return held
+
+    def attempt(self) -> Deal | None:
+        if not (held := self.place()):
+            return None
+        held = [now | played for now, played in zip(held, self._played, strict=True)]
+        view, rng, talon, gifts = self._view, self._rng, held.pop(), {}
         talon |= mask_of(view.talon)
         for to, seen in self._gifts:
             card = seen or rng.choice(cards_of(held[to] & talon or held[to]))

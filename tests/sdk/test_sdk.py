@@ -30,6 +30,8 @@ def test_what_a_view_proves_is_true_and_every_sample_gives_the_same_view():
             if view.legal or match.deal.phase not in (Phase.OVER, Phase.VOTE, Phase.FOUR_NINES):
                 assert encode_view(sdk.sample_deal(view).view(view.seat)) == encode_view(view)
                 phases[view.phase] += 1
+                (hands,) = sdk.sample_hands(view, 1)
+                assert list(map(len, hands)) == [len(match.deal.hand(seat)) for seat in range(view.seats)]
     assert len(phases) >= 5
 
 

@@ -1,0 +1,120 @@
+import random
+import runpy
+import sys
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from arena.errors import InputError
+from arena.game.match import Match
+from arena.game.moves import AGREE, CLAIM, Kind
+from arena.game.rules import Rules
+from arena.launcher import samples
+from arena.launcher.source import parse_bot
+from arena.sdk import Phase, sample_deal
+from arena.sdk import marriages as sdk_marriages
+from tests.support import ROOT, arena, random_move
+
+pytestmark = pytest.mark.xdist_group("search")
+FOLDER = ROOT / "sample_bots" / "search"
+
+
+@pytest.fixture(scope="module")
+def search():
+    sys.path.insert(0, str(FOLDER))
+    try:
+        return SimpleNamespace(**runpy.run_path(str(FOLDER / "bot.py")))
+    finally:
+        sys.path.remove(str(FOLDER))
+
+
+def endings(rules, cards_left, count):
+    """Random deals at 2, 3 and 4 seats, stopped in play. Marriages are held back, so that endings have many."""
+    rng = random.Random(cards_left)
+    for number in range(count):
+        deal = Match.from_key(rules, 2 + number % 3, rng.randbytes(8)).deal
+        left = cards_left - rng.randrange(3)
+        while deal.phase is not Phase.TRICKS or sum(len(deal.hand(seat)) for seat in deal.sheet.active) > left:
+            moves = [
+                move for move in deal.legal(deal.waiting[0]) if move.kind not in (Kind.BOMB, Kind.REDEAL, Kind.CLAIM)
+            ]
+            plain = [move for move in moves if move.card and move.card.points not in (3, 4)]
+            deal.apply(deal.waiting[0], random_move(rng, plain if plain and rng.random() < 0.8 else moves))
+        yield deal
+
+
+def branches(deal):
+    (seat,) = deal.waiting
+    for move in deal.legal(seat):
+        if move.card:
+            branch = deal.copy()
+            branch.apply(seat, move)
+            yield move, branch
+
+
+def brute_force(deal, me):
+    if deal.scores:
+        return deal.points[me]
+    return (max if deal.waiting == (me,) else min)(brute_force(branch, me) for _, branch in branches(deal))
+
+
+def takes_every_trick(deal):
+    (seat,) = deal.waiting
+    outcomes = (
+        (branch.trick or branch._head_seat == deal.declarer) and (branch.scores or takes_every_trick(branch))
+        for _, branch in branches(deal)
+    )
+    return (any if seat == deal.declarer else all)(outcomes)
+
+
+@pytest.mark.parametrize("preset", ["online", "classic"])
+def test_the_solver_equals_brute_force(search, preset):
+    marriages = 0
+    for number, deal in enumerate(endings(Rules.of(preset), 11, 60)):
+        view = deal.view(deal.waiting[0])
+        me, (moves, after) = view.active[number % len(view.active)], zip(*branches(deal), strict=True)
+        start = search.position(view, [deal.hand(seat) for seat in range(view.seats)], view.seat)
+        values = search.solver.solve(
+            start, np.array(list(map(search.code, moves))), view.active.index(me), 0, 400, 0, search.TABLE
+        )
+        assert list(values + deal.points[me]) == [brute_force(branch, me) for branch in after]
+        marriages += any(sdk_marriages(deal.hand(seat)) for seat in view.active)
+    assert marriages > 3
+
+
+@pytest.mark.parametrize("preset", ["online", "classic"])
+def test_it_agrees_to_a_claim_exactly_when_the_claim_is_true(search, preset):
+    votes = []
+    for deal in endings(Rules.of(preset, claims=True), 8, 900):
+        if CLAIM in deal.legal(deal.declarer):
+            true = takes_every_trick(deal)
+            deal.apply(deal.declarer, CLAIM)
+            votes += [search.Search().choose(deal.view(seat)) is AGREE for seat in deal.waiting]
+            assert votes[-1] == votes[-len(deal.waiting)] == true
+    assert 5 < sum(votes) < len(votes) - 5
+
+
+@pytest.mark.parametrize(("preset", "seats"), [("online", 4), ("classic", 3)])
+def test_changing_hidden_cards_never_changes_its_choice(search, preset, seats):
+    bot, rng, phases = search.Search(), random.Random(0), set()
+    deal = Match.from_key(Rules.of(preset, bombs=False), seats, b"hidden").deal
+    while deal.waiting:
+        seat = deal.waiting[0]
+        twin = sample_deal(deal.view(seat), rng)
+        move = bot.choose(deal.view(seat, seed=5))
+        assert search.Search().choose(twin.view(seat, seed=5)) is move
+        if any(twin.hand(other) != deal.hand(other) for other in range(seats)):
+            phases.add(deal.phase)
+        deal.apply(seat, move)
+    assert {Phase.AUCTION, Phase.EXCHANGE, Phase.TRICKS} <= phases
+
+
+def test_it_plays_over_grpc_and_a_flag_sets_its_effort(search):
+    assert "classic matches" in arena("bot", "check", f"python {FOLDER / 'bot.py'} --samples 1").stdout
+
+
+def test_without_the_extra_it_says_how_to_install_it(monkeypatch):
+    monkeypatch.setattr(samples, "find_spec", lambda module: None)
+    with pytest.raises(InputError, match=r"pip install '\.\[search\]'"):
+        parse_bot("search")
