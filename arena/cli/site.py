@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.options import Dir
+from arena.cli.options import Dir, SandboxFlag
 
 
 def serve(
@@ -14,16 +14,29 @@ def serve(
     ] = None,
     port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes a free one.")] = 8000,
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
+    allow_host: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A host name by which a proxy in front is reached.")
+    ] = None,
+    bot: Annotated[
+        list[str] | None, typer.Option("--bot", metavar="BOT", help="Offer this bot too at the tables.")
+    ] = None,
+    sandbox: SandboxFlag = None,
+    pace: Annotated[float, typer.Option(metavar="TIMES", min=0, max=10, help="Scales the pauses at the tables.")] = 1,
 ) -> None:
-    """Serve live rankings and replays."""
+    """Serve live rankings, replays, and tables where people play."""
+    import tempfile
+
     from arena.cli.progress import say
     from arena.errors import InputError
+    from arena.lobby.house_bots import house_bots
     from arena.store.folder import RESULTS
-    from arena.web.server import serve_site
+    from arena.web.server import Hosting, serve_site
 
     if folder and not folder.is_dir():
         raise InputError(f"there is no folder {folder}")
-    serve_site(folder or RESULTS, host, port, say)
+    with tempfile.TemporaryDirectory() as workshop:
+        bots = house_bots(bot or [], Path(workshop), bool(sandbox), say)
+        serve_site(Hosting(folder or RESULTS, host, port, allow_host or [], bots, pace), say)
 
 
 def report(

@@ -100,9 +100,10 @@ class LaunchedLink(Link):
         stream.close(grpc.StatusCode.ABORTED, failure.detail)
         return replace(failure, output=self._process.last_lines())
 
-    async def close(self, wait_s: float) -> None:
+    async def close(self, wait_s: float, sweep: bool = False) -> None:
+        """Without `sweep`, children that left its process group live until the venue closes."""
         await self._await_exit(wait_s)
-        await self._kill(sweep=False)
+        await self._kill(sweep)
 
     async def _await_exit(self, seconds: float) -> None:
         with contextlib.suppress(TimeoutError):

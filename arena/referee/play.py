@@ -67,6 +67,8 @@ class Play:
             self.players[question.view.seat].ask(question)
 
     def answered(self, question: Question, move: Move, seconds: float) -> None:
+        if self.match.end:  # a seat was abandoned meanwhile
+            return
         seat = question.view.seat
         time = self.times[seat]
         time.decisions += 1
@@ -89,6 +91,12 @@ class Play:
         evidence = Evidence(question.id - question.match_id - 1, str(question.view), failure.answer, failure.output)
         self._faults.setdefault(Fault(question.view.seat, failure.kind, failure.detail), evidence)
         self._go_on()
+
+    def abandon(self, seat: int, failure: Failure) -> None:
+        """A person may leave out of turn. The match ends at once, whoever is being asked."""
+        if not self.match.end:
+            self._open = [Question(self.match.decision_id(seat), self.match.keys[seat], self.match.view(seat), self)]
+            self.failed(self._open[0], failure)
 
     def _go_on(self) -> None:
         if self._open:  # both votes are awaited, since either may be the fault that counts

@@ -1,57 +1,81 @@
 """The web server."""
 
 import socket
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 import uvicorn
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import HTMLResponse
+from fastapi.responses import HTMLResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from arena.errors import ArenaError, InputError
+from arena.launcher.program import Program
+from arena.lobby.lobby import open_lobby
+from arena.scheduler.listener import is_loopback
+from arena.web import play
+from arena.web.guards import Guard
 from arena.web.pages import STATIC, render
 from arena.web.results import results_routes
 
-_HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; form-action 'self'; base-uri 'none'",
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "same-origin",
-    "Cache-Control": "no-cache",
-}
+
+@dataclass(frozen=True)
+class Hosting:
+    home: Path
+    host: str
+    port: int
+    allowed_hosts: Sequence[str]
+    bots: Mapping[str, Program]
+    pace: float
 
 
-def make_app(home: Path) -> FastAPI:
-    app = FastAPI(openapi_url=None)
+def _explain(request: Request, error: Exception) -> Response:
+    if request.method == "POST":  # the lobby's messages are written for guests
+        message = str(error) if isinstance(error, InputError) else "that request is not understood"
+        return JSONResponse({"error": message}, getattr(error, "status_code", 400))
+    # Arena's other messages name paths on this machine, so a visitor gets a plainer one.
+    status, message = 500, "These results cannot be read just now."
+    if isinstance(error, InputError | RequestValidationError | HTTPException):
+        status, message = getattr(error, "status_code", 404), "There is no such page."
+    return HTMLResponse(render("error", message=message), status)
+
+
+def make_app(hosting: Hosting) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        async with open_lobby(hosting.bots, hosting.home, hosting.pace) as app.state.lobby:
+            yield
+
+    app = FastAPI(openapi_url=None, lifespan=lifespan)
     app.mount("/static", StaticFiles(directory=STATIC))
-    app.include_router(results_routes(home))
-
-    @app.middleware("http")
-    async def guard(request: Request, proceed: Callable[[Request], Awaitable[Response]]) -> Response:
-        response = await proceed(request)
-        response.headers.update(_HEADERS)
-        return response
-
-    def explain(_request: Request, error: Exception) -> Response:
-        # Arena's own messages name paths on this machine, so a visitor gets a plainer one.
-        status, message = 500, "These results cannot be read just now."
-        if isinstance(error, InputError | RequestValidationError | HTTPException):
-            status, message = getattr(error, "status_code", 404), "There is no such page."
-        return HTMLResponse(render("error", message=message), status)
-
+    app.include_router(results_routes(hosting.home))
+    app.include_router(play.routes)
+    names = {"localhost", "127.0.0.1", "::1", hosting.host, *map(str.lower, hosting.allowed_hosts)}
+    app.add_middleware(Guard, names=names if hosting.allowed_hosts or is_loopback(f"{hosting.host}:0") else None)
     for kind in (ArenaError, RequestValidationError, HTTPException):
-        app.add_exception_handler(kind, explain)
+        app.add_exception_handler(kind, _explain)
     return app
 
 
-def serve_site(home: Path, host: str, port: int, say: Callable[[str], None]) -> None:
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Closing the tables first ends their streams, which would otherwise be waited for."""
+        assert isinstance(self.config.app, FastAPI)
+        await self.config.app.state.lobby.close()
+        await super().shutdown(sockets)
+
+
+def serve_site(hosting: Hosting, say: Callable[[str], None]) -> None:
+    host, port = hosting.host, hosting.port
     try:
         listening = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         raise ArenaError(f"cannot listen on {host}:{port}: {error.strerror}; choose another --port or --host") from None
     with listening:
-        config = uvicorn.Config(make_app(home), log_level="warning", timeout_graceful_shutdown=1)
+        config = uvicorn.Config(make_app(hosting), loop="asyncio", log_level="warning", timeout_graceful_shutdown=2)
         say(f"Serving on http://{f'[{host}]' if ':' in host else host}:{listening.getsockname()[1]}/ (Ctrl-C stops it)")
-        uvicorn.Server(config).run([listening])
+        _Server(config).run([listening])

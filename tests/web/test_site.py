@@ -70,7 +70,7 @@ def test_a_reader_goes_from_the_ranking_to_a_bot_to_its_matches(site, cup, new_p
     assert fits()
     page.get_by_role("link", name="Earlier").click()
     page.get_by_role("link", name=forfeits[0], exact=True).click()
-    expect(page.locator(".note")).to_contain_text("flaky forfeited (crash)")
+    expect(page.locator(".note")).to_contain_text("flaky exited with status 1, and so forfeited (crash)")
     assert fits()
 
 

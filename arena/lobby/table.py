@@ -1,0 +1,181 @@
+"""One table, from its first guest to its stored match."""
+
+import asyncio
+import secrets
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import count
+
+from arena.errors import InputError
+from arena.game.deal import Deal
+from arena.game.match import Match
+from arena.game.record import FaultKind, MatchRecord
+from arena.game.rules import Rules
+from arena.game.view import DealResult, MatchResult, Phase, View
+from arena.launcher.program import Program
+from arena.lobby.person import Person
+from arena.referee.bot_player import BotPlayer
+from arena.referee.launched import LaunchedLink
+from arena.referee.messages import Limits
+from arena.referee.play import Failure, Play, Player, Question
+from arena.referee.venue import Venue
+
+BOT_LIMITS = Limits(move=5.0)  # nothing is ranked here, and the machine may be busy
+# Seconds, at a pace of 1: before a bot's move, after a trick is taken, and to read a deal's outcome.
+_MOVE_S, _TRICK_S, _DEAL_S = 0.9, 0.7, 4.0
+
+
+@dataclass
+class Seat:
+    name: str
+    occupant: Person | Program
+
+
+class _Paced:
+    """Holds each question back until people have had time to see what led to it."""
+
+    hears_deals = True
+
+    def __init__(self, player: Player, table: "Table", thinking_s: float) -> None:
+        self._player, self._table, self._thinking_s = player, table, thinking_s
+
+    def ask(self, question: Question) -> None:
+        view, table = question.view, self._table
+        pause = self._thinking_s + _TRICK_S * (bool(self._thinking_s) and not view.trick and any(view.points))
+        asyncio.get_running_loop().call_later(
+            (pause + _DEAL_S * bool(table.lingering)) * table.pace, self._pass_on, question
+        )
+        table.changed()
+
+    def _pass_on(self, question: Question) -> None:
+        if not self._table.record:
+            self._player.ask(question)
+
+    def tell(self, match_id: int, result: DealResult | MatchResult) -> None:
+        if isinstance(result, DealResult):
+            self._table.linger()
+        if self._player.hears_deals or isinstance(result, MatchResult):
+            self._player.tell(match_id, result)
+
+
+class Table:
+    def __init__(
+        self, rules: Rules, seats: int, move_s: float, venue: Venue, pace: float, keep: Callable[[MatchRecord], None]
+    ) -> None:
+        self.id, self.rules, self.move_s, self.pace = secrets.token_hex(6), rules, move_s, pace
+        self.seats: list[Seat | None] = [None] * seats
+        self.match: Match | None = None
+        self.record: MatchRecord | None = None
+        self.lingering: Deal | None = None  # a finished deal that is still on show
+        self.since = time.monotonic()  # it opened, or ended
+        self.news = asyncio.Event()  # set, and replaced, at every change
+        self.closed, self.watchers = False, 0
+        self._venue, self._keep = venue, keep
+        self._play: Play | None = None
+        self._bots: list[asyncio.Task[None]] = []
+
+    def changed(self) -> None:
+        self.news.set()
+        self.news = asyncio.Event()
+
+    @property
+    def people(self) -> dict[int, Person]:
+        return {at: seat.occupant for at, seat in enumerate(self.seats) if seat and isinstance(seat.occupant, Person)}
+
+    def seat_of(self, guest: str) -> int | None:
+        return next((at for at, person in self.people.items() if secrets.compare_digest(person.guest, guest)), None)
+
+    def seat_guest(self, guest: str, name: str) -> None:
+        if self.seat_of(guest) is None:
+            self._seat(name, Person(guest, self.move_s, BOT_LIMITS.claim, self.changed))
+
+    def seat_bot(self, name: str, program: Program) -> None:
+        self._seat(name, program)
+
+    def _seat(self, name: str, occupant: Person | Program) -> None:
+        if self.match or self.closed:
+            raise InputError("this table is full")
+        taken = {seat.name.casefold() for seat in self.seats if seat}
+        name = next(each for n in count(1) if (each := name if n == 1 else f"{name} {n}").casefold() not in taken)
+        # Seat 0 is filled last: it deals first, and at four seats would begin by sitting out.
+        free = next(at for at in (*range(1, len(self.seats)), 0) if not self.seats[at])
+        self.seats[free] = Seat(name, occupant)
+        if all(self.seats):
+            self._start()
+        self.changed()
+
+    def leave(self, seat: int, how: str = "left the table") -> None:
+        if self._play:
+            self._play.abandon(seat, Failure(FaultKind.WITHDRAWN, how))
+        else:
+            self.seats[seat] = None
+            self.closed = not self.people
+        self.changed()
+
+    def view(self, seat: int) -> View:
+        assert self.match is not None
+        return self.lingering.view(seat) if self.lingering else self.match.view(seat)
+
+    def to_move(self, seat: int) -> tuple[int, ...]:
+        """As that seat may know it: not who has voted already, nor that another holds four nines."""
+        assert self.match is not None
+        deal = self.match.deal
+        if self.lingering or self.record:
+            return ()
+        if deal.phase is Phase.VOTE:
+            return deal.sheet.defenders(deal.declarer)
+        return (deal.declarer,) if deal.phase is Phase.FOUR_NINES and seat not in deal.waiting else deal.waiting
+
+    def linger(self) -> None:
+        assert self.match is not None
+        deal = next(deal for deal in reversed(self.match.deals) if deal.scores)
+
+        def move_on() -> None:
+            if self.lingering is deal:
+                self.lingering = None
+                self.changed()
+
+        if self.lingering is not deal:
+            self.lingering = deal
+            asyncio.get_running_loop().call_later(_DEAL_S * self.pace, move_on)
+
+    def _start(self) -> None:
+        players = [
+            _Paced(seat.occupant, self, 0)
+            if isinstance(seat.occupant, Person)
+            else _Paced(self._launch(seat.occupant), self, _MOVE_S)
+            for seat in self.seats
+            if seat
+        ]
+        self.match = Match.from_key(self.rules, len(players), secrets.token_bytes(32))
+        self._play = Play(self.match, players, self._finished)
+        self._play.start()
+
+    def _launch(self, program: Program) -> BotPlayer:
+        link = LaunchedLink(self._venue, program, BOT_LIMITS.start, log=lambda _text: None)
+        player = BotPlayer(link, self._venue.clock, BOT_LIMITS, lambda _error: None, lambda _failure, _question: None)
+
+        async def serve() -> None:
+            try:
+                await player.serve(eager=True)
+            finally:
+                await link.close(0, sweep=True)
+
+        self._bots.append(asyncio.create_task(serve()))
+        return player
+
+    def _finished(self, play: Play) -> None:
+        self.record = play.match.record(self.id, self.id, [seat.name for seat in self.seats if seat])
+        self.since = time.monotonic()
+        for bot in self._bots:
+            asyncio.get_running_loop().call_later(0.5, bot.cancel)  # time to hear the result
+        self.changed()
+        self._keep(self.record)
+
+    async def close(self) -> None:
+        self.closed = True
+        self.changed()
+        for bot in self._bots:
+            bot.cancel()
+        await asyncio.gather(*self._bots, return_exceptions=True)
