@@ -75,3 +75,8 @@ def likely_hands(view: View, count: int) -> list[Hands]:
     # Systematic resampling, which repeats a hand only when its weight calls for that.
     reach = np.cumsum(list(map(fit, candidates)))
     return [candidates[index] for index in np.searchsorted(reach, (np.arange(count) + 0.5) * reach[-1] / count)]
+
+
+def defenders(view: View) -> list[int]:
+    """Clockwise from the declarer, as they are given cards."""
+    return sorted(set(view.active) - {view.declarer}, key=lambda seat: (seat - view.declarer) % view.seats)

@@ -21,12 +21,17 @@ _TABLE_BITS, _DEPTH, _MOST = 16, 26, 500
 
 
 def new_table() -> Ints:
-    """Rows of a key and two bounds. The last row holds the stamp that makes older rows stale, and a count of nodes."""
+    """Rows of a key and two bounds. The last row holds a stamp that outdates older rows, nodes used, and a budget."""
     return np.zeros(((1 << _TABLE_BITS) + 1, 3), np.int64)
 
 
-def nodes(table: Ints) -> int:
-    return int(table[-1, 1])
+def reset(table: Ints, nodes: int) -> None:
+    """Start a new budget; 0 is none. `solve` settles for rough values once it is spent twice over."""
+    table[-1, 1:] = 0, nodes
+
+
+def spent(table: Ints) -> bool:
+    return bool(table[-1, 1] > table[-1, 2])
 
 
 @njit(cache=True, inline="always")
@@ -159,6 +164,9 @@ def solve(position: Ints, first_moves: Ints, me: int, least: int, most: int, gra
         at[0], at[1] = position, position
         gain, low, high = _make(at, 0, move, me) if move >= 0 else 0, least, most
         while high - low > grain:
+            if high - low > 1 and 0 < 2 * table[-1, 2] < table[-1, 1]:
+                low = guess if low <= guess <= high else (low + high) // 2
+                break
             wanted = guess if low < guess <= high else (low + high + 1) // 2
             bound = gain + _reaches(at, me, wanted - gain, table, moves, stack)
             low, high = (min(bound, most), high) if bound >= wanted else (low, max(bound, least))

@@ -41,3 +41,10 @@ def after_bomb(view: View, declarer: int) -> float:
     payment = (40 if view.seats == 4 else 60) * bool(view.bombs[declarer])
     # Spending the free bomb makes the next one dear, which is counted as a small loss.
     return float(worth(view, [payment if seat != declarer else -15 * (not payment) for seat in range(view.seats)]))
+
+
+def after_playouts(view: View, contract: Any, points: Any) -> Floats:
+    """`points` ends in an axis of players, and holds what each takes from now on."""
+    taken = {seat: view.points[seat] + points[..., player] for player, seat in enumerate(view.active)}
+    doubt = 0.5 + len(view.hand) / 2
+    return after_play(view, view.declarer, contract, chance(taken[view.declarer] - contract + 0.5, doubt), taken)

@@ -24,7 +24,8 @@ FOLDER = ROOT / "sample_bots" / "search"
 def search():
     sys.path.insert(0, str(FOLDER))
     try:
-        return SimpleNamespace(**runpy.run_path(str(FOLDER / "bot.py")))
+        bot = runpy.run_path(str(FOLDER / "bot.py"))
+        return SimpleNamespace(Search=bot["Search"], **vars(bot["tricks"]))
     finally:
         sys.path.remove(str(FOLDER))
 
@@ -75,6 +76,7 @@ def test_the_solver_equals_brute_force(search, preset):
         view = deal.view(deal.waiting[0])
         me, (moves, after) = view.active[number % len(view.active)], zip(*branches(deal), strict=True)
         start = search.position(view, [deal.hand(seat) for seat in range(view.seats)], view.seat)
+        search.solver.reset(search.TABLE, 0)
         values = search.solver.solve(
             start, np.array(list(map(search.code, moves))), view.active.index(me), 0, 400, 0, search.TABLE
         )
