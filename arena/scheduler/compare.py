@@ -12,6 +12,7 @@ from arena.launcher.source import MAX_NAME, Source
 from arena.ranking.sequential import SequentialTest
 from arena.scheduler.file import Options
 from arena.scheduler.goal import Goal
+from arena.scheduler.heats import Pace
 from arena.scheduler.resolve import settings_from
 from arena.scheduler.settings import MAX_ROUNDS, Comparison, Settings
 
@@ -48,7 +49,7 @@ def mid_places(record: MatchRecord) -> dict[str, float]:
 class StopRule(Goal):
     """Feeds the test whole series, in schedule order, so that the verdict does not depend on which finish first."""
 
-    growth = 4.0
+    pace = Pace(heat_s=10, growth=4)  # whole series must come often, or the test learns late that it can stop
 
     def __init__(self, settings: Settings, stored: Iterable[Played]) -> None:
         assert settings.comparison is not None

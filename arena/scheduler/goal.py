@@ -4,13 +4,14 @@ import time
 from collections.abc import Sequence
 
 from arena.game.played import Played
+from arena.scheduler.heats import Pace
 from arena.text import duration
 
 
 class Goal:
     """This one is to play the whole schedule; others stop sooner, or go on."""
 
-    growth = 64.0  # the most that a run of series grows on the last
+    pace = Pace()
     reached = False  # stop now, leaving matches in flight unplayed
 
     def saw(self, stored: Sequence[Played]) -> None:

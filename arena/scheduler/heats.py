@@ -14,8 +14,12 @@ from typing import NamedTuple
 from arena.scheduler.schedule import Series
 
 FIRST_RUN, LONGEST_RUN = 8, 4096  # series
-HEAT_S = 90.0  # what a heat is sized to take
-_START_S = 1.5  # of which about this much goes on starting its processes, however many matches it has
+_START_S = 1.5  # about what a heat spends on starting its processes, however many matches it has
+
+
+class Pace(NamedTuple):
+    heat_s: float = 90.0  # what a heat is sized to take
+    growth: float = 64.0  # the most that a run grows on the last
 
 
 class Slot(NamedTuple):
@@ -44,9 +48,9 @@ def unplayed(schedule: Iterable[Series], stored: Iterator[int]) -> Iterator[list
 
 
 class Heats:
-    def __init__(self, series: Iterator[list[Slot]], left: int, runs_at_once: int, growth: float = 64) -> None:
-        """`left` estimates the number of series; `growth` is the most that a run grows on the last."""
-        self._series, self._left, self._runs_at_once, self._growth = series, left, runs_at_once, growth
+    def __init__(self, series: Iterator[list[Slot]], left: int, runs_at_once: int, pace: Pace) -> None:
+        """`left` estimates the number of series."""
+        self._series, self._left, self._runs_at_once, self._pace = series, left, runs_at_once, pace
         self._size = FIRST_RUN
         self._ready: deque[list[Slot]] = deque()
 
@@ -68,5 +72,5 @@ class Heats:
             self._ready.appendleft(heat)
 
     def timed(self, matches: int, seconds: float) -> None:
-        fits = matches * min(HEAT_S / max(seconds - _START_S, 1e-3), self._growth)
+        fits = matches * min(self._pace.heat_s / max(seconds - _START_S, 1e-3), self._pace.growth)
         self._size = max(FIRST_RUN // 2, min(int(fits), LONGEST_RUN))

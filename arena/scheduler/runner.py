@@ -57,7 +57,7 @@ class Runner:
         self._goal = goal
         left = unplayed(schedule.series(settings.rounds), store.numbers())
         series_left = ceil((store.tournament.planned - store.count()) / schedule.series_size)
-        self._heats = Heats(left, series_left, ceil(workers.capacity / schedule.series_size), goal.growth)
+        self._heats = Heats(left, series_left, ceil(workers.capacity / schedule.series_size), goal.pace)
         self._withdrawn = {entrant.name: entrant.withdrawn for entrant in store.entrants if entrant.withdrawn}
         self._events: queue.Queue[tuple[Job, Event]] = queue.Queue(_BACKLOG)
         self._jobs: list[Job] = []

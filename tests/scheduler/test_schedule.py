@@ -3,7 +3,7 @@ from itertools import combinations, islice
 
 import pytest
 
-from arena.scheduler.heats import Heats, unplayed
+from arena.scheduler.heats import Heats, Pace, unplayed
 from arena.scheduler.schedule import RoundRobin
 
 
@@ -42,7 +42,7 @@ def test_the_schedule_is_lazy():
 
 def test_heats_cover_what_is_not_stored_and_never_repeat_cards():
     stored = [0, 1, 2, 3, 5, 40, 199]
-    heats, taken = Heats(unplayed(RoundRobin("abcde", 4).series(10), iter(stored)), 49, 1), []
+    heats, taken = Heats(unplayed(RoundRobin("abcde", 4).series(10), iter(stored)), 49, 1, Pace()), []
     while heat := heats.take():
         assert len({slot.series.id for slot in heat}) == len(heat)
         heats.timed(len(heat), 1.0)
