@@ -1,4 +1,4 @@
-"""Fails at random, about once in twenty matches, in each of three ways."""
+"""Fails at random, about once in 2,000 decisions, in one of three ways."""
 
 import random
 import time

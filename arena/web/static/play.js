@@ -64,7 +64,7 @@ function drawSides({ scene, names, sheet, log }) {
 function headline() {
   const { names, result, scene, status, you } = state;
   if (result) {
-    const winners = names.filter((_, seat) => result.places[seat] === 1).join(" and ");
+    const winners = new Intl.ListFormat("en-GB").format(names.filter((_, seat) => result.places[seat] === 1));
     return `${result.fault ?? state.outcome ?? ""} ${result.places[you] === 1 ? "You win!" : `The match goes to ${winners}.`}`;
   }
   if (!scene) return { waiting: "The match begins when every seat is taken.", playing: "This table is full.", over: "This match is over.", closed: "This table is closed." }[status];
