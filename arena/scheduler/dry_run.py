@@ -38,12 +38,12 @@ def dry_run(settings: Settings, workers: Workers, observer: Observer) -> list[st
     schedule = schedule_of(settings, skipped)
     rounds, a_round = settings.rounds, schedule.matches(1)
     if settings.time:
-        rounds = min(rounds, max(1, int(settings.time * trial.pace / a_round)))
+        rounds = min(rounds, max(1, int(settings.time * trial.rate / a_round)))
     lines = [f"{count(rounds, 'round')} of {count(schedule.tables, 'table')}: {count(rounds * a_round, 'match')}."]
-    if not trial.pace:
+    if not trial.rate:
         return [*lines, "The time is not known: no match could be finished in a short trial without remote bots."]
-    seconds = rounds * a_round / trial.pace
-    lines.append(f"At the trial's pace, {trial.pace:.3g} matches a second, that takes {duration(seconds)}.")
+    seconds = rounds * a_round / trial.rate
+    lines.append(f"At the trial's pace, {trial.rate:.3g} matches a second, that takes {duration(seconds)}.")
     lines.append("Quick bots do several times better in a long run, where starting them matters less.")
     if (
         settings.schedule == "round-robin"

@@ -54,7 +54,7 @@ class Trial(Goal):
     SECONDS, LONGEST_S = 20.0, 300.0
 
     def __init__(self) -> None:
-        self.pace = 0.0  # matches a second
+        self.rate = 0.0  # matches a second
         self._began: float | None = None
         self._played = 0
 
@@ -62,7 +62,7 @@ class Trial(Goal):
         self._began = self._began or time.monotonic() - 0.2  # the first batch comes that long after the start
         seconds, self._played = time.monotonic() - self._began, self._played + len(stored)
         if stored:
-            self.pace = self._played / seconds
+            self.rate = self._played / seconds
         self.reached = seconds > (self.SECONDS if self._played else self.LONGEST_S)
 
     def remark(self) -> str:

@@ -12,7 +12,8 @@ pytestmark = pytest.mark.xdist_group("site")
 TABLE = {"name": "Ola", "seats": 2, "preset": "online", "target": 500, "bombs": True, "move_time": 60, "bots": []}
 OFFERS = """[
   [...document.querySelectorAll("#actions button")].map((button) => button.textContent),
-  [...document.querySelectorAll("button.legal")].map((button) => button.getBoundingClientRect()).map((box) => [box.x + 9, box.y + 25]),
+  [...document.querySelectorAll("button.legal")]
+    .map((button) => button.getBoundingClientRect()).map((box) => [box.x + 9, box.y + 25]),
 ]"""
 # Keeps all that the page's stream brings, across reloads.
 WIRETAP = """
