@@ -7,15 +7,18 @@ import secrets
 import signal
 import subprocess
 import threading
+import time
 from collections.abc import Mapping, Sequence
 
 import psutil
 
 from arena.launcher.program import Program
+from arena.launcher.sandbox import resident_mb
 from arena.text import printable
 
 OUTPUT_KEPT = 64 * 1024  # bytes between two reads of the output
 _LAST_LINES, _LAST_BYTES, _LINE_WIDTH = 15, 8192, 300
+_MEMORY_POLL_S = 0.5
 MARK = "ARENA_PROCESS"  # inherited by children, so that those which leave the process group are found
 
 # The wrapper leaves a watcher in the new process group, reading a pipe that only the launcher holds. However the
@@ -85,14 +88,26 @@ class Process:
         self._killed = False
         self._reader = threading.Thread(target=self._drain, daemon=True)
         self._reader.start()
+        if program.sandbox:
+            threading.Thread(target=self._cap_memory, args=[program.sandbox.cap_mb], daemon=True).start()
+
+    def _cap_memory(self, cap_mb: int) -> None:
+        while not self._killed and self.status is None:
+            if resident_mb(self._popen.pid) > cap_mb:
+                self._keep(f"\n[arena] killed for using over {cap_mb} MB of memory\n".encode())
+                self._popen.kill()  # the whole sandbox dies with its parent
+            time.sleep(_MEMORY_POLL_S)
 
     def _drain(self) -> None:
         assert self._popen.stdout is not None
         with self._popen.stdout as pipe:
             while chunk := pipe.read(OUTPUT_KEPT):
-                with self._lock:
-                    self._unread = (self._unread + chunk)[-OUTPUT_KEPT:]
-                    self._last = (self._last + chunk[-_LAST_BYTES:])[-_LAST_BYTES:]
+                self._keep(chunk)
+
+    def _keep(self, chunk: bytes) -> None:
+        with self._lock:
+            self._unread = (self._unread + chunk)[-OUTPUT_KEPT:]
+            self._last = (self._last + chunk[-_LAST_BYTES:])[-_LAST_BYTES:]
 
     def read_output(self) -> str:
         """The end of what was written since the last call."""

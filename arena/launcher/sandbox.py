@@ -1,5 +1,6 @@
 """Runs a program under bubblewrap, where it sees the system's programs, its own files, and nothing else."""
 
+import contextlib
 import glob
 import os
 import shutil
@@ -57,9 +58,13 @@ class Sandbox:
         kept = ("LANG", "LC_", "TZ", *(_BUILD_VARIABLES if self.building_in else ()))
         return {name: value for name, value in os.environ.items() if name.upper().startswith(kept)} | {"HOME": "/tmp"}
 
+    @property
+    def cap_mb(self) -> int:
+        return max(_BUILD_MB, self.memory_mb) if self.building_in else self.memory_mb
+
     def wrap(self, words: Iterable[str], directory: str, readable: Iterable[str]) -> list[str]:
         building = self.building_in
-        scratch, memory = (_BUILD_MB, max(_BUILD_MB, self.memory_mb)) if building else (_SCRATCH_MB, self.memory_mb)
+        scratch, memory = _BUILD_MB if building else _SCRATCH_MB, self.cap_mb
         command = [shutil.which("bwrap") or "bwrap", "--unshare-all", *(["--share-net"] if building else [])]
         command += ["--cap-drop", "ALL", "--new-session", "--die-with-parent", "--proc", "/proc", "--dev", "/dev"]
         for folder in ("/tmp", "/dev/shm"):
@@ -90,6 +95,18 @@ class Sandbox:
             "sh",
             *words,
         ]
+
+
+def resident_mb(pid: int) -> float:
+    """Of a process and its descendants. The rlimit sees neither shared mappings nor other processes."""
+    pages, pids = 0, [str(pid)]
+    while pids:
+        process = Path("/proc", pids.pop())
+        with contextlib.suppress(OSError):  # it has just ended
+            pages += int((process / "statm").read_text().split()[1])
+            for task in (process / "task").iterdir():
+                pids += (task / "children").read_text().split()
+    return pages * os.sysconf("SC_PAGE_SIZE") / 2**20
 
 
 def _within(path: str, folder: str) -> bool:

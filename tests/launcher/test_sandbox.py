@@ -99,3 +99,11 @@ def test_a_missing_or_blocked_bubblewrap_is_refused_with_the_mend(tmp_path):
     (tmp_path / "bwrap").chmod(0o755)
     refusal = arena(*words, env=environment, status=2).stderr
     assert "uid map: denied" in refusal and "sysctl" in refusal and not (tmp_path / "out").exists()
+
+
+def test_shared_memory_in_a_child_counts_towards_the_cap(tmp_path):
+    hog = "import mmap, time; space = mmap.mmap(-1, 200 << 20); space[::4096] = bytes(51200); time.sleep(60)"
+    process = Process(Program(("sh", "-c", f"python -c '{hog}' & wait"), str(tmp_path), sandbox=Sandbox(128)), {})
+    assert process.wait(20) == -9
+    process.kill()
+    assert "killed for using over 128 MB" in process.read_output()
