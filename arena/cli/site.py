@@ -74,5 +74,6 @@ def verify(
     from arena.text import count
 
     digest, standings = verify_site(site, seed_hash)
-    print_standings(standings, f"Verified: all {count(standings.matches, 'match')} and the ranking are as published.")
+    print_standings(standings, f"Verified: all {count(standings.matches, 'match')} and ranking.json are as published.")
     print(f"The seed's SHA-256 is {digest}")
+    print("The HTML pages are not checked: compare their ranking with this one.")

@@ -7,6 +7,7 @@ from dataclasses import asdict
 from arena.errors import InputError
 from arena.ranking.formats import as_json
 from arena.ranking.read import read_standings
+from arena.scheduler.compare import StopRule
 from arena.scheduler.schedule import seed_hash
 from arena.scheduler.stored import settings_of
 from arena.store.store import Store
@@ -32,6 +33,7 @@ def published_files(store: Store) -> Iterator[tuple[str, Iterable[str]]]:
         **{key: getattr(settings, key) for key in ("name", "seats", "rounds", "deals", "schedule", "challengers")},
         "rules": asdict(settings.rules),
         "comparison": settings.comparison and asdict(settings.comparison),
+        "result": settings.comparison and StopRule(settings, store.matches()).result(),
         "bots": [
             {key: getattr(entrant, key) for key in ("name", "content_hash", "withdrawn", "skipped")}
             | {"remote": bool(entrant.token)}

@@ -19,6 +19,7 @@ from arena.ranking.formats import as_json
 from arena.ranking.ledger import ledger_of
 from arena.ranking.standings import Standings
 from arena.referee.messages import Fixture
+from arena.scheduler.compare import StopRule
 from arena.scheduler.published import MATCHES, RANKING, SETTINGS
 from arena.scheduler.resolve import check_field
 from arena.scheduler.schedule import seed_hash
@@ -72,7 +73,9 @@ def verify(site: Path, announced_hash: str | None) -> tuple[str, Standings]:
         )
         check_field(settings)
         names = [bot.name for bot in settings.bots]
-        ledger = ledger_of(_matches(site, public, settings), names, settings.seats)
+        rule = StopRule(settings, ()) if settings.comparison else None
+        ledger = ledger_of(_matches(site, public, settings, rule), names, settings.seats)
+        _compare(f"{SETTINGS}, the result", public["result"], rule and rule.result())
     standings = compute_standings(ledger, names)
     with _reading(RANKING):
         ranking = json.loads((site / RANKING).read_bytes())
@@ -81,7 +84,8 @@ def verify(site: Path, announced_hash: str | None) -> tuple[str, Standings]:
     return digest, standings
 
 
-def _matches(site: Path, public: dict[str, Any], settings: Settings) -> Iterator[Played]:
+def _matches(site: Path, public: dict[str, Any], settings: Settings, rule: StopRule | None) -> Iterator[Played]:
+    """No match may be missing, except those that were in flight when a comparison reached its verdict."""
     slots = (
         (series, n) for series in schedule_of(settings).series(settings.rounds) for n in range(len(series.lineups))
     )
@@ -97,15 +101,17 @@ def _matches(site: Path, public: dict[str, Any], settings: Settings) -> Iterator
                     fixture = series.fixture(
                         lineup, public["seed"], settings.deals == "fresh", data.get("attempt", 0) * remote
                     )
-                    if fixture.id == data["id"] or not settings.comparison:  # which stops with some matches unplayed
+                    if fixture.id == data["id"] or not (rule and rule.reached):
                         break
                 else:
                     raise Difference(f"line {number} of {MATCHES}: the match {data['id']} is beyond the schedule")
                 _compare(f"line {number} of {MATCHES}, the match due", data["id"], fixture.id)
                 record = _replayed(data, fixture, settings.rules, withdrawn)
                 _compare(f"match {fixture.id}", data, record.to_json())
-            yield Played(fixture.number, record, tuple(ThinkTime() for _ in record.seats))
-    if not settings.comparison and (missing := next(slots, None)):
+            yield (played := Played(fixture.number, record, tuple(ThinkTime() for _ in record.seats)))
+            if rule:
+                rule.saw([played])
+    if not (rule and rule.reached) and (missing := next(slots, None)):
         raise Difference(f"{MATCHES} ends before the match {missing[0].id}m{missing[1] + 1}")
 
 

@@ -11,6 +11,11 @@ def test_a_comparison_stops_by_itself_and_can_be_shown_again(tmp_path):
     again = arena("tournament", "resume", cwd=tmp_path).stdout
     assert "counter is better than random" in again and f"Matches   {result['matches']}," in again
     assert "finished" in arena("tournament", "list", cwd=tmp_path).stdout
+    arena("report", "--out", "site", "--publish-seed", cwd=tmp_path)
+    arena("verify", tmp_path / "site")
+    matches = tmp_path / "site" / "matches.jsonl"
+    matches.write_text(matches.read_text().split("\n", 2)[2])
+    assert "should be 'r1t1m1'" in arena("verify", tmp_path / "site", status=1).stderr
 
 
 def test_copies_of_one_bot_tie_exactly_and_are_called_equal(tmp_path):
