@@ -9,7 +9,7 @@ def printable(text: str) -> str:
     text = text.replace("\r\n", "\n").expandtabs(4)
     if text.replace("\n", "").isprintable():
         return text
-    return "".join(c if c == "\n" or c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+    return "".join(c if c in "\n\u200d" or c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 
 def markdown(text: str) -> str:

@@ -31,7 +31,7 @@ def resumable(opening: AbstractContextManager[Store], reporter: Reporter) -> Ite
     except (KeyboardInterrupt, ArenaError) as error:
         interrupted = isinstance(error, KeyboardInterrupt)
         reporter.say("Interrupted." if interrupted else f"Error: {error}")
-        if store and store.folder.database.exists():
+        if store and store.folder.database.exists() and not isinstance(error, InputError):
             reporter.say(f"What is stored is safe. To go on: arena tournament resume {shlex.quote(str(store.folder))}")
         raise typer.Exit(getattr(error, "exit_status", 130)) from None
 

@@ -31,7 +31,7 @@ class Source:
 
 def checked_name(name: str) -> str:
     name = unicodedata.normalize("NFC", " ".join(name.split()))
-    if not 0 < len(name) <= MAX_NAME or not name.isprintable():
+    if not 0 < len(name) <= MAX_NAME or not name.replace("\u200d", "").isprintable():  # a joiner makes one emoji of two
         raise InputError(f"{name[:80]!r} cannot be a name: use 1 to {MAX_NAME} printable characters")
     return name
 

@@ -57,6 +57,8 @@ def pooled_standings(stores: Sequence[Store], excluded: Sequence[str], rebuild: 
         parts.append(ledger)
     whole = np.concatenate(parts)
     kept = whole[(whole["bots"] >= 0).all(axis=1)]
+    if gone and not len(kept):
+        raise InputError("--exclude leaves no match: those bots sat at every table")
     notes = list(dict.fromkeys(note for store in stores for note in notes_on(store)))
     if gone:
         notes.append(f"Excluded: {', '.join(sorted(gone))}. This leaves out {count(len(whole) - len(kept), 'match')}.")

@@ -12,6 +12,7 @@ class Goal:
     """This one is to play the whole schedule; others stop sooner, or go on."""
 
     pace = Pace()
+    kept = True  # whether the matches are a result, whose folder and seed are announced
     reached = False  # stop now, leaving matches in flight unplayed
 
     def saw(self, stored: Sequence[Played]) -> None:
@@ -45,12 +46,14 @@ class Deadline(Goal):
         return max(0, min((fit + 1) // 2, self._most - rounds))
 
     def remark(self) -> str:
-        return f"{duration(max(1, round(self._end - time.monotonic())))} of the time left"
+        left = round(self._end - time.monotonic())
+        return f"{duration(left)} of the time left" if left > 0 else "finishing the round"
 
 
 class Trial(Goal):
     """Plays for a short while, to measure the pace."""
 
+    kept = False
     SECONDS, LONGEST_S = 20.0, 300.0
 
     def __init__(self) -> None:

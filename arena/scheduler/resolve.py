@@ -42,7 +42,13 @@ def resolve(
     file: Path | None, bots: Sequence[str], flags: Mapping[str, object], challengers: Sequence[str] = ()
 ) -> tuple[Settings, str]:
     """The settings and the seed."""
-    options = (read_file(file) if file else {}) | read_flags(flags)
+    options = (read_file(file) if file else {}) | (flagged := read_flags(flags))
+    if flagged.get("sandbox") is False:
+        options.pop("memory", None)
+    elif "memory" in options and not options.get("sandbox"):
+        raise InputError(f"{file}: memory: only the sandbox caps memory; add sandbox = true, or remove this key")
+    if flagged.get("schedule", "gauntlet") != "gauntlet":
+        options.pop("challengers", None)
     if bots:
         with reading("--bot"):
             options["bots"], options["challengers"] = [source for bot in bots for source in parse_bot(bot)], []
@@ -51,7 +57,7 @@ def resolve(
     if challengers:
         with reading("--challenger"):
             _add_challengers(options, challengers)
-        options["schedule"] = read_flags(flags).get("schedule", "gauntlet")
+        options["schedule"] = flagged.get("schedule", "gauntlet")
     if "time" in options and ("rounds" not in options or (flags.get("time") and not flags.get("rounds"))):
         options["rounds"] = MAX_ROUNDS
     with reading(f"{file}: bots" if file and not bots else "--bot"):
@@ -84,8 +90,6 @@ def settings_from(options: Options) -> tuple[Settings, str]:
         raise InputError('challengers need schedule = "gauntlet"')
     plain.setdefault("seats", min(4, max(2, len(bots) - len(challengers) + bool(challengers))))
     if "memory" in plain:
-        if not plain.get("sandbox"):
-            raise InputError("only the sandbox caps memory; add sandbox = true, or remove memory")
         plain["memory_mb"] = plain.pop("memory")
     rules, limits = Rules.of(**section(options, "rules")), Limits(**section(options, "clock"))
     settings = Settings(tuple(bots), rules=rules, limits=limits, **plain)
@@ -97,6 +101,8 @@ def check_field(settings: Settings, skipped: frozenset[str] = frozenset()) -> No
     bots, seats = [bot for bot in settings.bots if bot.name not in skipped], settings.seats
     if len(bots) > MAX_BOTS:
         raise InputError(f"a tournament takes at most {MAX_BOTS} bots; split the field")
+    if settings.challengers and skipped.issuperset(settings.challengers):
+        raise InputError("no challenger can be started; mend one")
     if len(bots) < seats:
         mend = "add bots" if len(bots) < 2 else f"add bots, or set seats to {len(bots)}"
         raise InputError(f"{seats} seats need at least {seats} bots, not {len(bots)}; {mend}")

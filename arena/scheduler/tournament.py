@@ -150,7 +150,9 @@ def play(store: Store, workers: Workers, observer: Observer, goal: Goal) -> Stan
         return store.count() < store.tournament.planned and not goal.reached
 
     if has_work():
-        _begin(store, workers, observer)
+        _make_ready(store, workers, observer)
+        if goal.kept:
+            _announce(store, observer)
         refresher, runner = Refresher(store), RemoteRunner if settings_of(store).listener else Runner
         while has_work():
             runner(store, workers, observer, goal).run(refresher.poke)
@@ -162,14 +164,18 @@ def play(store: Store, workers: Workers, observer: Observer, goal: Goal) -> Stan
     return standings
 
 
-def _begin(store: Store, workers: Workers, observer: Observer) -> None:
-    settings, seed = settings_of(store), store.tournament.seed
+def _make_ready(store: Store, workers: Workers, observer: Observer) -> None:
+    settings = settings_of(store)
     broken = workers.make_ready(launched_entries(store, settings), settings.limits, observer.say)
     if broken and store.count():
         raise ArenaError(f"{BrokenBots(broken)}\n\nMend it, or forfeit its remaining matches with --withdraw NAME.")
     if broken and not settings.skip_broken:
         raise BrokenBots(broken)
     _skip(store, broken, observer)
+
+
+def _announce(store: Store, observer: Observer) -> None:
+    settings, seed = settings_of(store), store.tournament.seed
     bots, tables = len(settings.bots) - len(store.skipped()), stored_schedule(store).tables
     observer.say(f"{settings.name}: {count(bots, 'bot')}, {describe(store, store.tournament.planned)}")
     observer.say(f"Results go to {store.folder}\nThe seed's SHA-256 is {seed_hash(seed)}")
