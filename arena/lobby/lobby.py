@@ -17,6 +17,7 @@ from arena.store.table_matches import keep_match
 
 MOST_TABLES, TABLES_A_GUEST = 20, 3
 ABANDONED_S = 60.0  # with no guest connected
+SEAT_KEPT_S = 300.0  # before the match: a phone drops the connection while its owner sends the link to a friend
 WAITING_S, OVER_S = 1800.0, 300.0  # how long a table stays unfilled, and after its match
 
 
@@ -69,7 +70,8 @@ class Lobby:
 
     async def tidy(self) -> None:
         for table in list(self.tables.values()):
-            gone = [seat for seat, person in table.people.items() if person.away_s() > ABANDONED_S]
+            patience = ABANDONED_S if table.match else SEAT_KEPT_S
+            gone = [seat for seat, person in table.people.items() if person.away_s() > patience]
             if not table.match or len(gone) == len(table.people):
                 for seat in gone:
                     table.leave(seat, "abandoned the table")

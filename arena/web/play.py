@@ -111,9 +111,11 @@ async def open_table(order: Opening, guest: Guest, lobby: TheLobby) -> dict[str,
 
 @routes.get("/{table_id}")
 async def table_page(table_id: str, request: Request, lobby: TheLobby) -> Response:
-    if table_id not in lobby.tables and has_match(lobby.home, table_id):
+    if table_id in lobby.tables:
+        return _page(request, "table", table=lobby.tables[table_id], bots=list(lobby.bots))
+    if has_match(lobby.home, table_id):
         return RedirectResponse(f"/play/{table_id}/replay")
-    return _page(request, "table", table=await _table(table_id, lobby), bots=list(lobby.bots))
+    return HTMLResponse(render("error", message="This table is closed.", section="Play"), 404)
 
 
 @routes.get("/{table_id}/replay", response_class=HTMLResponse)

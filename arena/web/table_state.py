@@ -44,7 +44,7 @@ def state_for(table: Table, guest: str) -> dict[str, Any]:
     if record:
         fault = record.fault and f"{names[record.fault.seat]} {record.fault.detail}, and forfeits."
         state["result"] = {"places": record.places, "fault": fault}
-    elif question := people[seat].question:
+    elif not table.closed and (question := people[seat].question):
         state["question"] = {"id": question.id, **_question(question.view, names)}
     return state
 

@@ -42,6 +42,9 @@ def test_an_abandoned_table_ends_and_is_stored(tmp_path, monkeypatch):
         assert len(lobby.listed("a")) == 2
         monkeypatch.setattr(lobby_module, "ABANDONED_S", 0)
         await lobby.tidy()
+        assert lobby.listed("a") == [waiting]
+        monkeypatch.setattr(lobby_module, "SEAT_KEPT_S", 0)
+        await lobby.tidy()
         assert waiting.closed and lobby.listed("a") == []
         assert (
             json.loads((tmp_path / "tables" / f"{playing.id}.json").read_text())["fault"]["detail"]

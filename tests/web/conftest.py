@@ -22,15 +22,20 @@ def browser():
 
 @pytest.fixture
 def new_page(browser):
-    """Each page is another visitor. The test fails on a console error, a dialog, or a request to another host."""
+    """Each page is another visitor. The test fails on a console error, an alert, or a request to another host."""
     problems, contexts = [], []
+
+    def answer(dialog):
+        if dialog.type != "beforeunload":
+            problems.append(dialog.message)
+        dialog.accept()
 
     def new_page(**options):
         contexts.append(browser.new_context(**options))
         page = contexts[-1].new_page()
         page.on("console", lambda message: message.type == "error" and problems.append(message.text))
         page.on("pageerror", lambda error: problems.append(error))
-        page.on("dialog", lambda dialog: problems.append(dialog.message) or dialog.dismiss())
+        page.on("dialog", answer)
         page.on("request", lambda it: it.url.startswith(("http://127.0.0.1:", "file:")) or problems.append(it.url))
         return page
 

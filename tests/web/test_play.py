@@ -139,6 +139,10 @@ def test_leaving_is_a_forfeit_after_a_warning_and_frees_the_bots(address, home, 
     wait_for(lambda: sum("bot.py" in process.cmdline() for process in alive(home)) >= 2)
     page.get_by_role("button", name="Leave the table").click()
     page.get_by_role("button", name="Stay").click()
+    with page.expect_event("dialog", lambda dialog: dialog.type == "beforeunload"):
+        page.get_by_role("link", name="Tournaments").click()
+    page.wait_for_url(f"{address}/")
+    page.go_back()
     page.get_by_role("button", name="Leave the table").click()
     page.get_by_role("button", name="Leave and forfeit").click()
     expect(page.locator("#prompt")).to_contain_text("Guest left the table, and forfeits")
@@ -152,6 +156,21 @@ def test_running_out_of_time_is_a_forfeit_after_a_warning(address, new_page):
     page.goto(f"{address}/play/{table}")
     expect(page.locator("#warning")).to_contain_text("you forfeit", timeout=15_000)
     expect(page.locator("#prompt")).to_contain_text("Ola ran out of time", timeout=15_000)
+
+
+def test_a_page_that_was_cut_off_learns_that_its_table_has_closed(address, browser):
+    with browser.new_context() as context:  # not `new_page`: the console reports the refused stream
+        page = context.new_page()
+        page.goto(f"{address}/play/")
+        table = f"{address}/play/" + page.request.post(f"{address}/play/tables", data=TABLE).json()["id"]
+        page.route("**/events", lambda route: route.abort())
+        page.goto(table)
+        expect(page.locator("#problem")).to_contain_text("The connection is lost")
+        page.request.post(f"{table}/leave")
+        wait_for(lambda: fetch(table)[0] == 404)
+        page.unroute("**/events")
+        expect(page.locator("main")).to_contain_text("This table is closed.", timeout=15_000)
+        expect(page.get_by_role("link", name="Back to the lobby")).to_be_visible()
 
 
 def test_nobody_acts_for_another_seat_and_the_limits_hold(address):

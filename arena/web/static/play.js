@@ -2,7 +2,7 @@
 "use strict";
 
 const WARN_S = 10, here = location.pathname;
-let state, deadline, chosenCard, sentFor, byKeyboard = false;
+let state, deadline, chosenCard, chosenAmount, sentFor, byKeyboard = false;
 
 const button = (text, click, classes) => el("button", { click, class: classes, "data-key": text }, text);
 const question = () => (state.question?.id === sentFor ? undefined : state.question);
@@ -35,8 +35,9 @@ function moveButtons(moves) {
   buttons.push(...others.map((move) => button(move.label, () => makeMove(move))));
   if (amounts.length) {
     const menu = el("select", { "aria-label": "Amount", "data-key": "amount" }, amounts.map((move) => el("option", {}, move.amount)));
-    const go = button(`${amounts[0].label} ${amounts[0].amount}`, () => makeMove(amounts[menu.selectedIndex]), "primary");
-    menu.addEventListener("change", () => (go.textContent = `${amounts[0].label} ${menu.value}`));
+    menu.value = chosenAmount ?? amounts[0].amount;
+    const go = button(`${amounts[0].label} ${menu.value}`, () => makeMove(amounts[menu.selectedIndex]), "primary");
+    menu.addEventListener("change", () => (go.textContent = `${amounts[0].label} ${(chosenAmount = menu.value)}`));
     buttons.push(go, ...(amounts.length > 1 ? [menu] : []));
   }
   return buttons;
@@ -110,15 +111,23 @@ function listen() {
   source.onopen = () => showProblem("");
   source.onmessage = ({ data }) => {
     const fresh = JSON.parse(data);
-    if (fresh.question?.id !== state?.question?.id) chosenCard = undefined;
+    if (fresh.question?.id !== state?.question?.id) chosenCard = chosenAmount = undefined;
     [state, deadline] = [fresh, performance.now() + 1000 * fresh.seconds];
     if (["over", "closed"].includes(state.status)) source.close();
     draw();
   };
   source.onerror = () => {
     showProblem("The connection is lost. Trying again; your seat is kept, but your clock runs.");
-    if (source.readyState === EventSource.CLOSED) setTimeout(listen, 3000);
+    if (source.readyState === EventSource.CLOSED) setTimeout(lookAgain, 1000);
   };
+}
+
+/** The stream was refused. If the table has gone meanwhile, its address says so, or leads to the replay. */
+async function lookAgain() {
+  const response = await fetch(here).catch(() => undefined);
+  if (!response?.redirected && response?.status !== 404) return setTimeout(listen, 2000);
+  state = undefined;
+  location.reload();
 }
 
 async function leave() {
@@ -138,13 +147,19 @@ byId("leave").addEventListener("click", () => (state.scene ? byId("leaving").sho
 byId("forfeit").addEventListener("click", leave);
 byId("link").value = location.href;
 byId("link").addEventListener("focus", ({ target }) => target.select());
+addEventListener("beforeunload", (event) => {
+  if (state?.scene && state.status === "playing") event.preventDefault();
+});
 addEventListener("pointerdown", () => (byKeyboard = false));
 addEventListener("keydown", (event) => {
   byKeyboard = true;
+  // Focus follows the play, so a held key would make one move after another.
+  if (event.repeat && ["Enter", " "].includes(event.key) && event.target.matches("button")) event.preventDefault();
   const way = { ArrowLeft: -1, ArrowRight: 1 }[event.key], stops = choices();
   if (!way || !stops.length || event.altKey || event.target.matches("input, dialog *")) return;
   event.preventDefault();
-  stops.at((stops.indexOf(document.activeElement) + way) % stops.length).focus();
+  const at = stops.indexOf(document.activeElement);
+  stops.at(at < 0 ? Math.min(way, 0) : (at + way) % stops.length).focus();
 });
 setInterval(tick, 250);
 listen();
