@@ -1,5 +1,7 @@
 """The `arena` command. Each command imports what it needs, so that `--help` is quick."""
 
+import atexit
+import gc
 import io
 import os
 import signal
@@ -46,6 +48,9 @@ def _interrupt(_signal: int, _frame: object) -> None:
 
 
 def main() -> None:
+    # Collecting while SQLAlchemy and numpy load, and again at exit, would take a quarter of a short command.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # its errors reach the user as statuses, in Arena's words
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup keeps its promise
