@@ -6,7 +6,7 @@ PROTO_OUT ?= .
 STARTERS := sample_bots/starters
 GO_OPTIONS := module=bot$(subst $() ,,$(foreach proto,$(PROTOS:protos/%=%),,M$(proto)=bot/pb))
 
-.PHONY: demo install test lint bench rehearsal protos lock
+.PHONY: demo install test test-long lint bench rehearsal protos lock
 
 demo: install
 	$(BIN)/arena tournament run
@@ -14,8 +14,11 @@ demo: install
 install: .venv/installed
 
 test: .venv/installed-test .venv/starter-libraries
-	$(BIN)/python -m pytest -n 2 --dist loadgroup -m "not alone"
+	$(BIN)/python -m pytest -n 2 --dist loadgroup -m "not alone and not long"
 	$(BIN)/python -m pytest -m alone
+
+test-long: .venv/installed-test
+	$(BIN)/python -m pytest -n 2 --dist loadgroup -m long
 
 lint: .venv/installed-test .venv/installed-lint
 	$(BIN)/ruff check .

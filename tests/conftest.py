@@ -6,6 +6,14 @@ import pytest
 from tests.support import arena
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One worker takes all tests of the demo, so that it is played once."""
+    for item in items:
+        if "demo" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("demo"))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def offline(tmp_path_factory):
     """Builds use only what is already on this machine, and Arena's cache is the tests' own."""

@@ -7,6 +7,7 @@ import random
 import re
 import shlex
 import shutil
+import sqlite3
 import subprocess
 import sys
 import time
@@ -29,6 +30,8 @@ from arena.launcher.source import parse_bot
 from arena.referee.messages import Ended, Heat, Limits
 from arena.referee.process import RefereeProcess
 from arena.scheduler.schedule import RoundRobin
+from arena.store.folder import Folder
+from arena.store.store import Store
 
 ROOT = Path(__file__).parents[1]
 ARENA = [sys.executable, "-P", "-m", "arena"]
@@ -53,7 +56,9 @@ def running(*words, cwd=None, **options):
 
 
 def export(folder):
-    return [json.loads(line) for line in arena("export", folder).stdout.splitlines()]
+    """What `arena export` writes, without the second that it takes to start."""
+    with Store(Folder(Path(folder))) as store:
+        return [json.loads(played.record.to_line()) for played in store.matches()]
 
 
 def wait_for(condition, seconds=60):
@@ -66,13 +71,10 @@ def wait_for(condition, seconds=60):
 
 def stored(folder):
     """How many matches a tournament, perhaps a running one, has stored."""
-    from arena.store.folder import Folder
-    from arena.store.store import Store
-
-    if not Folder(folder).database.exists():
+    if not (path := Folder(folder).database).exists():
         return 0
-    with Store(Folder(folder)) as store:
-        return store.count()
+    with contextlib.closing(sqlite3.connect(path, timeout=30)) as database:  # it is polled, and a Store is slow to open
+        return database.execute("SELECT count(*) FROM match").fetchone()[0]
 
 
 def tagged(tag):

@@ -12,7 +12,7 @@ from arena.ranking.read import read_standings, refresh_standings
 from arena.ranking.views import VIEWS
 from arena.store.folder import Folder
 from arena.store.store import Store
-from tests.support import ARENA, arena, bad, export, tournament_file
+from tests.support import ARENA, arena, bad, tournament_file
 
 HOSTILE = ["=1+1;@SUM(A1)", "[red]a|b[/] <i>*x*", "../../Żółć Ёж"]
 
@@ -29,7 +29,7 @@ def test_the_default_run_ranks_the_five_samples(demo):
 
 
 def test_the_export_has_the_documented_form(demo):
-    records = export(demo)
+    records = list(map(json.loads, arena("export", demo).stdout.splitlines()))
     assert [record["id"] for record in records[:5]] == ["r1t1m1", "r1t1m2", "r1t1m3", "r1t1m4", "r1t2m1"]
     first, deal = records[0], records[0]["deals"][0]
     assert list(first) == ["format", "id", "series", "rules", "seats", "deals", "totals", "places", "end", "fault"]
@@ -84,12 +84,12 @@ def test_hostile_names_stay_text_everywhere(tmp_path):
 
 def test_a_terminal_gets_a_progress_bar(tmp_path):
     ours, theirs = pty.openpty()
-    command = [*ARENA, "tournament", "run", "--bot", "greedy", "--bot", "bold", "--rounds", "20"]
+    command = [*ARENA, "tournament", "run", "--bot", "greedy", "--bot", "bold", "--rounds", "4"]
     with subprocess.Popen(
         command, cwd=tmp_path, stdout=subprocess.DEVNULL, stderr=theirs, env=os.environ | {"TERM": "xterm"}
     ):
         screen = b""
-        while b"40/40" not in screen:
+        while b"8/8" not in screen:
             screen += os.read(ours, 65536)
     os.close(ours), os.close(theirs)
     assert "━" in screen.decode(errors="ignore") and b" left" in screen

@@ -5,7 +5,7 @@ import pytest
 
 from arena.errors import ArenaError
 from arena.scheduler.verify import verify
-from tests.support import ROOT, arena, export
+from tests.support import ROOT, arena, export, tournament_file
 
 pytestmark = pytest.mark.xdist_group("contest")
 FILE = 'schedule = "balanced"\nseats = 2\nrounds = 2\n[rules]\ndeal_limit = 3\n[[bots]]\npath = "entries/*"'
@@ -50,8 +50,10 @@ def test_a_late_entry_is_pooled_and_a_disqualified_one_left_out(home):
     assert "same tournament" in arena("ranking", "main", "main", cwd=home, status=2).stderr
 
 
-def test_tournaments_with_other_rules_are_not_pooled(home, demo):
-    assert "differ in seats, deal_limit" in arena("ranking", home / "main", demo, status=2).stderr
+def test_tournaments_with_other_rules_are_not_pooled(home, tmp_path):
+    file = tournament_file(tmp_path, dict.fromkeys("abc", "greedy"), "rounds = 1", "deal_limit = 1")
+    arena("tournament", "run", file, "--out", other := tmp_path / "other")
+    assert "differ in seats, deal_limit" in arena("ranking", home / "main", other, status=2).stderr
 
 
 def test_a_published_tournament_verifies_and_cannot_be_extended(home):

@@ -33,12 +33,12 @@ def test_waiting_behind_other_decisions_is_not_charged_and_think_times_are_kept(
 @pytest.mark.alone
 def test_eight_bots_that_burn_half_their_limit_have_no_timeout(tmp_path):
     bots = {f"burner{n}": bad("rude", "burn", 0.05) for n in range(8)}
-    file = tournament_file(tmp_path, bots, "seats = 2", "deal_limit = 1", 'move = "100ms"')
-    with running("tournament", "run", file, "--jobs", 8, "--out", tmp_path / "out"):
-        wait_for(lambda: stored(tmp_path / "out") >= 14)
-    records = export(tmp_path / "out")
-    assert len({name for record in records for name in record["seats"]}) == 8
-    assert not any(record["fault"] for record in records)
+    out = tmp_path / "out"
+    file = tournament_file(tmp_path, bots, 'schedule = "balanced"', "deal_limit = 1", 'move = "100ms"')
+    with running("tournament", "run", file, "--jobs", 8, "--out", out):
+        wait_for(lambda: stored(out) >= 8)
+        wait_for(lambda: len({name for record in export(out) for name in record["seats"]}) == 8)
+    assert not any(record["fault"] for record in export(out))
 
 
 def settle(seconds_a_round):

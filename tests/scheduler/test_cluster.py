@@ -46,6 +46,7 @@ def test_a_killed_run_leaves_nothing_on_the_workers(cluster, tmp_path):
     wait_for(lambda: all(len(alive(tag)) == 1 for tag in workers), 5)
 
 
+@pytest.mark.long
 def test_a_killed_worker_loses_and_doubles_nothing_and_leaves_no_bot(cluster, tmp_path):
     (address, workers), bot, out = cluster, tmp_path / "mine", tmp_path / "out"
     bot.mkdir()
@@ -53,7 +54,7 @@ def test_a_killed_worker_loses_and_doubles_nothing_and_leaves_no_bot(cluster, tm
     (bot / "bot.toml").write_text(f'build = "cp source.py built.py && pwd >> {tmp_path}/builds"\nrun = "./start"')
     (bot / "start").write_text('#!/bin/sh\necho "hello from $PWD"\nexec python built.py')
     (bot / "start").chmod(0o755)
-    file = tournament_file(tmp_path, {"mine": 'path = "mine"', "random": "random"}, "rounds = 120", "deal_limit = 6")
+    file = tournament_file(tmp_path, {"mine": 'path = "mine"', "random": "random"}, "rounds = 120", "deal_limit = 3")
     tag, victim = next(iter(workers.items()))
     with running("tournament", "run", file, "--cluster", address, "--out", out) as run:
         wait_for(lambda: stored(out) > 18 and len(alive(tag)) > 3)

@@ -8,37 +8,49 @@ import pytest
 
 from tests.support import ROOT, alive, arena, bad, export, running, stored, tagged, tournament_file, wait_for
 
-BOTS = {"random": "random", "counter": "counter", "bold": "bold"}
+BOTS = {"random": "random", "counter": "counter"}
 
 
 def outcome(folder):
     return arena("export", folder).stdout, arena("ranking", folder, "--format", "json").stdout
 
 
+def wait_for_more(folder):
+    before = stored(folder)
+    wait_for(lambda: stored(folder) > before)
+
+
 @pytest.fixture(scope="module")
 def unbroken(tmp_path_factory):
     home = tmp_path_factory.mktemp("unbroken")
-    file = tournament_file(home, BOTS, "seats = 2\nrounds = 100", "deal_limit = 4")
+    file = tournament_file(home, BOTS, "rounds = 200", "deal_limit = 2")
     arena("tournament", "run", file, "--jobs", 1, "--out", home / "out")
     return file, outcome(home / "out")
 
 
 @pytest.mark.xdist_group("unbroken")
+@pytest.mark.long
 def test_twenty_kills_and_any_number_of_jobs_give_the_result_of_an_unbroken_run(unbroken, tmp_path):
     (file, expected), out, rng = unbroken, tmp_path / "out", random.Random(20)
     with running("tournament", "run", file, "--out", out):
         wait_for(lambda: stored(out))
-    for _ in range(19):
-        with running("tournament", "resume", out):
-            time.sleep(rng.uniform(0.5, 2.5))
+    for kill in range(19):
+        with running("tournament", "resume", out, "--jobs", rng.choice([1, 2])) as run:
+            if kill % 2:
+                time.sleep(rng.uniform(0.2, 1.5))  # while it opens the store or starts its bots
+            else:
+                wait_for_more(out)
+                time.sleep(rng.uniform(0, 0.2))
+            assert run.poll() is None
     arena("tournament", "resume", out)
     assert outcome(out) == expected
 
 
 @pytest.mark.xdist_group("unbroken")
+@pytest.mark.long
 def test_a_killed_referee_a_full_disk_and_an_extension_change_nothing(unbroken, tmp_path):
     (file, expected), out = unbroken, tmp_path / "out"
-    with running("tournament", "run", file, "--rounds", 8, "--out", out) as run:
+    with running("tournament", "run", file, "--rounds", 4, "--out", out) as run:
         wait_for((out / "tournament.db").exists)
         run.send_signal(signal.SIGSTOP)
         assert "another run is writing" in arena("tournament", "resume", out, status=2).stderr
@@ -48,16 +60,15 @@ def test_a_killed_referee_a_full_disk_and_an_extension_change_nothing(unbroken, 
     def no_room():
         resource.setrlimit(resource.RLIMIT_FSIZE, (900_000, 900_000))
 
-    refusal = arena("tournament", "resume", out, "--rounds", 100, status=1, preexec_fn=no_room).stderr
+    refusal = arena("tournament", "resume", out, "--rounds", 200, status=1, preexec_fn=no_room).stderr
     assert "free some disk space" in refusal and f"arena tournament resume {out}" in refusal
-    before = stored(out)
     with running("tournament", "resume", out, env=tagged(out)) as run:
-        wait_for(lambda: stored(out) > before)
+        wait_for_more(out)
         referees = [process for process in alive(out) if "arena.referee" in process.cmdline()]
         max(referees, key=lambda process: process.create_time()).kill()
         assert "A referee died" in run.communicate()[1]
     assert outcome(out) == expected
-    assert "already has 100" in arena("tournament", "resume", out, "--rounds", 3, status=2).stderr
+    assert "already has 200" in arena("tournament", "resume", out, "--rounds", 3, status=2).stderr
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])

@@ -64,6 +64,7 @@ def take_turn(page, rng, done):
     return None
 
 
+@pytest.mark.long
 def test_two_guests_and_a_bot_play_a_whole_match_and_no_hidden_card_is_sent(address, home, new_page):
     host, friend, heard = new_page(), new_page(viewport={"width": 390, "height": 844}, has_touch=True), []
     friend.expose_function("heard", heard.append)
