@@ -86,13 +86,13 @@ def mask_of(cards: Iterable[Card]) -> int:
 
 
 def selector(per_card: Sequence[T]) -> Callable[[int], tuple[T, ...]]:
-    """A function from a mask to the items of its cards, in two table look-ups."""
-    low: list[tuple[T, ...]] = [()]
-    high: list[tuple[T, ...]] = [()]
-    for table, items in ((low, per_card[:12]), (high, per_card[12:])):
-        for item in items:
-            table.extend([(*subset, item) for subset in table])
-    return lambda mask: low[mask & 0xFFF] + high[mask >> 12]
+    """A function from a mask to the items of its cards, by tables small enough to stay in the processor's cache."""
+    tables: list[list[tuple[T, ...]]] = [[()], [()], [()]]
+    for index, item in enumerate(per_card):
+        table = tables[index // 8]
+        table.extend([(*subset, item) for subset in table])
+    low, middle, high = tables
+    return lambda mask: low[mask & 0xFF] + middle[mask >> 8 & 0xFF] + high[mask >> 16]
 
 
 cards_of = selector(DECK)

@@ -5,94 +5,84 @@ so each part is serialised once, by the generated code, and a view is a join of 
 """
 
 import struct
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import asdict
 from functools import lru_cache
 
-from arena.game.cards import Card, Suit
-from arena.game.moves import TURNS, Move
-from arena.game.rules import Rules
+from google.protobuf.message import Message
+
+from arena.game.moves import Move
 from arena.game.sheet import Sheet
-from arena.game.view import DealResult, MatchResult, Phase, View
+from arena.game.view import DealResult, MatchResult, View
 from arena.protocol.memo import Memo
 from arena.protocol.v1 import game_pb2 as game
 from arena.protocol.v1 import referee_pb2 as referee
 
 
-@lru_cache(maxsize=8192)
-def _head(field: int, length: int) -> bytes:
-    """The tag and length that precede a nested message or a packed list, for fields numbered below 16."""
-    head = [field << 3 | 2]
-    while length > 0x7F:
-        head.append(length & 0x7F | 0x80)
-        length >>= 7
-    return bytes([*head, length])
+def _varint(number: int) -> bytes:
+    return bytes([number]) if number < 0x80 else bytes([number & 0x7F | 0x80]) + _varint(number >> 7)
+
+
+def _heads(field: int) -> Memo[bytes]:
+    """By length, what precedes a nested message or a packed list."""
+    return Memo(lambda length: _varint(field << 3 | 2) + _varint(length))
 
 
 def _nested(field: int, body: bytes) -> bytes:
-    return _head(field, len(body)) + body
+    return _varint(field << 3 | 2) + _varint(len(body)) + body
 
 
 def move_message(move: Move) -> game.Move:
     return game.Move(kind=move.kind, card=move.card, amount=move.amount, to_seat=move.to)  # type: ignore[arg-type]
 
 
-@lru_cache(maxsize=16)
-def _rules(rules: Rules) -> game.Rules:
-    return game.Rules(**asdict(rules))
+def _parts(message: type[Message], *fields: str) -> Memo[bytes]:
+    """By their values, these fields of the message, serialised."""
+    return Memo(lambda values: message(**dict(zip(fields, values, strict=True))).SerializeToString())
 
 
-@lru_cache(maxsize=2048)
-def _sheet(sheet: Sheet) -> bytes:
-    message = game.Sheet(rules=_rules(sheet.rules), deal=sheet.deal, dealer=sheet.dealer)
-    for total, bombs in zip(sheet.totals, sheet.bombs, strict=True):
-        message.seats.add(total=total, bombs=bombs)
-    return _nested(game.View.SHEET_FIELD_NUMBER, message.SerializeToString())
-
-
-@lru_cache(maxsize=8192)
-def _state(seat: int, phase: Phase, declarer: int, contract: int, trump: Suit | None) -> bytes:
-    view = game.View(seat=seat, phase=phase, declarer=declarer, contract=contract, trump=trump)  # type: ignore[arg-type]
-    return view.SerializeToString()
-
-
-_points = Memo(lambda points: game.View(points=points).SerializeToString()).__getitem__
-_LEGAL = {move: game.View(legal=[move_message(move)]).SerializeToString() for move in TURNS[0]}
-_HISTORY = {
-    turn: game.View(history=[game.Turn(seat=turn.seat, move=move_message(move))]).SerializeToString()
-    for turns in TURNS
-    for move, turn in turns.items()
-}
-_legal, _history = _LEGAL.__getitem__, _HISTORY.__getitem__
-# Hands are too many to remember. A card's number is below 128, so a packed list of cards is one byte a card.
-_HAND = [b"", *(_head(game.View.HAND_FIELD_NUMBER, cards) for cards in range(1, 25))]
-
-
-def _cards(field: str) -> Callable[[tuple[Card, ...]], bytes]:
-    return Memo(lambda cards: game.View(**{field: cards}).SerializeToString()).__getitem__
-
-
-_trick, _talon, _shown = map(_cards, ("trick", "talon", "shown"))
+_RULES = Memo(lambda rules: game.Sheet(rules=asdict(rules)).SerializeToString())
+_DEAL = _parts(game.Sheet, "deal", "dealer")
+_SEATS = Memo(lambda seat: game.Sheet(seats=[game.SeatState(total=seat[0], bombs=seat[1])]).SerializeToString())
+_STATE = _parts(game.View, "seat", "phase", "declarer", "contract", "trump")
+_TRICK, _TALON, _SHOWN = (
+    Memo(lambda cards, field=field: game.View(**{field: cards}).SerializeToString())  # type: ignore[misc]
+    for field in ("trick", "talon", "shown")
+)
+_legal = Memo(lambda move: game.View(legal=[move_message(move)]).SerializeToString()).__getitem__
+_turn = Memo(
+    lambda turn: game.View(history=[game.Turn(seat=turn.seat, move=move_message(turn.move))]).SerializeToString()
+).__getitem__
+# Hands and points are too many to remember whole. A card's number is below 128, so it takes one byte.
+_HAND, _POINTS = _heads(game.View.HAND_FIELD_NUMBER), _heads(game.View.POINTS_FIELD_NUMBER)
+_number = Memo(_varint).__getitem__
 _FIXED = struct.Struct("<BQBQBQ").pack
 _ID, _MATCH_ID, _SEED = (
     referee.Decision.DESCRIPTOR.fields_by_name[name].number << 3 | 1 for name in ("id", "match_id", "seed")
 )
-_VIEW, _DECISIONS = referee.Decision.VIEW_FIELD_NUMBER, referee.Frame.DECISIONS_FIELD_NUMBER
+_VIEW, _DECISION = _heads(referee.Decision.VIEW_FIELD_NUMBER), _heads(referee.Frame.DECISIONS_FIELD_NUMBER)
+
+
+@lru_cache(maxsize=1024)
+def _sheet(sheet: Sheet) -> bytes:
+    seats = b"".join(map(_SEATS.__getitem__, zip(sheet.totals, sheet.bombs, strict=True)))
+    return _nested(game.View.SHEET_FIELD_NUMBER, _RULES[sheet.rules] + _DEAL[sheet.deal, sheet.dealer] + seats)
 
 
 def encode_view(view: View) -> bytes:
-    hand = view.hand
+    hand, points = view.hand, b"".join(map(_number, view.points))
     return b"".join(
         [
             _sheet(view.sheet),
-            _state(view.seat, view.phase, view.declarer, view.contract, view.trump),
+            _STATE[view.seat, view.phase, view.declarer, view.contract, view.trump],
             _HAND[len(hand)],
             bytes(hand),
-            _trick(view.trick),
-            _talon(view.talon),
-            _shown(view.shown),
-            _points(view.points),
-            *map(_history, view.history),
+            _TRICK[view.trick],
+            _TALON[view.talon],
+            _SHOWN[view.shown],
+            _POINTS[len(points)],
+            points,
+            *map(_turn, view.history),
             *map(_legal, view.legal),
         ]
     )
@@ -101,8 +91,8 @@ def encode_view(view: View) -> bytes:
 def encode_decision(decision_id: int, match_id: int, view: View) -> bytes:
     """A part for `encode_frame`, like the two below."""
     body = encode_view(view)
-    body = _FIXED(_ID, decision_id, _MATCH_ID, match_id, _SEED, view.seed) + _head(_VIEW, len(body)) + body
-    return _head(_DECISIONS, len(body)) + body
+    head = _FIXED(_ID, decision_id, _MATCH_ID, match_id, _SEED, view.seed) + _VIEW[len(body)]
+    return _DECISION[len(head) + len(body)] + head + body
 
 
 def encode_deal_result(match_id: int, result: DealResult) -> bytes:
