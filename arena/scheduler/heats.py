@@ -14,6 +14,7 @@ from typing import NamedTuple
 from arena.scheduler.schedule import Series
 
 FIRST_RUN, LONGEST_RUN = 8, 4096  # series
+_UNCUT = 32  # series; fewer are one run, since starting the bots again would cost more than playing them
 _START_S = 1.5  # about what a heat spends on starting its processes, however many matches it has
 
 
@@ -58,7 +59,7 @@ class Heats:
         """The next heat; empty when none is left."""
         if not self._ready:
             share = max(ceil(self._left / self._runs_at_once), FIRST_RUN // 2)
-            run = list(islice(self._series, share if share < 2 * self._size else self._size))
+            run = list(islice(self._series, share if share < max(2 * self._size, _UNCUT) else self._size))
             self._left -= len(run)
             heats: dict[int, list[Slot]] = {}
             for slots in run:
