@@ -63,6 +63,8 @@ def keep_to(chosen: Sequence[int]) -> None:
     if chosen and hasattr(os, "sched_setaffinity"):
         with contextlib.suppress(OSError):
             os.sched_setaffinity(0, chosen)
+            # gRPC's threads wake each other for every frame. If waking does not pre-empt, they switch half as often.
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 class Process:
