@@ -18,7 +18,7 @@ import grpc
 from arena.protocol import CHANNEL_OPTIONS
 from arena.protocol.v1.referee_pb2 import Frame, Reply
 
-IN_FLIGHT, SEATS, WARM_UP_S, MEASURED_S = 256, 4, 0.5, 3.0
+IN_FLIGHT, SEATS, WARM_UP_S, MEASURED_S = 256, 4, 0.5, 15.0
 _SELF = [sys.executable, "-m", "benchmarks.ceiling"]
 
 

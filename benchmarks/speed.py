@@ -12,7 +12,7 @@ from statistics import median
 from benchmarks.ceiling import ceiling
 from benchmarks.measure import ARENA, RULE_BASED, decisions_in, timed, use_two_cores
 
-MATCHES, SINGLE_MATCHES = 4000, 24
+MATCHES, FEWER_MATCHES, SINGLE_MATCHES = 8000, 2000, 24
 
 
 def tournament(matches: int, frame: int) -> float:
@@ -33,6 +33,7 @@ def main(rivals_python: str) -> None:
     measures: dict[str, Callable[[], float]] = {
         "a. no-game ceiling": ceiling,
         f"b. tournament, {MATCHES:,} matches": partial(tournament, MATCHES, 1024),
+        f"   tournament, {FEWER_MATCHES:,} matches": partial(tournament, FEWER_MATCHES, 1024),
         f"c. frames of one, {SINGLE_MATCHES} matches": partial(tournament, SINGLE_MATCHES, 1),
         "d. in process, Arena": partial(engine, sys.executable, "arena"),
         "   schnapsen": partial(engine, rivals_python, "schnapsen"),
@@ -44,8 +45,8 @@ def main(rivals_python: str) -> None:
             rates[label].append(measure())
     for label, runs in rates.items():
         print(f"{label:34}{median(runs):9,.0f} decisions/s   ({min(runs):,.0f} to {max(runs):,.0f})")
-    a, b, c, own, schnapsen, skat = map(median, rates.values())
-    print(f"b / a = {b / a:.2f}   b / c = {b / c:.1f}")
+    a, b, fewer, c, own, schnapsen, skat = map(median, rates.values())
+    print(f"b / a = {b / a:.2f} ({fewer / a:.2f} with {FEWER_MATCHES:,} matches)   b / c = {b / c:.1f}")
     print(f"d / schnapsen = {own / schnapsen:.1f}   d / Skat = {own / skat:.2f}")
     commands = ([*ARENA, "--help"], [sys.executable, "-c", "import typer"])
     usage, bare = (timed(partial(subprocess.check_output, command), 15) for command in commands)
