@@ -7,7 +7,7 @@ so each part is serialised once, by the generated code, and a view is a join of 
 import struct
 from collections.abc import Iterable
 from dataclasses import asdict
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from google.protobuf.message import Message
 
@@ -23,13 +23,17 @@ def _varint(number: int) -> bytes:
     return bytes([number]) if number < 0x80 else bytes([number & 0x7F | 0x80]) + _varint(number >> 7)
 
 
+def _head(field: int, length: int) -> bytes:
+    """The tag and length that precede a nested message or a packed list."""
+    return _varint(field << 3 | 2) + _varint(length)
+
+
 def _heads(field: int) -> Memo[bytes]:
-    """By length, what precedes a nested message or a packed list."""
-    return Memo(lambda length: _varint(field << 3 | 2) + _varint(length))
+    return Memo(partial(_head, field))
 
 
 def _nested(field: int, body: bytes) -> bytes:
-    return _varint(field << 3 | 2) + _varint(len(body)) + body
+    return _head(field, len(body)) + body
 
 
 def move_message(move: Move) -> game.Move:
@@ -41,14 +45,15 @@ def _parts(message: type[Message], *fields: str) -> Memo[bytes]:
     return Memo(lambda values: message(**dict(zip(fields, values, strict=True))).SerializeToString())
 
 
+def _cards(field: str) -> Memo[bytes]:
+    return Memo(lambda cards: game.View(**{field: cards}).SerializeToString())
+
+
 _RULES = Memo(lambda rules: game.Sheet(rules=asdict(rules)).SerializeToString())
 _DEAL = _parts(game.Sheet, "deal", "dealer")
 _SEATS = Memo(lambda seat: game.Sheet(seats=[game.SeatState(total=seat[0], bombs=seat[1])]).SerializeToString())
 _STATE = _parts(game.View, "seat", "phase", "declarer", "contract", "trump")
-_TRICK, _TALON, _SHOWN = (
-    Memo(lambda cards, field=field: game.View(**{field: cards}).SerializeToString())  # type: ignore[misc]
-    for field in ("trick", "talon", "shown")
-)
+_TRICK, _TALON, _SHOWN = map(_cards, ("trick", "talon", "shown"))
 _legal = Memo(lambda move: game.View(legal=[move_message(move)]).SerializeToString()).__getitem__
 _turn = Memo(
     lambda turn: game.View(history=[game.Turn(seat=turn.seat, move=move_message(turn.move))]).SerializeToString()
