@@ -15,9 +15,9 @@ def outcome(folder):
     return arena("export", folder).stdout, arena("ranking", folder, "--format", "json").stdout
 
 
-def wait_for_more(folder):
-    before = stored(folder)
-    wait_for(lambda: stored(folder) > before)
+def wait_for_more(folder, or_seconds=float("inf")):
+    before, until = stored(folder), time.monotonic() + or_seconds
+    wait_for(lambda: stored(folder) > before or time.monotonic() > until)
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +37,7 @@ def test_twenty_kills_and_any_number_of_jobs_give_the_result_of_an_unbroken_run(
     for kill in range(19):
         with running("tournament", "resume", out, "--jobs", rng.choice([1, 2])) as run:
             if kill % 2:
-                time.sleep(rng.uniform(0.2, 1.5))  # while it opens the store or starts its bots
+                wait_for_more(out, or_seconds=rng.uniform(0.2, 1.5))  # while it opens the store or starts its bots
             else:
                 wait_for_more(out)
                 time.sleep(rng.uniform(0, 0.2))
