@@ -9,6 +9,7 @@ from tests.support import arena, bad, export, fetch, serving, tournament_file
 
 pytestmark = pytest.mark.xdist_group("site")
 HOSTILE = "</script><img src=x onerror=alert(1)>{{7*7}}"
+PHONE = {"width": 360, "height": 740}
 
 
 @pytest.fixture(scope="module")
@@ -48,17 +49,19 @@ def shown_cards(page, seat):
     return page.locator(f'[data-seat="{seat}"] .card').evaluate_all("cards => cards.map(card => card.dataset.card)")
 
 
+def overflow(page):
+    """Pixels beyond the screen's edge."""
+    page.wait_for_load_state()  # after a click, the text can be there before its style sheets
+    return page.evaluate("document.documentElement.scrollWidth - innerWidth")
+
+
 def test_a_reader_goes_from_the_ranking_to_a_bot_to_its_matches(site, cup, new_page):
-    page = new_page(viewport={"width": 360, "height": 740}, color_scheme="dark")
-
-    def fits():
-        return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-
+    page = new_page(viewport=PHONE, color_scheme="dark")
     page.goto(f"{site}index.html")
     expect(page.locator("#ranking tbody th").first).to_have_text(HOSTILE)
-    assert (page.locator(".interval").count(), page.locator("td[class^=heat]").count(), fits()) == (3, 6, True)
+    assert (page.locator(".interval").count(), page.locator("td[class^=heat]").count(), overflow(page)) == (3, 6, 0)
     page.locator("#ranking").get_by_role("link", name="flaky").click()
-    assert fits()
+    assert overflow(page) == 0
     page.get_by_role("link", name="its forfeits").click()
     forfeits = [record["id"] for record in export(cup)[: 55 if site.startswith("file") else 59] if record["fault"]]
     expect(page.locator(".matches li:visible > a")).to_have_text(forfeits)
@@ -67,11 +70,11 @@ def test_a_reader_goes_from_the_ranking_to_a_bot_to_its_matches(site, cup, new_p
     expect(page.locator(".matches li:visible")).to_have_count(50)
     page.get_by_role("link", name="Later").click()
     expect(page.locator(".matches li:visible > a").first).to_have_text("r17t1m3")
-    assert fits()
+    assert overflow(page) == 0
     page.get_by_role("link", name="Earlier").click()
     page.get_by_role("link", name=forfeits[0], exact=True).click()
     expect(page.locator(".note")).to_contain_text("flaky exited with status 1, and so forfeited (crash)")
-    assert fits()
+    assert overflow(page) == 0
 
 
 def test_the_replay_steps_by_move_trick_and_deal_and_a_link_leads_to_the_move(site, cup, new_page):
