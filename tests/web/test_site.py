@@ -97,6 +97,21 @@ def test_the_replay_steps_by_move_trick_and_deal_and_a_link_leads_to_the_move(si
     expect(twin.locator(".legend b")).to_have_text(list(map(str, record["totals"])))
 
 
+def test_a_marriage_beside_a_long_name_fits_a_phone(cup, address, new_page):
+    match, deal, move = next(
+        (record["id"], deal, move)
+        for record in export(cup)
+        if record["seats"][0] == HOSTILE
+        for deal, played in enumerate(record["deals"], 1)
+        for move, (seat, words) in enumerate(played["moves"], 2)  # step 1 is the dealing
+        if seat == 0 and words.startswith("marry")
+    )
+    page = new_page(viewport=PHONE)
+    page.goto(f"{address}/t/my%20cup/match-{match}.html#deal={deal}&move={move}")
+    expect(page.locator(".seat.bottom .said")).to_contain_text("marriage")
+    assert overflow(page) == 0
+
+
 def test_no_page_gives_away_a_secret_or_cards_that_are_still_to_be_played(cup, address):
     forfeit = next(record["id"] for record in export(cup) if record["fault"])
     names = ["index.html", "matches.html", "bot-3.html", f"match-{forfeit}.html", "match-r20t1m1.html"]
