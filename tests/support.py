@@ -82,11 +82,12 @@ def tagged(tag):
     return os.environ | {"ARENA_TEST_TAG": str(tag)}
 
 
-def alive(tag):
+def alive(tag, word=None):
+    """With a `word`, only those that have it in their command. Any of them may end at any moment."""
     found = []
     for process in psutil.process_iter():
         with contextlib.suppress(psutil.Error, OSError):
-            if process.environ().get("ARENA_TEST_TAG") == str(tag):
+            if process.environ().get("ARENA_TEST_TAG") == str(tag) and (not word or word in process.cmdline()):
                 found.append(process)
     return found
 

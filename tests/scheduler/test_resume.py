@@ -1,9 +1,11 @@
+import contextlib
 import random
 import resource
 import shutil
 import signal
 import time
 
+import psutil
 import pytest
 
 from tests.support import ROOT, alive, arena, bad, export, running, stored, tagged, tournament_file, wait_for
@@ -62,11 +64,14 @@ def test_a_killed_referee_a_full_disk_and_an_extension_change_nothing(unbroken, 
 
     refusal = arena("tournament", "resume", out, "--rounds", 200, status=1, preexec_fn=no_room).stderr
     assert "free some disk space" in refusal and f"arena tournament resume {out}" in refusal
-    with running("tournament", "resume", out, env=tagged(out)) as run:
+    said = tmp_path / "said"
+    with said.open("w") as stderr, running("tournament", "resume", out, env=tagged(out), stderr=stderr) as run:
         wait_for_more(out)
-        referees = [process for process in alive(out) if "arena.referee" in process.cmdline()]
-        max(referees, key=lambda process: process.create_time()).kill()
-        assert "A referee died" in run.communicate()[1]
+        while "A referee died" not in said.read_text():  # one that had just finished its heat is not missed
+            with contextlib.suppress(psutil.NoSuchProcess):
+                wait_for(lambda: alive(out, "arena.referee"), 10)[-1].kill()
+            time.sleep(0.5)
+        assert run.wait() == 0
     assert outcome(out) == expected
     assert "already has 200" in arena("tournament", "resume", out, "--rounds", 3, status=2).stderr
 

@@ -137,7 +137,7 @@ def test_leaving_is_a_forfeit_after_a_warning_and_frees_the_bots(address, home, 
     page = new_page()
     page.goto(f"{address}/play/")
     page.get_by_role("button", name="Play now against house").click()
-    wait_for(lambda: sum("bot.py" in process.cmdline() for process in alive(home)) >= 2)
+    wait_for(lambda: len(alive(home, "bot.py")) >= 2)
     page.get_by_role("button", name="Leave the table").click()
     page.get_by_role("button", name="Stay").click()
     with page.expect_event("dialog", lambda dialog: dialog.type == "beforeunload"):
