@@ -46,9 +46,22 @@ def guest_at(address):
     return post
 
 
+def reload_and_find_the_same_hand(page):
+    hand = page.locator(".seat.bottom").inner_html()
+    page.reload()
+    expect(page.locator("button.legal").first).to_be_visible()
+    assert page.locator(".seat.bottom").inner_html() == hand
+
+
 def take_turn(page, rng, done):
-    """Makes a move, as a person would, if this page offers one."""
+    """Makes any move that is due, as a person would. The guest on a phone declares first, claims and reloads."""
     offers, spots = page.evaluate(OFFERS)
+    phone = page.viewport_size["width"] < 500
+    if phone and "I take the rest" not in done and any(offer.startswith("Bid") for offer in offers):
+        return page.get_by_role("button", name="Bid").tap()
+    if phone and spots and "Object" in done and "reload" not in done:
+        done.add("reload")
+        return reload_and_find_the_same_hand(page)
     for label in ("I take the rest", "Object", "Bomb"):
         if any(offer.startswith(label) for offer in offers) and (label != "I take the rest" or label not in done):
             done.add(label)
@@ -60,7 +73,7 @@ def take_turn(page, rng, done):
         done.add("marriage")
         return page.get_by_role("button", name="Declare").click()
     if spots:
-        (page.touchscreen.tap if page.viewport_size["width"] < 500 else page.mouse.click)(*rng.choice(spots))
+        (page.touchscreen.tap if phone else page.mouse.click)(*rng.choice(spots))
     return None
 
 
@@ -84,12 +97,6 @@ def test_two_guests_and_a_bot_play_a_whole_match_and_no_hidden_card_is_sent(addr
     while not (home / "tables" / f"{host.url.split('/')[-1]}.json").exists():
         for page in (host, friend):
             take_turn(page, rng, done)
-        if "I take the rest" in done and "reload" not in done and friend.evaluate(OFFERS)[1]:
-            done.add("reload")
-            hand = friend.locator(".seat.bottom").inner_html()
-            friend.reload()
-            expect(friend.locator("button.legal").first).to_be_visible()
-            assert friend.locator(".seat.bottom").inner_html() == hand
     assert {"I take the rest", "Object", "reload"} <= done
     (record,) = [json.loads(path.read_text()) for path in (home / "tables").glob(f"{host.url.split('/')[-1]}.json")]
     assert (record["end"], record["seats"]) == ("target", ["Guest", "<b>Ola</b>", "house"])
