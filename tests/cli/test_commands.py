@@ -84,7 +84,8 @@ def test_hostile_names_stay_text_everywhere(tmp_path):
 
 def test_a_terminal_gets_a_progress_bar(tmp_path):
     ours, theirs = pty.openpty()
-    command = [*ARENA, "tournament", "run", "--bot", "greedy", "--bot", "bold", "--rounds", "4"]
+    # With one job the two heats end apart, so the bar is drawn half way.
+    command = [*ARENA, "tournament", "run", "--bot", "greedy", "--bot", "bold", "--rounds", "4", "--jobs", "1"]
     with subprocess.Popen(
         command, cwd=tmp_path, stdout=subprocess.DEVNULL, stderr=theirs, env=os.environ | {"TERM": "xterm"}
     ):
