@@ -89,10 +89,11 @@ def test_the_replay_steps_by_move_trick_and_deal_and_a_link_leads_to_the_move(si
     page.get_by_label("Show").select_option("1")
     assert set(shown_cards(page, 0) + shown_cards(page, 2)) == {"??"} and "??" not in shown_cards(page, 1)
     twin = new_page()
-    twin.goto(page.url)
+    twin.goto(page.evaluate("location.href"))  # `page.url` can lag behind
     assert twin.locator(".game").inner_html() == page.locator(".game").inner_html()
     twin.keyboard.press("PageDown")
-    assert twin.url.endswith("#deal=2&move=1&seat=1") and shown_cards(twin, 1) == record["deals"][1]["hands"][1]
+    expect(twin).to_have_url(f"{site}match-{record['id']}.html#deal=2&move=1&seat=1")
+    assert shown_cards(twin, 1) == record["deals"][1]["hands"][1]
     twin.keyboard.press("End")
     expect(twin.locator(".legend b")).to_have_text(list(map(str, record["totals"])))
 
