@@ -4,6 +4,8 @@ PIP := $(BIN)/python -m pip install --quiet --constraint requirements.lock
 PROTOS := $(wildcard protos/arena/protocol/v1/*.proto)
 PROTO_OUT ?= .
 STARTERS := sample_bots/starters
+RELEASED_PROTOS := $(wildcard tests/release/*/protos.binpb)
+GO_MODULES := $(STARTERS)/go/go.mod $(wildcard tests/release/*/inputs/go/go.mod)
 GO_OPTIONS := module=bot$(subst $() ,,$(foreach proto,$(PROTOS:protos/%=%),,M$(proto)=bot/pb))
 
 .PHONY: demo install test test-long lint bench rehearsal protos lock
@@ -17,8 +19,8 @@ test: .venv/installed-test .venv/starter-libraries
 	$(BIN)/python -m pytest -n 2 --dist loadgroup -m "not alone and not long"
 	$(BIN)/python -m pytest -m alone
 
-test-long: .venv/installed-test
-	$(BIN)/python -m pytest -n 2 --dist loadgroup -m long
+test-long: .venv/installed-test .venv/starter-libraries
+	$(BIN)/python -m pytest -n 2 --dist loadgroup -m long --timeout 900
 
 lint: .venv/installed-test .venv/installed-lint
 	$(BIN)/ruff check .
@@ -27,6 +29,7 @@ lint: .venv/installed-test .venv/installed-lint
 	for bot in $$(find sample_bots -name bot.py); do $(BIN)/mypy $$bot || exit 1; done
 	$(BIN)/lint-imports
 	$(BIN)/buf lint
+	for released in $(RELEASED_PROTOS); do $(BIN)/buf breaking --against $$released || exit 1; done
 	rm -rf build/protos && $(MAKE) protos PROTO_OUT=build/protos
 	diff -r -x __pycache__ -x __init__.py build/protos/arena/protocol/v1 arena/protocol/v1
 	diff -r build/protos/$(STARTERS)/go/pb $(STARTERS)/go/pb
@@ -74,8 +77,9 @@ lock: .venv/installed
 	touch $@
 
 # The tests use no network, so the starters' libraries are fetched into each toolchain's cache here.
-.venv/starter-libraries: $(STARTERS)/go/go.mod $(STARTERS)/javascript/package.json | .venv/installed
-	if command -v go; then cd $(STARTERS)/go && go build -trimpath -buildvcs=false -o /dev/null .; fi
+.venv/starter-libraries: $(GO_MODULES) $(STARTERS)/javascript/package.json | .venv/installed
+	if command -v go; then for bot in $(dir $(GO_MODULES)); do \
+		go build -C $$bot -trimpath -buildvcs=false -o /dev/null . || exit 1; done; fi
 	if command -v npm; then rm -rf build/npm && mkdir -p build/npm && cp $(STARTERS)/javascript/package.json build/npm \
 		&& cd build/npm && npm install --silent --no-audit && npm ci --silent --no-audit; fi
 	touch $@

@@ -1,0 +1,38 @@
+"""A release's bots still play, and its seeds still give the same matches."""
+
+import json
+import shutil
+
+import pytest
+
+from tests.release.releases import export_hash, key_paths, only_keys
+from tests.support import arena, require
+
+
+@pytest.mark.parametrize("preset", ["online", pytest.param("classic", marks=pytest.mark.long)])
+def test_old_bots_play_the_same_whole_matches_without_a_fault(expected, inputs, preset):
+    """One uses today's SDK, one carries the release's SDK, and one is the release's Go starter."""
+    require(shutil.which("go"), "Go")
+    run, out = expected["old_bots"][preset], inputs / "out"
+    arena(*run["words"], "--out", out, cwd=inputs)
+    assert arena("match", "list", out, "--forfeits").stdout == ""
+    assert export_hash(out, expected["export_keys"]) == run["export"]
+    for name in ("veteran", "frozen"):
+        log = (out / "logs" / f"{name}.log").read_text()
+        assert "match ended in place" in log
+        assert "Traceback" not in log
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("seats", [2, 3, 4])
+@pytest.mark.parametrize("preset", ["online", "classic"])
+def test_the_same_seed_gives_the_released_export(expected, preset, seats, tmp_path):
+    run = expected["seeded"][f"{preset}-{seats}"]
+    arena(*run["words"], "--out", tmp_path / "out")
+    assert export_hash(tmp_path / "out", expected["export_keys"]) == run["export"]
+
+
+def test_a_comparison_gives_the_released_result(expected, tmp_path):
+    words, released = expected["comparison"]["words"], expected["comparison"]["result"]
+    result = json.loads(arena(*words, "--out", tmp_path / "out").stdout)
+    assert only_keys(result, key_paths(released)) == released
