@@ -1,3 +1,4 @@
+import contextlib
 import csv
 import json
 import os
@@ -12,7 +13,7 @@ from arena.ranking.read import read_standings, refresh_standings
 from arena.ranking.views import VIEWS
 from arena.store.folder import Folder
 from arena.store.store import Store
-from tests.support import ARENA, arena, bad, tournament_file
+from tests.support import arena, bad, running, tournament_file
 
 HOSTILE = ["=1+1;@SUM(A1)", "[red]a|b[/] <i>*x*", "../../Żółć Ёж"]
 
@@ -82,17 +83,26 @@ def test_hostile_names_stay_text_everywhere(tmp_path):
     assert "forfeited (crash)" in shown and "the cards are on fire" in shown and "legal    play" in shown
 
 
+def read_screen(terminal):
+    """All that is written to a pseudo-terminal until its last writer ends."""
+    screen = b""
+    with contextlib.suppress(OSError):  # Linux tells of the end with EIO
+        while shown := os.read(terminal, 65536):
+            screen += shown
+    return screen
+
+
 def test_a_terminal_gets_a_progress_bar(tmp_path):
     ours, theirs = pty.openpty()
     # With one job the two heats end apart, so the bar is drawn half way.
-    command = [*ARENA, "tournament", "run", "--bot", "greedy", "--bot", "bold", "--rounds", "4", "--jobs", "1"]
-    with subprocess.Popen(
-        command, cwd=tmp_path, stdout=subprocess.DEVNULL, stderr=theirs, env=os.environ | {"TERM": "xterm"}
-    ):
-        screen = b""
-        while b"8/8" not in screen:
-            screen += os.read(ours, 65536)
-    os.close(ours), os.close(theirs)
+    words = ["tournament", "run", "--bot", "greedy", "--bot", "bold", "--rounds", "4", "--jobs", "1"]
+    terminal = {"stdout": subprocess.DEVNULL, "stderr": theirs, "env": os.environ | {"TERM": "xterm"}}
+    with running(*words, cwd=tmp_path, **terminal) as run:
+        os.close(theirs)  # or the screen would outlive the run
+        screen = read_screen(ours)
+        os.close(ours)
+        assert run.wait(30) == 0, screen.decode(errors="replace")
+    assert b"8/8" in screen
     assert "━" in screen.decode(errors="ignore") and b" left" in screen
 
 

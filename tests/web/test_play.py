@@ -2,6 +2,7 @@ import json
 import random
 import re
 import secrets
+import time
 
 import pytest
 from playwright.sync_api import expect
@@ -94,9 +95,14 @@ def test_two_guests_and_a_bot_play_a_whole_match_and_no_hidden_card_is_sent(addr
     friend.get_by_role("link", name="Join").tap()
     friend.get_by_role("button", name="Sit down").tap()
     rng, done = random.Random(0), set()
+    moved_at = time.monotonic()
+    states_heard = 0
     while not (home / "tables" / f"{host.url.split('/')[-1]}.json").exists():
         for page in (host, friend):
             take_turn(page, rng, done)
+        if len(heard) > states_heard:
+            moved_at, states_heard = time.monotonic(), len(heard)
+        assert time.monotonic() - moved_at < 60, "the table has stopped"
     assert {"I take the rest", "Object", "reload"} <= done
     (record,) = [json.loads(path.read_text()) for path in (home / "tables").glob(f"{host.url.split('/')[-1]}.json")]
     assert (record["end"], record["seats"]) == ("target", ["Guest", "<b>Ola</b>", "house"])
