@@ -28,7 +28,7 @@ class Guest:
                 if line.startswith(b"data: "):
                     yield json.loads(line.removeprefix(b"data: "))
 
-    def play(self, table, leave_in_deal=None):
+    def play(self, table):
         """Makes the first legal move until the match is over, and returns the states seen."""
         states, answered = [], set()
         for state in self.states(table):
@@ -39,8 +39,5 @@ class Guest:
             if not question or question["id"] in answered:
                 continue
             answered.add(question["id"])
-            if len(state["sheet"]) + 1 == leave_in_deal:
-                self.post(f"{table}/leave", {})
-            else:
-                self.post(f"{table}/move", {"decision": question["id"], "move": question["moves"][0]["move"]})
+            self.post(f"{table}/move", {"decision": question["id"], "move": question["moves"][0]["move"]})
         raise AssertionError("the table closed before its match was over")

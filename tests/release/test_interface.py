@@ -70,11 +70,12 @@ def check_tables(address, released_keys):
     friend.post(f"{shared}/join", {"name": "Friend"})
     assert set(next(friend.states(shared))["names"]) == {"Guest", "Friend", None}
     assert fetch(f"{address}/play/{shared}")[0] == 200
+    friend.post(f"{shared}/leave", {})
+    assert "Friend" not in next(host.states(shared))["names"]
 
     guest = Guest(address)
     table = guest.post("tables", TABLE)["id"]
-    guest.post(f"{table}/bot", {"bot": "greedy"})
-    states = guest.play(table, leave_in_deal=2)
-    last = states[-1]
-    assert last["result"]["places"][last["you"]] == 2
+    guest.post(f"{table}/bot", {"bot": "counter"})
+    states = guest.play(table)
+    assert states[-1]["result"]["fault"] is None
     assert lost(released_keys, {key for state in states for key in state}) == []
