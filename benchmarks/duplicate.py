@@ -10,9 +10,9 @@ from statistics import median, stdev
 from typing import Any
 
 from arena.launcher.samples import sample_folder
+from arena.pairing.schedule import Duel
 from arena.ranking.sequential import SequentialTest
 from arena.scheduler.compare import mid_places
-from arena.scheduler.schedule import Duel
 from arena.sdk import Move, Phase, View, play_match
 
 SERIES, RESAMPLES = 200, 200

@@ -10,8 +10,8 @@ from itertools import islice
 from pathlib import Path
 
 from arena.ranking.read import refresh_standings
-from arena.scheduler.stored import stored_schedule
 from arena.scheduler.tournament import created
+from arena.tournament.stored import stored_schedule
 from benchmarks.measure import ARENA, timed
 from benchmarks.synthetic import Silence, as_played, field
 

@@ -7,9 +7,12 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from arena.referee.messages import Ended, Event, Fixture, Heat, Limits
+from arena.game.fixture import Fixture
+from arena.game.match_id import MatchId
+from arena.launcher.entry import Broken, Entry
+from arena.protocol.limits import Limits
+from arena.referee.messages import Ended, Event, Heat
 from arena.scheduler.goal import Goal
-from arena.scheduler.readiness import Broken, Entry
 from arena.scheduler.tournament import created, play
 from benchmarks.measure import RULE_BASED, measured, use_two_cores
 from benchmarks.synthetic import Silence, as_played, field
@@ -49,7 +52,9 @@ def main() -> None:
         print(
             f"stored: {Path(home, str(10 * SMALL), 'tournament.db').stat().st_size / (10 * SMALL):,.0f} bytes a match"
         )
-        as_played(Fixture(0, "", "", (), b""))  # plays the stock of records, which is not the coordinator's work
+        as_played(
+            Fixture(0, MatchId(1, 1, 1), (), b"")
+        )  # plays the stock of records, which is not the coordinator's work
         with created(field(16, FED_ROUNDS), "seed", Path(home, "fed"), Silence()) as store:
             began = time.perf_counter()
             intake = play(store, InstantWorkers(), Silence(), Goal()).matches / (time.perf_counter() - began)

@@ -4,9 +4,9 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from arena.scheduler.stored import stored_schedule
 from arena.store.folder import Folder
 from arena.store.store import Store
+from arena.tournament.stored import stored_schedule
 from benchmarks.measure import RULE_BASED, measured, use_two_cores
 
 FLAKY = Path(__file__).with_name("flaky_bot.py")

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from functools import cache
 
+from arena.game.fixture import Fixture
 from arena.game.played import Played, ThinkTime
 from arena.game.record import MatchRecord
 from arena.launcher.source import Source
-from arena.referee.messages import Fixture
-from arena.scheduler.settings import Settings
 from arena.sdk import play_match
+from arena.settings.model import Settings
 from benchmarks.duplicate import sample
 
 
@@ -19,7 +19,9 @@ def _records() -> list[MatchRecord]:
 
 
 def as_played(fixture: Fixture) -> Played:
-    record = replace(_records()[fixture.number % 101], id=fixture.id, series=fixture.series, seats=fixture.seats)
+    record = replace(
+        _records()[fixture.number % 101], id=str(fixture.id), series=fixture.id.series, seats=fixture.seats
+    )
     return Played(fixture.number, record, tuple(ThinkTime(160, 0.01, 0.001) for _ in fixture.seats))
 
 

@@ -27,9 +27,10 @@ from arena.game.rules import SWITCHES, Rules
 from arena.game.sheet import Sheet
 from arena.launcher.prepare import prepare
 from arena.launcher.source import parse_bot
-from arena.referee.messages import Ended, Heat, Limits
+from arena.pairing.schedule import RoundRobin
+from arena.protocol.limits import Limits
+from arena.referee.messages import Ended, Heat
 from arena.referee.process import RefereeProcess
-from arena.scheduler.schedule import RoundRobin
 from arena.store.folder import Folder
 from arena.store.store import Store
 

@@ -20,10 +20,10 @@ from arena.launcher.prepare import needs_build, prepare
 from arena.launcher.program import Program
 from arena.launcher.sandbox import Sandbox
 from arena.launcher.source import Source
+from arena.protocol.limits import Limits
 from arena.referee.bot_player import BotPlayer
 from arena.referee.launched import LaunchedLink
 from arena.referee.link import Unavailable
-from arena.referee.messages import Limits
 from arena.referee.play import Failure, Play, Player, Question
 from arena.referee.venue import Venue, open_venue
 from arena.text import count, duration, indent

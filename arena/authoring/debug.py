@@ -13,7 +13,6 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
 
-from arena.authoring.cases import Decision
 from arena.errors import ArenaError
 from arena.game.moves import Move
 from arena.game.record import FaultKind
@@ -21,14 +20,15 @@ from arena.game.view import Phase
 from arena.launcher.environment import site_packages
 from arena.launcher.program import Program
 from arena.protocol.encode import encode_decision, encode_frame
+from arena.protocol.limits import Limits
 from arena.referee.launched import LaunchedLink
 from arena.referee.link import Unavailable
-from arena.referee.messages import Limits
 from arena.referee.play import Failure, Question
 from arena.referee.replies import check_reply
 from arena.referee.stream import Stream
 from arena.referee.venue import Venue, open_venue
 from arena.text import indent
+from arena.tournament.cases import Decision
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from arena.cli.options import BOT_HELP, BotArgument, Dir, MoveTime, SandboxFlag,
 from arena.errors import InputError
 
 if TYPE_CHECKING:
-    from arena.referee.messages import Limits
+    from arena.protocol.limits import Limits
 
 app = group("Write, check, debug and connect bots.")
 
@@ -33,7 +33,7 @@ def new(
     import shlex
 
     from arena.authoring.starters import LANGUAGES, write_starter
-    from arena.scheduler import values
+    from arena.settings import values
 
     with values.reading("--language"):
         language = values.choice({"js": "javascript", "c++": "cpp"}.get(language.lower(), language), LANGUAGES)
@@ -106,11 +106,11 @@ def run(
     import asyncio
     import re
 
-    from arena.authoring.relay import Destination, relay
     from arena.cli.progress import say, show_output
     from arena.launcher.prepare import prepare
     from arena.launcher.source import parse_one_bot
-    from arena.scheduler import listener, values
+    from arena.referee.relay import Destination, relay
+    from arena.settings import listener, values
 
     try:
         data, authority = (
@@ -132,7 +132,7 @@ def run(
 
 
 def _limits(move_time: str | None, start_time: str | None) -> "Limits":
-    from arena.referee.messages import Limits
-    from arena.scheduler.resolve import read_flags, section
+    from arena.protocol.limits import Limits
+    from arena.settings.resolve import read_flags, section
 
     return Limits(**section(read_flags({"clock.move": move_time, "clock.start": start_time}), "clock"))

@@ -7,7 +7,7 @@ from pathlib import Path
 from arena.authoring.check import Step, check_bot
 from arena.launcher.sandbox import Sandbox
 from arena.launcher.source import Source
-from arena.referee.messages import Limits
+from arena.protocol.limits import Limits
 from arena.text import duration, indent, printable
 
 

@@ -48,10 +48,10 @@ def compare(
     from arena.cli.playing import play_and_show
     from arena.cli.progress import Reporter
     from arena.launcher.source import parse_bot, parse_one_bot
-    from arena.scheduler import values
     from arena.scheduler.compare import comparison_settings
-    from arena.scheduler.resolve import read_flags
     from arena.scheduler.tournament import created
+    from arena.settings import values
+    from arena.settings.resolve import read_flags
 
     if more and not against:
         raise InputError(f"compare takes two bots; put {more[0]!r} after --against, or quote a command line")

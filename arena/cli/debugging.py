@@ -5,20 +5,20 @@ from pathlib import Path
 
 import typer
 
-from arena.authoring.cases import stored_case
+from arena.audit.dossier import INDEX, dossier_case
 from arena.authoring.debug import debug, limit_for
-from arena.authoring.dossier import INDEX, dossier_case
 from arena.cli.progress import show_output
 from arena.errors import InputError
 from arena.launcher.prepare import prepare
 from arena.launcher.sandbox import Sandbox
 from arena.launcher.source import Source, parse_one_bot
 from arena.referee.play import Failure
-from arena.scheduler.entries import entered, sandbox_of
-from arena.scheduler.stored import settings_of
 from arena.store.folder import find_folder
 from arena.store.store import Store
 from arena.text import duration, indent
+from arena.tournament.cases import stored_case
+from arena.tournament.entries import entered, sandbox_of
+from arena.tournament.stored import settings_of
 
 
 def _source(bot: str, store: Store) -> tuple[Source, Path | None]:

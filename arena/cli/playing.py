@@ -15,11 +15,11 @@ from arena.errors import ArenaError, InputError
 from arena.scheduler.compare import StopRule
 from arena.scheduler.dry_run import dry_run
 from arena.scheduler.goal import Goal
-from arena.scheduler.settings import Settings
-from arena.scheduler.stored import describe, settings_of
 from arena.scheduler.tournament import play
-from arena.scheduler.workers import LocalWorkers, Workers
+from arena.scheduler.workers.local import LocalWorkers, Workers
+from arena.settings.model import Settings
 from arena.store.store import Store
+from arena.tournament.stored import describe, settings_of
 
 
 @contextmanager
@@ -43,7 +43,7 @@ def _workers(settings: Settings, jobs: int | None, cluster: str | None) -> Abstr
         raise InputError("remote bots need one referee that they can all reach, so they cannot be used with --cluster")
     if not find_spec("distributed"):
         raise InputError("--cluster needs an optional extra; in Arena's folder, run: pip install '.[cluster]'")
-    from arena.scheduler.cluster import connect
+    from arena.scheduler.workers.cluster import connect
 
     return connect(cluster, jobs)
 

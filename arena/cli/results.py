@@ -30,10 +30,10 @@ def ranking(
     from arena.ranking.formats import as_csv, as_json, as_markdown
     from arena.ranking.read import read_standings, refresh_standings
     from arena.ranking.views import VIEWS
-    from arena.scheduler import values
-    from arena.scheduler.stored import describe, markdown_of
+    from arena.settings import values
     from arena.store.folder import find_folder
     from arena.store.store import Store
+    from arena.tournament.stored import describe, markdown_of
 
     with values.reading("--format"):
         form = values.choice(form, ("table", "json", "csv", "markdown"))
@@ -82,7 +82,7 @@ def export(
         raise InputError("--out goes with --bot NAME; to save every match, redirect the output: arena export > FILE")
     with Store(find_folder(folder)) as store:
         if bot and out:
-            from arena.authoring.dossier import write_dossier
+            from arena.audit.dossier import write_dossier
 
             print(f"Wrote {count(write_dossier(store, bot, out), 'match')} to {out}.")
         else:

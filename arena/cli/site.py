@@ -35,7 +35,7 @@ def serve(
     if folder and not folder.is_dir():
         raise InputError(f"there is no folder {folder}")
     with tempfile.TemporaryDirectory() as workshop:
-        bots = house_bots(bot or [], Path(workshop), bool(sandbox), say)
+        bots = house_bots(bot or [], Path(workshop), bool(sandbox), lambda progress: say(str(progress)))
         serve_site(Hosting(folder or RESULTS, host, port, allow_host or [], bots, pace), say)
 
 
@@ -55,7 +55,7 @@ def report(
     from arena.store.folder import find_folder
     from arena.store.store import Store
     from arena.text import count
-    from arena.web.report import write_report
+    from arena.web.results.report import write_report
 
     with Store(find_folder(folder)) as store:
         written = write_report(store, out, replays, publish_seed)
@@ -69,8 +69,8 @@ def verify(
     ] = None,
 ) -> None:
     """Work out a published tournament's schedule, cards, moves, scores and ranking again."""
+    from arena.audit.verify import verify as verify_site
     from arena.cli.tables import print_standings
-    from arena.scheduler.verify import verify as verify_site
     from arena.text import count
 
     digest, standings = verify_site(site, seed_hash)

@@ -66,7 +66,7 @@ def run(
     insecure: Insecure = None,
 ) -> None:
     """Play a tournament and rank its bots. With no file and no --bot, the sample bots play."""
-    from arena.scheduler.resolve import resolve
+    from arena.settings.resolve import resolve
 
     flags: dict[str, object] = {
         "name": name,
@@ -111,9 +111,9 @@ def resume(
     from arena.cli.playing import play_and_show
     from arena.cli.progress import Reporter
     from arena.scheduler.goal import Deadline
-    from arena.scheduler.resolve import read_flags, section
-    from arena.scheduler.settings import MAX_ROUNDS
     from arena.scheduler.tournament import reopened
+    from arena.settings.model import MAX_ROUNDS
+    from arena.settings.resolve import read_flags, section
     from arena.store.folder import find_folder
 
     options = read_flags({"rounds": rounds, "time": time} | listen_flags(listen, tls_cert, tls_key, insecure))

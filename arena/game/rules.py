@@ -1,9 +1,13 @@
 """The switches, and the presets that set them. A preset never changes."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
 SEAT_COUNTS = (2, 3, 4)
+
+
+class UnknownSwitch(ValueError):
+    """Stored rules have a switch that this version does not know. Dropping it would change the game."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,19 @@ class Rules:
         for name, value in switches.items():
             check_switch(name, value)
         return replace(PRESETS[preset], **switches)
+
+    @staticmethod
+    def from_json(data: dict[str, Any]) -> "Rules":
+        """A switch that is absent was added after these rules were stored, so it takes its default."""
+        unknown = sorted(data.keys() - SWITCHES.keys() - {"preset"})
+        if unknown:
+            raise UnknownSwitch(f"these rules have switches from a newer version of Arena: {', '.join(unknown)}")
+        for name in data.keys() - {"preset"}:
+            check_switch(name, data[name])
+        return Rules(**data)
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
 
     def describe(self) -> str:
         """The preset, and each switch that differs from it."""

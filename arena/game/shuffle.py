@@ -4,6 +4,7 @@ import hmac
 from collections.abc import Callable, Sequence
 
 from arena.game.cards import DECK, Card
+from arena.game.match_id import MatchId
 
 Layout = tuple[Sequence[Sequence[Card]], Sequence[Card]]  # hands by seat, and the talon
 # Gives a deal's cards from its number, which advances only with the dealer, and its count of redeals.
@@ -41,11 +42,8 @@ def seat_keys(key: bytes, seats: int) -> tuple[int, ...]:
     return tuple(int.from_bytes(derive(key, "seat", seat)[:8]) >> 12 for seat in range(seats))
 
 
-def series_of(match_id: str) -> str:
-    return match_id.rpartition("m")[0]
-
-
-def match_key(seed: str, match_id: str, fresh: bool, attempt: int = 0) -> bytes:
+def match_key(seed: str, match_id: MatchId, fresh: bool, attempt: int = 0) -> bytes:
     """With duplicate deals, the matches of a series share one key."""
-    labels = (series_of(match_id), int(match_id.rpartition("m")[2]) - 1, attempt) if fresh else (series_of(match_id),)
-    return derive(seed.encode(), "cards", *labels)
+    if fresh:
+        return derive(seed.encode(), "cards", match_id.series, match_id.rotation - 1, attempt)
+    return derive(seed.encode(), "cards", match_id.series)

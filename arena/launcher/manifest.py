@@ -5,7 +5,7 @@ from pathlib import Path
 
 from arena.errors import InputError
 from arena.launcher.source import split_command
-from arena.launcher.toml import checked_table, read_toml
+from arena.toml import checked_table, read_toml
 
 MANIFEST = "bot.toml"
 

@@ -15,9 +15,9 @@ from arena.game.rules import Rules
 from arena.game.view import DealResult, MatchResult, Phase, View
 from arena.launcher.program import Program
 from arena.lobby.person import Person
+from arena.protocol.limits import Limits
 from arena.referee.bot_player import BotPlayer
 from arena.referee.launched import LaunchedLink
-from arena.referee.messages import Limits
 from arena.referee.play import Failure, Play, Player, Question
 from arena.referee.venue import Venue
 

@@ -11,9 +11,10 @@ from collections.abc import Callable
 from typing import BinaryIO
 
 from arena.errors import ArenaError
+from arena.game.fixture import Fixture
 from arena.launcher.process import allow_many_files, keep_to
 from arena.referee.heat import HeatReferee
-from arena.referee.messages import Ended, Event, Fixture, Heat, Refused
+from arena.referee.messages import Ended, Event, Heat, Refused
 from arena.referee.venue import open_venue
 
 

@@ -9,9 +9,9 @@ from arena.game.moves import OBJECT
 from arena.game.record import FaultKind
 from arena.game.view import DealResult, MatchResult, Phase
 from arena.protocol.encode import encode_deal_result, encode_decision, encode_frame, encode_match_result
+from arena.protocol.limits import Limits
 from arena.referee.clock import Clock
 from arena.referee.link import Link, Unavailable
-from arena.referee.messages import Limits
 from arena.referee.play import Failure, Question
 from arena.referee.replies import Verdict, check_reply
 from arena.referee.stream import Stream

@@ -11,9 +11,9 @@ from google.protobuf.message import DecodeError
 
 from arena.errors import ArenaError
 from arena.protocol import MAX_REQUEST_BYTES, PLAY_METHOD, VERSION
+from arena.protocol.listener import Listener
 from arena.protocol.v1.referee_pb2 import PlayRequest
 from arena.referee.clock import Clock
-from arena.referee.messages import Listener
 from arena.referee.stream import Stream
 
 HELLO_S = 10.0  # for a stranger on the network; a launched bot has its start limit

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from functools import partial
 
+from arena.game.fixture import Fixture
 from arena.game.match import Match
 from arena.game.played import Played, ThinkTime
 from arena.game.record import Fault, FaultKind, MatchRecord
@@ -14,7 +15,7 @@ from arena.referee.bot_player import BotPlayer
 from arena.referee.flight import Flight
 from arena.referee.launched import STARTS, LaunchedLink
 from arena.referee.link import Link, Unavailable
-from arena.referee.messages import Event, Fixture, Heat, Listening, Logged, Presence, Withdrawn
+from arena.referee.messages import Event, Heat, Listening, Logged, Presence, Withdrawn
 from arena.referee.play import Failure, Play, Question
 from arena.referee.remote import RemoteLink
 from arena.referee.venue import Venue
@@ -28,7 +29,7 @@ def forfeited(fixture: Fixture, rules: Rules, withdrawn: dict[str, str]) -> Play
     for seat, name in enumerate(fixture.seats):
         if name in withdrawn:
             fault = Fault(seat, FaultKind.WITHDRAWN, withdrawn[name])
-            record = MatchRecord.unplayed(fixture.id, fixture.series, rules, fixture.seats, fault)
+            record = MatchRecord.unplayed(str(fixture.id), fixture.id.series, rules, fixture.seats, fault)
             return Played(fixture.number, record, tuple(ThinkTime() for _ in fixture.seats))
     return None
 
@@ -139,7 +140,7 @@ class HeatReferee:
 
     def _finished(self, play: Play) -> None:
         fixture = self._flying.pop(play)
-        record = play.match.record(fixture.id, fixture.series, fixture.seats, fixture.attempt)
+        record = play.match.record(str(fixture.id), fixture.id.series, fixture.seats, fixture.attempt)
         self._report(Played(fixture.number, record, play.times, play.evidence))
         asyncio.get_running_loop().call_soon(self._admit)
 

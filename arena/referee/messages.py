@@ -5,40 +5,8 @@ from dataclasses import dataclass, field
 from arena.game.played import Played
 from arena.game.rules import Rules
 from arena.launcher.program import Program
-from arena.protocol import MAX_DECISIONS
-
-
-@dataclass(frozen=True)
-class Limits:
-    """The clock. Times are in seconds."""
-
-    move: float = 1.0
-    start: float = 30.0
-    claim: float = 20.0
-    grace: float = 30.0  # for a dropped remote bot to come back and be asked again
-    absence: float = 600.0  # after which an absent remote bot is withdrawn
-    frame: int = MAX_DECISIONS  # the most decisions in a frame
-
-
-@dataclass(frozen=True)
-class Listener:
-    """Where remote bots dial in."""
-
-    address: str
-    certificate: str | None = None  # paths of PEM files
-    key: str | None = None
-
-
-@dataclass(frozen=True)
-class Fixture:
-    """A match that is still to be played."""
-
-    number: int  # its place in the schedule, from 0
-    id: str
-    series: str
-    seats: tuple[str, ...]
-    key: bytes  # gives its cards and its bots' seeds
-    attempt: int = 0
+from arena.protocol.limits import Limits
+from arena.protocol.listener import Listener
 
 
 @dataclass(frozen=True)

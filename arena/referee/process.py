@@ -9,8 +9,9 @@ import tempfile
 import threading
 from collections.abc import Iterator, Sequence
 
+from arena.game.fixture import Fixture
 from arena.launcher.process import kill_marked, new_mark
-from arena.referee.messages import Ended, Event, Fixture, Heat
+from arena.referee.messages import Ended, Event, Heat
 
 _STOP_S = 1.0
 

@@ -7,10 +7,10 @@ from collections.abc import Callable
 import grpc
 
 from arena.game.record import FaultKind
+from arena.protocol.limits import Limits
 from arena.referee.clock import Clock
 from arena.referee.gate import Gate
 from arena.referee.link import Link, Unavailable
-from arena.referee.messages import Limits
 from arena.referee.play import Failure
 from arena.referee.stream import Stream
 from arena.text import duration

@@ -9,12 +9,12 @@ from arena.errors import InputError
 from arena.game.played import Played
 from arena.game.record import MatchRecord
 from arena.launcher.source import MAX_NAME, Source
+from arena.pairing.heats import Pace
 from arena.ranking.sequential import SequentialTest
-from arena.scheduler.file import Options
 from arena.scheduler.goal import Goal
-from arena.scheduler.heats import Pace
-from arena.scheduler.resolve import settings_from
-from arena.scheduler.settings import MAX_ROUNDS, Comparison, Settings
+from arena.settings.file import Options
+from arena.settings.model import MAX_ROUNDS, Comparison, Settings
+from arena.settings.resolve import settings_from
 
 _SHOWN = 5  # series that differed most
 

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from arena.scheduler.goal import Trial
 from arena.scheduler.runner import Observer
-from arena.scheduler.settings import Settings
-from arena.scheduler.stored import schedule_of
 from arena.scheduler.tournament import created, play
-from arena.scheduler.workers import Workers
+from arena.scheduler.workers.local import Workers
+from arena.settings.model import Settings
 from arena.text import count, duration
+from arena.tournament.stored import schedule_of
 
 _NIGHT_S = 8 * 3600
 _TRIAL_MATCHES = 2000

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 
 from arena.game.played import Played
-from arena.scheduler.heats import Pace
+from arena.pairing.heats import Pace
 from arena.text import duration
 
 

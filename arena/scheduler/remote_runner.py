@@ -7,9 +7,9 @@ from dataclasses import replace
 from arena.launcher.process import cores
 from arena.referee.messages import Event, Listening, Presence
 from arena.referee.process import RefereeProcess
-from arena.scheduler.listener import is_loopback
 from arena.scheduler.runner import Job, Runner
-from arena.scheduler.workers import LocalWorkers, watch
+from arena.scheduler.workers.local import LocalWorkers, watch
+from arena.settings.listener import is_loopback
 from arena.store.folder import write_whole
 from arena.text import duration
 

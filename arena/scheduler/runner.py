@@ -9,16 +9,17 @@ from math import ceil
 from typing import Protocol
 
 from arena.errors import ArenaError
+from arena.game.fixture import Fixture
 from arena.game.played import Played
 from arena.launcher.logs import append_log
+from arena.pairing.heats import Heats, Slot, unplayed
 from arena.referee.heat import forfeited
-from arena.referee.messages import Ended, Event, Fixture, Heat, Logged, Refused, Withdrawn
+from arena.referee.messages import Ended, Event, Heat, Logged, Refused, Withdrawn
 from arena.scheduler.goal import Goal
-from arena.scheduler.heats import Heats, Slot, unplayed
-from arena.scheduler.stored import settings_of, stored_schedule
-from arena.scheduler.workers import RunningHeat, Workers
+from arena.scheduler.workers.local import RunningHeat, Workers
 from arena.store.store import Store
 from arena.text import indent
+from arena.tournament.stored import settings_of, stored_schedule
 
 _BATCH_S = 0.2  # results wait this long at most, to be stored in one transaction
 _BACKLOG = 4096  # events; beyond it referees wait for the store, with their clocks stopped

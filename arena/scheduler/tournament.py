@@ -10,25 +10,25 @@ from pathlib import Path
 from typing import Any
 
 from arena.errors import ArenaError, InputError
+from arena.launcher.entry import Broken, BrokenBots
 from arena.launcher.logs import append_log
+from arena.pairing.schedule import seed_hash
 from arena.ranking.read import refresh_standings
 from arena.ranking.standings import Standings
-from arena.scheduler.entries import changes, enter, launched_entries
 from arena.scheduler.goal import Goal
-from arena.scheduler.listener import listener_from
-from arena.scheduler.readiness import Broken, BrokenBots
 from arena.scheduler.refresher import Refresher
 from arena.scheduler.remote_runner import RemoteRunner
-from arena.scheduler.resolve import check_field
 from arena.scheduler.runner import Observer, Runner
-from arena.scheduler.schedule import seed_hash
-from arena.scheduler.settings import Settings
-from arena.scheduler.stored import describe, markdown_of, schedule_of, settings_of, stored_schedule
-from arena.scheduler.workers import Workers
+from arena.scheduler.workers.local import Workers
+from arena.settings.listener import listener_from
+from arena.settings.model import Settings
+from arena.settings.resolve import check_field
 from arena.store.folder import Folder, new_folder, write_whole
 from arena.store.store import Store
 from arena.store.tables import Entrant, Tournament
 from arena.text import count
+from arena.tournament.entries import changes, enter, launched_entries
+from arena.tournament.stored import describe, markdown_of, schedule_of, settings_of, stored_schedule
 
 _MANY_TABLES = 5000  # in a round: more than twenty bots make
 

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 
 from arena.game.match import Match
+from arena.game.match_id import MatchId
 from arena.game.record import MatchRecord
 from arena.game.rules import Rules
-from arena.game.shuffle import match_key, series_of
+from arena.game.shuffle import match_key
 from arena.sdk.bot import Bot, overrides
 
 
@@ -22,7 +23,7 @@ def play_match(
 
     The record is the one that the referee makes for `match_id` in a tournament with this seed.
     """
-    match = Match.from_key(rules or Rules(), len(bots), match_key(str(seed), match_id, fresh))
+    match = Match.from_key(rules or Rules(), len(bots), match_key(str(seed), MatchId.parse(match_id), fresh))
     seated = [bot() for bot in bots]
     listeners = [seat for seat, bot in enumerate(seated) if overrides(type(bot), "deal_ended")]
     while waiting := match.waiting:
@@ -32,4 +33,4 @@ def play_match(
                 seated[seat].deal_ended(match.deal_result(deal, seat))
     for seat, bot in enumerate(seated):
         bot.match_ended(match.result(seat))
-    return match.record(match_id, series_of(match_id), names or [type(bot).__name__ for bot in seated])
+    return match.record(match_id, MatchId.parse(match_id).series, names or [type(bot).__name__ for bot in seated])

@@ -16,11 +16,11 @@ from starlette.exceptions import HTTPException
 from arena.errors import ArenaError, InputError
 from arena.launcher.program import Program
 from arena.lobby.lobby import open_lobby
-from arena.scheduler.listener import is_loopback
-from arena.web import play
+from arena.protocol.listener import is_loopback
 from arena.web.guards import Guard
-from arena.web.pages import STATIC, render
-from arena.web.results import results_routes
+from arena.web.rendering import STATIC, render
+from arena.web.results.routes import results_routes
+from arena.web.tables import routes as table_routes
 
 
 @dataclass(frozen=True)
@@ -53,9 +53,9 @@ def make_app(hosting: Hosting) -> FastAPI:
     app = FastAPI(openapi_url=None, lifespan=lifespan)
     app.mount("/static", StaticFiles(directory=STATIC))
     app.include_router(results_routes(hosting.home))
-    app.include_router(play.routes)
+    app.include_router(table_routes.routes)
     names = {"localhost", "127.0.0.1", "::1", hosting.host, *map(str.lower, hosting.allowed_hosts)}
-    app.add_middleware(Guard, names=names if hosting.allowed_hosts or is_loopback(f"{hosting.host}:0") else None)
+    app.add_middleware(Guard, names=names if hosting.allowed_hosts or is_loopback(hosting.host) else None)
     for kind in (ArenaError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _explain)
     return app

@@ -2,7 +2,7 @@ import pytest
 
 from arena.authoring.check import check_bot
 from arena.launcher.source import parse_bot
-from arena.referee.messages import Limits
+from arena.protocol.limits import Limits
 from tests.referee.test_faults import FAULTS
 from tests.support import arena, bad
 

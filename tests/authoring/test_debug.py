@@ -3,11 +3,11 @@ import subprocess
 
 import pytest
 
-from arena.authoring.cases import stored_case
 from arena.protocol.encode import encode_decision, encode_frame
 from arena.protocol.v1.referee_pb2 import PlayResponse
 from arena.store.folder import Folder
 from arena.store.store import Store
+from arena.tournament.cases import stored_case
 from tests.support import ARENA, arena, bad, tournament_file
 
 pytestmark = pytest.mark.xdist_group("debug")

@@ -3,8 +3,8 @@ import shutil
 
 import pytest
 
+from arena.audit.verify import verify
 from arena.errors import ArenaError
-from arena.scheduler.verify import verify
 from tests.support import ROOT, arena, export, tournament_file
 
 pytestmark = pytest.mark.xdist_group("contest")

@@ -7,8 +7,8 @@ from arena.lobby import lobby as lobby_module
 from arena.lobby import table as table_module
 from arena.lobby.house_bots import house_bots
 from arena.lobby.lobby import open_lobby
-from arena.referee.messages import Limits
-from arena.web.table_state import state_for
+from arena.protocol.limits import Limits
+from arena.web.tables.state import state_for
 from tests.support import cards
 
 

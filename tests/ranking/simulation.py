@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from arena.pairing.schedule import RoundRobin
 from arena.ranking.compute import compute_standings
 from arena.ranking.ledger import row_type
 from arena.ranking.update import BETA
-from arena.scheduler.schedule import RoundRobin
 
 
 def simulate(rng, skills, rounds, luck=0.0, schedule=None):

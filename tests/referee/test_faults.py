@@ -25,7 +25,7 @@ FAULTS = {
 def test_a_fault_costs_only_the_match_that_caused_it(fault):
     process, fixtures = start_heat({"bad": bad("faulty", fault, 23), "good": bad("rude", "none")}, 40, move=0.6)
     played, _ = finish_heat(process)
-    doomed = [fixture.id for fixture in fixtures if seat_keys(fixture.key, 2)[0] % 23 == 0]
+    doomed = [str(fixture.id) for fixture in fixtures if seat_keys(fixture.key, 2)[0] % 23 == 0]
     forfeits = [each for each in played if each.record.fault]
     assert len(played) == 40 and doomed
     assert [each.record.id for each in forfeits] == doomed

@@ -79,7 +79,8 @@ def test_counter_is_the_strongest_and_its_claims_are_sound():
 
 
 WATCHER = """
-from arena.sdk import Bot, run
+from arena.sdk import Bot
+from arena.sdk import run
 
 class Watcher(Bot):
     deals = 0

@@ -1,0 +1,14 @@
+"""A match that is still to be played."""
+
+from dataclasses import dataclass
+
+from arena.game.match_id import MatchId
+
+
+@dataclass(frozen=True)
+class Fixture:
+    number: int  # its place in the schedule, from 0
+    id: MatchId
+    seats: tuple[str, ...]  # the bots' names
+    key: bytes  # gives its cards and its bots' seeds
+    attempt: int = 0  # with remote bots, which start of the tournament dealt these cards

@@ -1,0 +1,68 @@
+"""A tournament's bots on their way from source to program, and those that do not get there."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from arena.errors import ArenaError, InputError
+from arena.launcher.build import BuildError
+from arena.launcher.prepare import needs_build, prepare
+from arena.launcher.program import Program
+from arena.launcher.sandbox import Sandbox
+from arena.launcher.source import Source
+from arena.progress import Building, Report
+from arena.text import count, indent, printable
+
+UNUSABLE = "is not a usable bot"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A bot that Arena launches, as its tournament holds it."""
+
+    source: Source
+    content_hash: str
+    workshop: Path  # where it is built
+    sandbox: Sandbox | None
+
+
+@dataclass(frozen=True)
+class Broken:
+    """A bot that cannot be built or started."""
+
+    name: str
+    reason: str  # follows "it"; safe to publish
+    details: str  # its command and its own words
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.reason}\n{indent(printable(self.details))}"
+
+
+class BrokenBots(ArenaError):
+    def __init__(self, broken: list[Broken]) -> None:
+        super().__init__(
+            "\n\n".join([f"{count(len(broken), 'bot')} cannot start, so nothing was played", *map(str, broken)])
+        )
+
+
+def build_all(entries: Sequence[Entry], report: Report) -> tuple[dict[str, Program], list[Broken]]:
+    if entries and entries[0].sandbox:
+        entries[0].sandbox.check()
+    programs: dict[str, Program] = {}
+    broken = []
+    built: dict[str, Program] = {}  # by content hash: copies of one folder share a build
+    for entry in entries:
+        name = entry.source.name
+        try:
+            if not needs_build(entry.source):
+                programs[name] = prepare(entry.source, entry.workshop, entry.sandbox)
+                continue
+            if entry.content_hash not in built:
+                report(Building(name))
+                built[entry.content_hash] = prepare(entry.source, entry.workshop, entry.sandbox)
+            programs[name] = built[entry.content_hash]
+        except BuildError as error:
+            broken.append(Broken(name, error.reason, error.details))
+        except InputError as error:
+            broken.append(Broken(name, UNUSABLE, str(error)))
+    return programs, broken

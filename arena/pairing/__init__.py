@@ -1,0 +1,1 @@
+"""Who meets whom, in which seat and in which heat. It has no I/O."""

@@ -1,0 +1,181 @@
+"""What long work tells its caller on the way. These are facts; the command line finds the words for them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+
+class Progress:
+    """Something that the user may want to know now."""
+
+
+Report = Callable[[Progress], None]
+
+
+def ignore(_progress: Progress) -> None:
+    """A `Report` for work that nobody watches."""
+
+
+# Getting the bots ready
+
+
+@dataclass(frozen=True)
+class Building(Progress):
+    bot: str
+
+
+@dataclass(frozen=True)
+class Shipping(Progress):
+    workers: int
+
+
+@dataclass(frozen=True)
+class StartingBots(Progress):
+    bots: int
+
+
+@dataclass(frozen=True)
+class BotSkipped(Progress):
+    """It cannot be built or started, and the tournament goes on without it."""
+
+    bot: str
+    reason: str
+    details: str
+
+
+@dataclass(frozen=True)
+class FileChanged(Progress):
+    """A file that a bare command names is no longer what it was when the tournament began."""
+
+    bot: str
+    path: str
+
+
+@dataclass(frozen=True)
+class SampleChanged(Progress):
+    sample: str
+
+
+# Playing a tournament
+
+
+@dataclass(frozen=True)
+class PlayBegins(Progress):
+    name: str
+    bots: int
+    summary: str
+    folder: Path
+    seed_hash: str
+
+
+@dataclass(frozen=True)
+class TooManyTables(Progress):
+    """A round robin has so many tables that the organiser probably wants a balanced schedule."""
+
+    tables: int
+    balanced_tables: int
+
+
+@dataclass(frozen=True)
+class GuessableSeed(Progress):
+    """Bots that are not trusted play on a seed that a person seems to have typed."""
+
+
+@dataclass(frozen=True)
+class TimeLeft:
+    seconds: float
+
+
+@dataclass(frozen=True)
+class EffectSoFar:
+    series: int
+    effect: float
+    interval: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class OnTrial:
+    """The matches are only played to measure the pace."""
+
+
+GoalStatus = TimeLeft | EffectSoFar | OnTrial
+
+
+@dataclass(frozen=True)
+class Advanced(Progress):
+    stored: int
+    planned: int
+    goal: GoalStatus | None  # None if the goal is just to play all that is planned
+
+
+@dataclass(frozen=True)
+class Forfeited(Progress):
+    bot: str
+    match: str
+    kind: str
+    detail: str
+
+
+@dataclass(frozen=True)
+class BotWithdrawn(Progress):
+    bot: str
+    reason: str
+    output: str
+
+
+@dataclass(frozen=True)
+class RefereeDied(Progress):
+    matches_left: int
+
+
+# Remote bots, as the organiser sees them
+
+
+@dataclass(frozen=True)
+class AwaitingRemoteBots(Progress):
+    host: str
+    port: int
+    certificate: str | None
+    token_files: dict[str, Path]  # by bot
+    absence_s: float
+
+
+@dataclass(frozen=True)
+class RemoteBotMoved(Progress):
+    bot: str
+    present: bool
+    missing: list[str]
+
+
+# A remote bot, as its author sees it
+
+
+@dataclass(frozen=True)
+class Connected(Progress):
+    address: str
+
+
+@dataclass(frozen=True)
+class Redialling(Progress):
+    address: str
+    tls: bool
+    patience_s: float
+
+
+@dataclass(frozen=True)
+class Restarting(Progress):
+    detail: str  # what the bot did
+
+
+@dataclass(frozen=True)
+class BotPrinted(Progress):
+    text: str
+
+
+# The site
+
+
+@dataclass(frozen=True)
+class Serving(Progress):
+    host: str
+    port: int

@@ -1,0 +1,1 @@
+"""Where heats are played: on this machine, or on a cluster."""

@@ -1,0 +1,1 @@
+"""From a tournament file and flags to `Settings`."""

@@ -1,0 +1,1 @@
+"""One stored tournament: its settings, field, schedule, state and results."""

@@ -1,0 +1,1 @@
+"""The pages of tournaments: rankings, bots, matches and replays."""
