@@ -9,27 +9,32 @@ from itertools import islice
 from pathlib import Path
 from random import Random
 
-from arena.authoring.positions import KINDS, plausible_move, positions
+from arena.authoring.positions import DECISION_KINDS, plausible_move, positions
 from arena.errors import InputError
 from arena.game.match import Match
 from arena.game.moves import Move
 from arena.game.rules import PRESETS, SEAT_COUNTS, Rules
 from arena.game.view import DealResult, MatchResult
 from arena.launcher.build import BuildError
+from arena.launcher.entry import UNUSABLE
 from arena.launcher.prepare import needs_build, prepare
 from arena.launcher.program import Program
 from arena.launcher.sandbox import Sandbox
 from arena.launcher.source import Source
 from arena.protocol.limits import Limits
 from arena.referee.bot_player import BotPlayer
+from arena.referee.host import BotHost, open_host
 from arena.referee.launched import LaunchedLink
 from arena.referee.link import Unavailable
-from arena.referee.play import Failure, Play, Player, Question
-from arena.referee.venue import Venue, open_venue
+from arena.referee.observer import BotObserver
+from arena.referee.play import Failure, Play, Player, Question, question_for
 from arena.text import count, duration, indent
 
 _SETTLE_S = 0.02  # a second answer follows the first by less than this
-_MANY, _DEALS = 24, 8
+_POLL_S = 0.001
+_MANY_DECISIONS = 24
+_TARGET = 500  # points: the matches are kept short
+_DEAL_LIMIT = 8
 
 
 @dataclass(frozen=True)
@@ -41,14 +46,15 @@ class Step:
     evidence: str = ""
 
 
-class _Failed(Exception):
+class _StepFailed(Exception):
     def __init__(self, outcome: str, evidence: str) -> None:
         super().__init__(outcome)
-        self.outcome, self.evidence = outcome, evidence
+        self.outcome = outcome
+        self.evidence = evidence
 
 
-class _Sparring:
-    """An opponent in this process."""
+class _Opponent:
+    """A player in this process."""
 
     hears_deals = False
 
@@ -56,104 +62,141 @@ class _Sparring:
         self._rng = Random(0)
 
     def ask(self, question: Question) -> None:
-        asyncio.get_running_loop().call_soon(
-            question.asker.answered, question, plausible_move(question.view, self._rng), 0
-        )
+        move = plausible_move(question.view, self._rng)
+        asyncio.get_running_loop().call_soon(question.asker.answered, question, move, 0.0)
 
     def tell(self, match_id: int, result: DealResult | MatchResult) -> None:
         pass
 
 
-class _Examiner:
-    def __init__(self, venue: Venue, program: Program, limits: Limits) -> None:
+class _MoveCollector:
+    """The asker of decisions that belong to no running match."""
+
+    def __init__(self) -> None:
+        self.moves: list[Move] = []
+
+    def answered(self, question: Question, move: Move, seconds: float) -> None:
+        self.moves.append(move)
+
+    def failed(self, question: Question, failure: Failure) -> None:
+        pass  # `_FirstFailure` has heard of it
+
+
+class _FirstFailure(BotObserver):
+    """Keeps the first thing that goes wrong, also if it would cost no match."""
+
+    def __init__(self, program: Program) -> None:
+        self.error: _StepFailed | None = None
         self._program = program
-        self.link = LaunchedLink(venue, program, limits.start, lambda _output: None, starts=1)
-        self._player = BotPlayer(self.link, venue.clock, limits, self._unavailable, self._troubled)
-        self._trouble: _Failed | None = None
-        self._moves: list[Move] = []
+
+    def bot_withdrawn(self, error: Unavailable) -> None:
+        self._keep(error.reason, evidence=f"command  {self._program}", output=error.output)
+
+    def bot_failed(self, failure: Failure, question: Question | None) -> None:
+        position = str(question.view) if question else "No decision was open."
+        evidence = f"{position}\nanswer   {failure.answer or 'none'}"
+        self._keep(f"{failure.kind}: it {failure.detail}", evidence=evidence, output=failure.output)
+
+    def _keep(self, outcome: str, *, evidence: str, output: str) -> None:
+        if self.error is None:
+            shown = indent(output or "(none)")
+            self.error = _StepFailed(outcome, f"{evidence}\nIts last output:\n{shown}")
+
+
+class _Checker:
+    """Each step returns its outcome in words, or raises `_StepFailed`."""
+
+    def __init__(self, host: BotHost, program: Program, limits: Limits) -> None:
+        self._first_failure = _FirstFailure(program)
+        link = LaunchedLink(host, program, start_s=limits.start, observer=self._first_failure, max_starts=1)
+        self._player = BotPlayer(link, host.clock, limits, self._first_failure)
+        self._serving = asyncio.create_task(self._player.serve(eager=True))
 
     def steps(self) -> dict[str, Callable[[], Awaitable[str]]]:
         return {
             "handshake": self._handshake,
-            **{kind: partial(self._decide, kind, 1) for kind in KINDS},
-            "many decisions at once": partial(self._decide, "following with trumps", _MANY),
-            **{f"{preset} matches": partial(self._matches, preset) for preset in PRESETS},
-            "the last results": self._goodbye,
+            **{kind: partial(self._decide_one, kind) for kind in DECISION_KINDS},
+            "many decisions at once": self._decide_many,
+            **{f"{preset} matches": partial(self._play_matches, preset) for preset in PRESETS},
+            "the last results": self._deliver_last_results,
         }
 
-    def answered(self, question: Question, move: Move, seconds: float) -> None:
-        self._moves.append(move)
+    async def close(self) -> None:
+        self._serving.cancel()
+        await self._player.link.close(wait_s=0)
 
-    def failed(self, question: Question, failure: Failure) -> None:
-        pass  # `_troubled` has heard of it
-
-    def _unavailable(self, error: Unavailable) -> None:
-        output = indent(error.output or "(none)")
-        self._trouble = self._trouble or _Failed(error.reason, f"command  {self._program}\nIts last output:\n{output}")
-
-    def _troubled(self, failure: Failure, question: Question | None) -> None:
-        position = str(question.view) if question else "No decision was open."
-        evidence = (
-            f"{position}\nanswer   {failure.answer or 'none'}\nIts last output:\n{indent(failure.output or '(none)')}"
-        )
-        self._trouble = self._trouble or _Failed(f"{failure.kind}: it {failure.detail}", evidence)
-
-    async def _until(self, done: Callable[[], object]) -> None:
-        while not self._trouble and not done():
-            await asyncio.sleep(0.001)
+    async def _wait_until(self, done: Callable[[], bool]) -> None:
+        while not self._first_failure.error and not done():
+            await asyncio.sleep(_POLL_S)
         await asyncio.sleep(_SETTLE_S)
-        while not self._trouble and self._player.recovering:
-            await asyncio.sleep(0.001)
-        if self._trouble:
-            raise self._trouble
+        while not self._first_failure.error and self._player.recovering:
+            await asyncio.sleep(_POLL_S)
+        if self._first_failure.error:
+            raise self._first_failure.error
 
     async def _handshake(self) -> str:
-        self.serving = asyncio.create_task(self._player.serve(eager=True))
-        await self._until(lambda: self._player.stream)
+        await self._wait_until(lambda: self._player.stream is not None)
         assert self._player.stream is not None
         return f"takes {count(self._player.stream.max_decisions, 'decision')} a frame"
 
-    async def _decide(self, kind: str, number: int) -> str:
-        self._moves = []
-        for match, seat in islice(positions(kind), number - 1, 2 * number - 1):
-            self._player.ask(Question(match.decision_id(seat), match.keys[seat], match.view(seat), self))
-        await self._until(lambda: len(self._moves) == number)
-        return str(self._moves[0]) if number == 1 else f"{number} answers"
+    async def _decide_one(self, kind: str) -> str:
+        (move,) = await self._ask([next(positions(kind))])
+        return str(move)
 
-    async def _matches(self, preset: str) -> str:
+    async def _decide_many(self) -> str:
+        # The first position of this kind has been asked already, and no decision may come twice.
+        later_positions = islice(positions("following with trumps"), _MANY_DECISIONS - 1, None)
+        moves = await self._ask(list(islice(later_positions, _MANY_DECISIONS)))
+        return f"{len(moves)} answers"
+
+    async def _ask(self, decisions: list[tuple[Match, int]]) -> list[Move]:
+        collector = _MoveCollector()
+        for match, seat in decisions:
+            self._player.ask(question_for(match, seat, collector))
+        await self._wait_until(lambda: len(collector.moves) == len(decisions))
+        return collector.moves
+
+    async def _play_matches(self, preset: str) -> str:
+        rules = Rules.of(preset, target=_TARGET, deal_limit=_DEAL_LIMIT)
         finished: list[Play] = []
         for seats in SEAT_COUNTS:
-            players: list[Player] = [self._player, *[_Sparring()] * (seats - 1)]
-            match = Match.from_key(Rules.of(preset, target=500, deal_limit=_DEALS), seats, f"{preset} {seats}".encode())
-            Play(match, players, finished.append).start()
-        await self._until(lambda: len(finished) == len(SEAT_COUNTS))
-        times = [play.times[0] for play in finished]
-        decisions = sum(time.decisions for time in times)
-        mean, longest = sum(time.seconds for time in times) / decisions, max(time.longest for time in times)
-        return f"{decisions} decisions, mean {duration(mean)}, longest {duration(longest)}"
+            opponent = _Opponent()
+            players: list[Player] = [self._player, *(opponent for _ in range(seats - 1))]
+            match = Match.from_key(rules, seats, f"{preset} {seats}".encode())
+            Play(match, players, on_finished=finished.append).start()
+        await self._wait_until(lambda: len(finished) == len(SEAT_COUNTS))
+        think_times = [play.times[0] for play in finished]
+        decisions = sum(each.decisions for each in think_times)
+        mean_s = sum(each.seconds for each in think_times) / decisions
+        longest_s = max(each.longest for each in think_times)
+        return f"{decisions} decisions, mean {duration(mean_s)}, longest {duration(longest_s)}"
 
-    async def _goodbye(self) -> str:
+    async def _deliver_last_results(self) -> str:
         self._player.leave()
-        await self._until(self.serving.done)
+        await self._wait_until(self._serving.done)
         return "taken"
 
 
-async def _examine(program: Program, limits: Limits, report: Callable[[Step], None]) -> bool:
-    async with open_venue(cores=1) as venue:
-        examiner = _Examiner(venue, program, limits)
+def _failed_step(name: str, began: float, *, outcome: str, evidence: str) -> Step:
+    return Step(name, seconds=time.monotonic() - began, passed=False, outcome=outcome, evidence=evidence)
+
+
+async def _run_steps(program: Program, limits: Limits, report: Callable[[Step], None]) -> bool:
+    async with open_host(cores=1) as host:
+        checker = _Checker(host, program, limits)
         try:
-            for name, step in examiner.steps().items():
+            for name, step in checker.steps().items():
                 began = time.monotonic()
                 try:
                     outcome = await step()
-                except _Failed as failure:
-                    report(Step(name, time.monotonic() - began, False, failure.outcome, failure.evidence))
+                except _StepFailed as failure:
+                    report(_failed_step(name, began, outcome=failure.outcome, evidence=failure.evidence))
                     return False
-                report(Step(name, max(time.monotonic() - began - _SETTLE_S, 0), True, outcome))
+                seconds = max(time.monotonic() - began - _SETTLE_S, 0)
+                report(Step(name, seconds=seconds, passed=True, outcome=outcome))
             return True
         finally:
-            examiner.serving.cancel()
-            await examiner.link.close(0)
+            await checker.close()
 
 
 def check_bot(
@@ -163,16 +206,16 @@ def check_bot(
     workshop: Path | None = None,
     sandbox: Sandbox | None = None,
 ) -> bool:
-    """Stops at the first step that fails."""
+    """Whether the bot passed. Stops at the first step that fails."""
     began = time.monotonic()
     try:
         program = prepare(source, workshop, sandbox)
     except BuildError as error:
-        report(Step("build", time.monotonic() - began, False, error.reason, error.details))
+        report(_failed_step("build", began, outcome=error.reason, evidence=error.details))
         return False
     except InputError as error:
-        report(Step("build", time.monotonic() - began, False, "is not a usable bot", str(error)))
+        report(_failed_step("build", began, outcome=UNUSABLE, evidence=str(error)))
         return False
     if needs_build(source):
-        report(Step("build", time.monotonic() - began, True, "built"))
-    return asyncio.run(_examine(program, limits, report))
+        report(Step("build", seconds=time.monotonic() - began, passed=True, outcome="built"))
+    return asyncio.run(_run_steps(program, limits, report))

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import math
 import os
 import runpy
 import secrets
@@ -9,7 +10,6 @@ import site
 import sys
 import threading
 import traceback
-from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
 
@@ -19,16 +19,22 @@ from arena.game.record import FaultKind
 from arena.game.view import Phase
 from arena.launcher.environment import site_packages
 from arena.launcher.program import Program
+from arena.progress import Report
 from arena.protocol.encode import encode_decision, encode_frame
 from arena.protocol.limits import Limits
+from arena.referee.host import BotHost, open_host
 from arena.referee.launched import LaunchedLink
 from arena.referee.link import Unavailable
+from arena.referee.observer import OutputReporter
 from arena.referee.play import Failure, Question
-from arena.referee.replies import check_reply
+from arena.referee.replies import check_reply, no_reply
 from arena.referee.stream import Stream
-from arena.referee.venue import Venue, open_venue
 from arena.text import indent
 from arena.tournament.cases import Decision
+
+_FAREWELL_S = 1.0  # for a launched bot to exit by itself
+_REFEREE_START_S = 30.0
+_REFEREE_STOP_S = 2.0
 
 
 @dataclass(frozen=True)
@@ -37,7 +43,9 @@ class Outcome:
     seconds: float = 0.0
 
 
-class _Nobody:
+class _NoMatch:
+    """The asker of a decision whose answer goes to no match."""
+
     def answered(self, question: Question, move: Move, seconds: float) -> None: ...
 
     def failed(self, question: Question, failure: Failure) -> None: ...
@@ -47,81 +55,99 @@ def limit_for(decision: Decision, limits: Limits) -> float:
     return limits.claim if decision.view.phase is Phase.VOTE else limits.move
 
 
-async def _ask(venue: Venue, stream: Stream, decision: Decision, limit_s: float, wait_s: float) -> Outcome:
-    stream.send(encode_frame([encode_decision(decision.id, decision.match_id, decision.view)], limit_s))
-    began = venue.clock.now()
+def debug(program: Program, decision: Decision, limits: Limits, report: Report) -> Outcome:
+    """A plain Python bot runs in this process, so that `breakpoint()` works. Any other is launched."""
+    arguments = _script_arguments(program)
+    if arguments and not program.sandbox:
+        return _ask_in_this_process(program, arguments, decision, limit_for(decision, limits))
+    return asyncio.run(_ask_launched(program, decision, limits, report))
+
+
+def _script_arguments(program: Program) -> list[str] | None:
+    """The file and its arguments, if the command is a plain `python FILE ...`."""
+    if not program.runs_python:
+        return None
+    arguments = [word for word in program.command[1:] if word not in ("-P", "-u")]
+    if not arguments or arguments[0].startswith("-"):
+        return None
+    return arguments
+
+
+async def _ask(host: BotHost, stream: Stream, decision: Decision, *, limit_s: float, wait_s: float) -> Outcome:
+    """The bot is told of `limit_s`, and given `wait_s`."""
+    encoded = encode_decision(decision.id, decision.match_id, decision.view)
+    stream.send(encode_frame([encoded], limit_s))
+    began = host.clock.now()
     try:
-        async with venue.clock.limit(wait_s):
-            reply = await stream.inbox.get()
+        async with host.clock.limit(wait_s):
+            message = await stream.inbox.get()
     except TimeoutError:
-        return Outcome(Failure(FaultKind.TIMEOUT, f"gave no answer within {wait_s:g} s"), wait_s)
-    verdict = check_reply(reply, [Question(decision.id, decision.match_id, decision.view, _Nobody())], ())
-    return Outcome(verdict.failure or verdict.moves[0], venue.clock.now() - began)
+        return Outcome(no_reply(wait_s), seconds=wait_s)
+    question = Question(id=decision.id, match_id=decision.match_id, view=decision.view, asker=_NoMatch())
+    reply = check_reply(message, [question], last_answered=())
+    return Outcome(reply.failure or reply.moves[0], seconds=host.clock.now() - began)
 
 
-def _script(program: Program) -> list[str] | None:
-    """The arguments of a plain `python FILE ...`, which can run in this process."""
-    words = [word for word in program.command[1:] if word not in ("-P", "-u")]
-    return words if program.command[0] in ("python", "python3") and words and not words[0].startswith("-") else None
-
-
-def debug(program: Program, decision: Decision, limits: Limits, show: Callable[[str], None]) -> Outcome:
-    if not program.sandbox and (arguments := _script(program)):
-        return _in_this_process(program, arguments, decision, limit_for(decision, limits))
-    return asyncio.run(_launched(program, decision, limits, show))
-
-
-async def _launched(program: Program, decision: Decision, limits: Limits, show: Callable[[str], None]) -> Outcome:
-    async with open_venue(cores=1) as venue:
-        link, limit_s = LaunchedLink(venue, program, limits.start, show, starts=1), limit_for(decision, limits)
+async def _ask_launched(program: Program, decision: Decision, limits: Limits, report: Report) -> Outcome:
+    limit_s = limit_for(decision, limits)
+    async with open_host(cores=1) as host:
+        link = LaunchedLink(host, program, start_s=limits.start, observer=OutputReporter(report), max_starts=1)
         try:
-            stream = await link.connect(idle=False)
+            stream = await link.connect()
         except Unavailable as error:
-            raise ArenaError(f"the bot {error.reason}\n{indent(f'command: {program}')}") from None
-        outcome = await _ask(venue, stream, decision, limit_s, limit_s)
+            command = indent(f"command: {program}")
+            raise ArenaError(f"the bot {error.reason}\n{command}") from None
+        outcome = await _ask(host, stream, decision, limit_s=limit_s, wait_s=limit_s)
         if isinstance(outcome.result, Failure):
-            return Outcome(await link.drop(stream, outcome.result), outcome.seconds)
+            failure = await link.drop(stream, outcome.result)
+            return Outcome(failure, outcome.seconds)
         stream.close()
-        await link.close(1)
+        await link.close(wait_s=_FAREWELL_S)
         return outcome
 
 
-def _in_this_process(program: Program, arguments: list[str], decision: Decision, limit_s: float) -> Outcome:
+def _ask_in_this_process(program: Program, arguments: list[str], decision: Decision, limit_s: float) -> Outcome:
     """The bot has the main thread and the terminal, and no time limit; the referee waits in another thread."""
     address: Future[str] = Future()
     outcome: Future[Outcome] = Future()
-    token, bot_ended = secrets.token_hex(16), threading.Event()
+    token = secrets.token_hex(16)
+    bot_ended = threading.Event()
 
     async def referee() -> None:
-        async with open_venue(cores=1) as venue:
+        async with open_host(cores=1) as host:
+            tasks = []  # the event loop itself keeps only a weak reference to a task
 
             async def ask(stream: Stream) -> None:
-                outcome.set_result(await _ask(venue, stream, decision, limit_s, float("inf")))
+                outcome.set_result(await _ask(host, stream, decision, limit_s=limit_s, wait_s=math.inf))
                 stream.close()
 
-            asking = []
-            venue.gate.expect(token, lambda stream: asking.append(asyncio.create_task(ask(stream))))
-            address.set_result(venue.address)
+            def on_hello(stream: Stream) -> None:
+                tasks.append(asyncio.create_task(ask(stream)))
+
+            host.server.expect(token, on_hello)
+            address.set_result(host.address)
             await asyncio.to_thread(bot_ended.wait)
 
     thread = threading.Thread(target=lambda: asyncio.run(referee()), daemon=True)
     thread.start()
-    os.environ.update(program.environment(), ARENA_ADDRESS=address.result(30), ARENA_TOKEN=token)
+    os.environ.update(program.environment(), ARENA_ADDRESS=address.result(_REFEREE_START_S), ARENA_TOKEN=token)
     try:
         crash = _run_script(program, arguments)
-        answer = outcome.result() if outcome.done() and not crash else None
-        return answer or Outcome(Failure(FaultKind.CRASH, crash or "exited without answering"))
+        if outcome.done() and not crash:
+            return outcome.result()
+        return Outcome(Failure(FaultKind.CRASH, crash or "exited without answering"))
     finally:
         bot_ended.set()
-        thread.join(2)
+        thread.join(_REFEREE_STOP_S)
 
 
 def _run_script(program: Program, arguments: list[str]) -> str | None:
     """Returns how it crashed, if it did."""
     script = os.path.normpath(os.path.join(program.directory, arguments[0]))
-    if program.python_bin != os.path.dirname(sys.executable):
-        sys.path.insert(0, str(site_packages(program)))
-        site.addsitedir(sys.path[0])
+    if program.has_own_environment:
+        packages = str(site_packages(program))
+        sys.path.insert(0, packages)
+        site.addsitedir(packages)
     if "-P" not in program.command:
         sys.path.insert(0, os.path.dirname(script))
     sys.argv = arguments

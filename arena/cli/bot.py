@@ -106,7 +106,7 @@ def run(
     import asyncio
     import re
 
-    from arena.cli.progress import say, show_output
+    from arena.cli.progress import say, show_bot_progress
     from arena.launcher.prepare import prepare
     from arena.launcher.source import parse_one_bot
     from arena.referee.relay import Destination, relay
@@ -127,7 +127,7 @@ def run(
     with values.reading("--wait"):
         secure = bool(ca) or not listener.is_loopback(address) if tls is None else tls
         destination = Destination(address, token, secure, authority, values.seconds(wait))
-    asyncio.run(relay(prepare(parse_one_bot(bot)), destination, _limits(None, start_time).start, say, show_output))
+    asyncio.run(relay(prepare(parse_one_bot(bot)), destination, _limits(None, start_time).start, show_bot_progress))
     say("The tournament is over.")
 
 

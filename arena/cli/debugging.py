@@ -7,7 +7,7 @@ import typer
 
 from arena.audit.dossier import INDEX, dossier_case
 from arena.authoring.debug import debug, limit_for
-from arena.cli.progress import show_output
+from arena.cli.progress import show_bot_progress
 from arena.errors import InputError
 from arena.launcher.prepare import prepare
 from arena.launcher.sandbox import Sandbox
@@ -60,7 +60,7 @@ def debug_decision(
         if sandbox:
             sandbox.check()
             workshop = workshop or Path(home, "build")
-        outcome = debug(prepare(source, workshop, sandbox), decision, case.limits, show_output)
+        outcome = debug(prepare(source, workshop, sandbox), decision, case.limits, show_bot_progress)
     if isinstance(failure := outcome.result, Failure):
         print(f"Now it {failure.detail} ({failure.kind}){f': {failure.answer}' if failure.answer else ''}.")
         raise typer.Exit(1)

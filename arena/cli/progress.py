@@ -8,6 +8,7 @@ from typing import Self
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskID, TextColumn
 
+from arena import progress as events
 from arena.text import duration, printable
 
 _LINE_EVERY_S = 5.0  # at first; then a tenth of the time so far, so that a night's log stays short
@@ -18,8 +19,17 @@ def say(message: str, end: str = "\n") -> None:
         print(printable(message), end=end, file=sys.stderr, flush=True)
 
 
-def show_output(text: str) -> None:
-    say(text, end="")
+def show_bot_progress(progress: events.Progress) -> None:
+    match progress:
+        case events.BotPrinted(text):
+            say(text, end="")
+        case events.Connected(address):
+            say(f"Connected to {address}.")
+        case events.Restarting(detail):
+            say(f"Restarting the bot: it {detail}.")
+        case events.Redialling(address, tls, patience_s):
+            hint = "" if tls else " (if it uses TLS, give --ca or --tls)"
+            say(f"No referee answers at {address}{hint}; trying for {duration(patience_s)}.")
 
 
 class Reporter:

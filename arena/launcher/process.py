@@ -58,7 +58,7 @@ def cores() -> int:
     return len(usable_cores())
 
 
-def keep_to(chosen: Sequence[int]) -> None:
+def pin_to_cores(chosen: Sequence[int]) -> None:
     """Keep this process and its future children on these cores, where the system allows that."""
     if chosen and hasattr(os, "sched_setaffinity"):
         with contextlib.suppress(OSError):
@@ -71,9 +71,10 @@ class Process:
     """Runs a program in its own process group, with both output streams drained into one capped buffer."""
 
     def __init__(
-        self, program: Program, variables: Mapping[str, str], family: str = "", readable: Sequence[str] = ()
+        self, program: Program, variables: Mapping[str, str], *, group_mark: str = "", readable: Sequence[str] = ()
     ) -> None:
-        self._mark = family + new_mark()
+        """`kill_marked(group_mark)` finds it and all its children. In a sandbox it can also read `readable`."""
+        self._mark = group_mark + new_mark()
         self._popen = subprocess.Popen(
             ["/bin/sh", "-c", _GUARD, "sh", *program.words(readable)],
             cwd=program.directory,
@@ -122,6 +123,10 @@ class Process:
         return "\n".join(line if len(line) <= _LINE_WIDTH else f"{line[:_LINE_WIDTH]}…" for line in lines)
 
     @property
+    def pid(self) -> int:
+        return self._popen.pid
+
+    @property
     def status(self) -> int | None:
         return self._popen.poll()
 
@@ -155,8 +160,12 @@ class Process:
                 return [root, *root.children(recursive=True)]
         return []
 
-    def kill(self, sweep: bool = True) -> None:
-        """Kill it and its children. Without `sweep`, the caller must call `kill_marked` for the family."""
+    def kill(self, *, find_strays: bool = True) -> None:
+        """Kill it and its children.
+
+        Finding children that left the process group means a search of every process on the machine. Without
+        `find_strays`, the caller must call `kill_marked` for the whole group later.
+        """
         if self._killed:
             return
         self._killed = True
@@ -168,6 +177,6 @@ class Process:
         assert self._popen.stdin is not None
         self._popen.stdin.close()
         self._popen.wait()
-        if sweep:
+        if find_strays:
             kill_marked(self._mark)
         self._reader.join(0.1)

@@ -19,6 +19,14 @@ class Program:
     python_bin: str = os.path.dirname(sys.executable)  # put first on PATH, so that `python` has the SDK
     sandbox: Sandbox | None = None
 
+    @property
+    def has_own_environment(self) -> bool:
+        return self.python_bin != os.path.dirname(sys.executable)
+
+    @property
+    def runs_python(self) -> bool:
+        return self.command[0] in ("python", "python3")
+
     def environment(self) -> dict[str, str]:
         defaults = {f"{library}_NUM_THREADS": "1" for library in _ONE_THREAD} | {"VECLIB_MAXIMUM_THREADS": "1"}
         path = os.pathsep.join([self.python_bin, os.environ.get("PATH", os.defpath)])

@@ -17,13 +17,27 @@ from arena.referee.roll_call import make_ready
 
 def house_bots(named: Sequence[str], workshop: Path, sandboxed: bool, report: Report) -> dict[str, Program]:
     """The first is the one that a single click seats: the host's own, or else the strongest."""
+    hosts_own = _ready_named_bots(named, workshop, Sandbox() if sandboxed else None, report)
+    strongest_first = [name for name in reversed(SAMPLES) if name not in hosts_own and not missing_extra(name)]
+    return hosts_own | {name: prepare(from_sample(name)) for name in strongest_first}
+
+
+def _ready_named_bots(
+    named: Sequence[str], workshop: Path, sandbox: Sandbox | None, report: Report
+) -> dict[str, Program]:
     sources = [source for text in named for source in parse_bot(text)]
-    if any(source.kind == "remote" for source in sources) or len({source.name for source in sources}) < len(sources):
+    if not sources:
+        return {}
+    any_remote = any(source.kind == "remote" for source in sources)
+    names = {source.name for source in sources}
+    if any_remote or len(names) < len(sources):
         raise InputError("--bot: each bot needs its own name, and must be one that Arena can start")
-    sandbox = Sandbox() if sandboxed else None
-    entries = [Entry(source, source.name, workshop / str(number), sandbox) for number, source in enumerate(sources)]
-    programs, broken = make_ready(entries, BOT_LIMITS, report) if entries else ({}, [])
+    # The name stands in for the content hash, so no two bots share a build.
+    entries = [
+        Entry(source, content_hash=source.name, workshop=workshop / str(number), sandbox=sandbox)
+        for number, source in enumerate(sources)
+    ]
+    programs, broken = make_ready(entries, BOT_LIMITS, report)
     if broken:
         raise BrokenBots(broken)
-    samples = [name for name in reversed(SAMPLES) if name not in programs and not missing_extra(name)]
-    return programs | {name: prepare(from_sample(name)) for name in samples}
+    return programs

@@ -12,20 +12,25 @@ from arena.game.rules import Rules
 from arena.launcher.process import cores
 from arena.launcher.program import Program
 from arena.lobby.table import Table
-from arena.referee.venue import Venue, open_venue
+from arena.referee.host import BotHost, open_host
 from arena.store.table_matches import keep_match
 
-MOST_TABLES, TABLES_A_GUEST = 20, 3
+MAX_TABLES = 20
+MAX_TABLES_PER_GUEST = 3
 ABANDONED_S = 60.0  # with no guest connected
 SEAT_KEPT_S = 300.0  # before the match: a phone drops the connection while its owner sends the link to a friend
-WAITING_S, OVER_S = 1800.0, 300.0  # how long a table stays unfilled, and after its match
+WAITING_S = 1800.0  # how long a table stays open with a free seat
+OVER_S = 300.0  # how long it stays after its match
+_TIDY_EVERY_S = 1.0
 
 
 class Lobby:
-    def __init__(self, venue: Venue, bots: Mapping[str, Program], home: Path, pace: float) -> None:
-        self.bots, self.home = bots, home
+    def __init__(self, host: BotHost, bots: Mapping[str, Program], home: Path, pace: float) -> None:
+        self.bots = bots
+        self.home = home
         self.tables: dict[str, Table] = {}
-        self._venue, self._pace = venue, pace
+        self._host = host
+        self._pace = pace
 
     def _live(self) -> list[Table]:
         return [table for table in self.tables.values() if not table.record and not table.closed]
@@ -35,8 +40,9 @@ class Lobby:
         return [table for table in self._live() if not table.match or table.seat_of(guest) is not None]
 
     def _check_room(self, guest: str) -> None:
-        if sum(table.seat_of(guest) is not None for table in self._live()) >= TABLES_A_GUEST:
-            raise InputError(f"you already sit at {TABLES_A_GUEST} tables; finish or leave one first")
+        own_tables = [table for table in self._live() if table.seat_of(guest) is not None]
+        if len(own_tables) >= MAX_TABLES_PER_GUEST:
+            raise InputError(f"you already sit at {MAX_TABLES_PER_GUEST} tables; finish or leave one first")
 
     def _program(self, bot: str) -> Program:
         if bot not in self.bots:
@@ -44,13 +50,13 @@ class Lobby:
         return self.bots[bot]
 
     def open(self, guest: str, name: str, rules: Rules, seats: int, move_s: float, bots: Sequence[str]) -> Table:
-        if len(self._live()) >= MOST_TABLES:
-            raise InputError(f"all {MOST_TABLES} tables are taken; try again in a while")
+        if len(self._live()) >= MAX_TABLES:
+            raise InputError(f"all {MAX_TABLES} tables are taken; try again in a while")
         if len(bots) >= seats:
             raise InputError("there are more bots than free seats")
         self._check_room(guest)
-        programs = list(map(self._program, bots))
-        table = Table(rules, seats, move_s, self._venue, self._pace, partial(keep_match, self.home))
+        programs = [self._program(bot) for bot in bots]
+        table = Table(rules, seats, move_s, host=self._host, pace=self._pace, keep=partial(keep_match, self.home))
         self.tables[table.id] = table
         table.seat_guest(guest, name)
         for bot, program in zip(bots, programs, strict=True):
@@ -70,24 +76,39 @@ class Lobby:
 
     async def tidy(self) -> None:
         for table in list(self.tables.values()):
-            patience = ABANDONED_S if table.match else SEAT_KEPT_S
-            gone = [seat for seat, person in table.people.items() if person.away_s() > patience]
-            if not table.match or len(gone) == len(table.people):
-                for seat in gone:
-                    table.leave(seat, "abandoned the table")
-            age = time.monotonic() - table.since
-            if table.closed or (table.record and age > OVER_S) or (not table.match and age > WAITING_S):
-                await self.tables.pop(table.id).close()
+            _unseat_absent_guests(table)
+            if _has_expired(table):
+                del self.tables[table.id]
+                await table.close()
+
+
+def _unseat_absent_guests(table: Table) -> None:
+    patience_s = ABANDONED_S if table.match else SEAT_KEPT_S
+    absent = [seat for seat, person in table.people.items() if person.away_s() > patience_s]
+    somebody_stays = len(absent) < len(table.people)
+    if table.match and somebody_stays:
+        return  # the move's limit deals with those who left
+    for seat in absent:
+        table.leave(seat, "abandoned the table")
+
+
+def _has_expired(table: Table) -> bool:
+    if table.closed:
+        return True
+    age_s = time.monotonic() - table.since
+    if table.record:
+        return age_s > OVER_S
+    return not table.match and age_s > WAITING_S
 
 
 @asynccontextmanager
 async def open_lobby(bots: Mapping[str, Program], home: Path, pace: float) -> AsyncIterator[Lobby]:
-    async with open_venue(cores()) as venue:
-        lobby = Lobby(venue, bots, home, pace)
+    async with open_host(cores=cores()) as host:
+        lobby = Lobby(host, bots, home, pace)
 
         async def keep_tidy() -> None:
             while True:
-                await asyncio.sleep(1)
+                await asyncio.sleep(_TIDY_EVERY_S)
                 await lobby.tidy()
 
         tidying = asyncio.create_task(keep_tidy())

@@ -7,29 +7,32 @@ from collections.abc import Callable
 from arena.errors import InputError
 from arena.game.moves import OBJECT
 from arena.game.record import FaultKind
-from arena.game.view import DealResult, MatchResult, Phase
+from arena.game.view import DealResult, MatchResult
 from arena.referee.play import Failure, Question
 
 
 class Person:
     hears_deals = False
 
-    def __init__(self, guest: str, move_s: float, claim_s: float, changed: Callable[[], None]) -> None:
+    def __init__(self, guest: str, move_s: float, claim_s: float, on_change: Callable[[], None]) -> None:
         self.guest = guest
         self.question: Question | None = None
         self.deadline = 0.0  # by time.monotonic
         self.last_seen = time.monotonic()  # its page's stream renews this every few seconds
-        self._move_s, self._claim_s, self._changed = move_s, claim_s, changed
+        self._move_s = move_s
+        self._claim_s = claim_s
+        self._on_change = on_change
         self._timer: asyncio.TimerHandle | None = None
 
     def away_s(self) -> float:
         return time.monotonic() - self.last_seen
 
     def ask(self, question: Question) -> None:
-        limit = self._claim_s if question.view.phase is Phase.VOTE else self._move_s
-        self.question, self.deadline = question, time.monotonic() + limit
-        self._timer = asyncio.get_running_loop().call_later(limit, self._time_out, question)
-        self._changed()
+        limit_s = self._claim_s if question.is_vote else self._move_s
+        self.question = question
+        self.deadline = time.monotonic() + limit_s
+        self._timer = asyncio.get_running_loop().call_later(limit_s, self._time_out, question)
+        self._on_change()
 
     def tell(self, match_id: int, result: DealResult | MatchResult) -> None:
         self._close_question()
@@ -43,12 +46,12 @@ class Person:
         if move is None:
             raise InputError("that move is not legal")
         self._close_question()
-        question.asker.answered(question, move, 0.0)
+        question.asker.answered(question, move, seconds=0.0)
 
     def _time_out(self, question: Question) -> None:
         self._close_question()
-        if question.view.phase is Phase.VOTE:
-            question.asker.answered(question, OBJECT, 0.0)
+        if question.is_vote:
+            question.asker.answered(question, OBJECT, seconds=0.0)
         else:
             question.asker.failed(question, Failure(FaultKind.TIMEOUT, "ran out of time"))
 
@@ -56,4 +59,4 @@ class Person:
         if self._timer:
             self._timer.cancel()
         self.question = None
-        self._changed()
+        self._on_change()

@@ -17,9 +17,10 @@ from arena.launcher.program import Program
 from arena.lobby.person import Person
 from arena.protocol.limits import Limits
 from arena.referee.bot_player import BotPlayer
+from arena.referee.host import BotHost
 from arena.referee.launched import LaunchedLink
+from arena.referee.observer import BotObserver
 from arena.referee.play import Failure, Play, Player, Question
-from arena.referee.venue import Venue
 
 BOT_LIMITS = Limits(move=5.0)  # nothing is ranked here, and the machine may be busy
 # Seconds, at a pace of 1: before a bot's move, after a trick is taken, and to read a deal's outcome.
@@ -61,7 +62,7 @@ class _Paced:
 
 class Table:
     def __init__(
-        self, rules: Rules, seats: int, move_s: float, venue: Venue, pace: float, keep: Callable[[MatchRecord], None]
+        self, rules: Rules, seats: int, move_s: float, host: BotHost, pace: float, keep: Callable[[MatchRecord], None]
     ) -> None:
         self.id, self.rules, self.move_s, self.pace = secrets.token_hex(6), rules, move_s, pace
         self.seats: list[Seat | None] = [None] * seats
@@ -71,7 +72,7 @@ class Table:
         self.since = time.monotonic()  # it opened, or ended
         self.news = asyncio.Event()  # set, and replaced, at every change
         self.closed, self.watchers = False, 0
-        self._venue, self._keep = venue, keep
+        self._host, self._keep = host, keep
         self._play: Play | None = None
         self._bots: list[asyncio.Task[None]] = []
 
@@ -153,14 +154,15 @@ class Table:
         self._play.start()
 
     def _launch(self, program: Program) -> BotPlayer:
-        link = LaunchedLink(self._venue, program, BOT_LIMITS.start, log=lambda _text: None)
-        player = BotPlayer(link, self._venue.clock, BOT_LIMITS, lambda _error: None, lambda _failure, _question: None)
+        nobody = BotObserver()
+        link = LaunchedLink(self._host, program, start_s=BOT_LIMITS.start, observer=nobody)
+        player = BotPlayer(link, self._host.clock, BOT_LIMITS, nobody)
 
         async def serve() -> None:
             try:
                 await player.serve(eager=True)
             finally:
-                await link.close(0, sweep=True)
+                await link.close(wait_s=0, find_strays=True)
 
         self._bots.append(asyncio.create_task(serve()))
         return player

@@ -12,19 +12,22 @@ _LONGEST_GAP_S = 0.015  # of a longer gap between ticks, only this much counts
 class Clock:
     def __init__(self, source: Callable[[], float] = time.monotonic) -> None:
         self._source = source
-        self._ticked, self._time = source(), 0.0
+        self._source_at_tick = source()
+        self._time_at_tick = 0.0
         self._deadlines: dict[asyncio.Timeout, float] = {}
 
     def now(self) -> float:
-        return self._time + min(self._source() - self._ticked, _LONGEST_GAP_S)
+        since_tick = self._source() - self._source_at_tick
+        return self._time_at_tick + min(since_tick, _LONGEST_GAP_S)
 
     def tick(self) -> None:
         # A deadline fires a tick after it has passed, so that a reply which is already here gets read first.
-        due = [timeout for timeout, deadline in self._deadlines.items() if deadline <= self._time]
-        self._time, self._ticked = self.now(), self._source()
+        due = [timeout for timeout, deadline in self._deadlines.items() if deadline <= self._time_at_tick]
+        self._time_at_tick = self.now()
+        self._source_at_tick = self._source()
         for timeout in due:
             del self._deadlines[timeout]
-            timeout.reschedule(0)
+            timeout.reschedule(0)  # a moment in the past, so it fires at once
 
     async def run(self) -> None:
         while True:

@@ -2,9 +2,9 @@
 
 import asyncio
 import contextlib
+import logging
 from collections import deque
 from collections.abc import Callable, Iterable
-from functools import partial
 
 from arena.game.fixture import Fixture
 from arena.game.match import Match
@@ -12,15 +12,19 @@ from arena.game.played import Played, ThinkTime
 from arena.game.record import Fault, FaultKind, MatchRecord
 from arena.game.rules import Rules
 from arena.referee.bot_player import BotPlayer
-from arena.referee.flight import Flight
-from arena.referee.launched import STARTS, LaunchedLink
+from arena.referee.concurrency import Concurrency
+from arena.referee.host import BotHost
+from arena.referee.launched import MAX_STARTS, LaunchedLink
 from arena.referee.link import Link, Unavailable
 from arena.referee.messages import Event, Heat, Listening, Logged, Presence, Withdrawn
+from arena.referee.observer import BotObserver
 from arena.referee.play import Failure, Play, Question
 from arena.referee.remote import RemoteLink
-from arena.referee.venue import Venue
 
-_PACE_S, _LOG_S = 0.02, 0.5
+log = logging.getLogger(__name__)
+
+_POLL_S = 0.02
+_OUTPUT_EVERY_S = 0.5
 _FAREWELL_S = 2.0  # for a bot to save its work and exit after its last match
 
 
@@ -30,135 +34,176 @@ def forfeited(fixture: Fixture, rules: Rules, withdrawn: dict[str, str]) -> Play
         if name in withdrawn:
             fault = Fault(seat, FaultKind.WITHDRAWN, withdrawn[name])
             record = MatchRecord.unplayed(str(fixture.id), fixture.id.series, rules, fixture.seats, fault)
-            return Played(fixture.number, record, tuple(ThinkTime() for _ in fixture.seats))
+            times = tuple(ThinkTime() for _ in fixture.seats)
+            return Played(fixture.number, record, times)
     return None
 
 
+class _EventObserver(BotObserver):
+    """Turns what happens to one bot into the heat's events."""
+
+    def __init__(self, name: str, send: Callable[[Event], None]) -> None:
+        self._name = name
+        self._send = send
+
+    def bot_printed(self, text: str) -> None:
+        self._send(Logged(self._name, text))
+
+    def bot_failed(self, failure: Failure, question: Question | None) -> None:
+        self._send(Logged(self._name, f"[arena] {failure.kind}: the bot {failure.detail}\n"))
+
+    def bot_withdrawn(self, error: Unavailable) -> None:
+        self._send(Withdrawn(self._name, error.reason, error.output))
+
+    def presence_changed(self, present: bool) -> None:
+        self._send(Presence(self._name, present))
+
+
 class HeatReferee:
-    def __init__(self, heat: Heat, venue: Venue, report: Callable[[Event], None]) -> None:
-        self._heat, self._venue, self._report = heat, venue, report
-        self._launched = {
-            name: LaunchedLink(
-                venue, program, heat.limits.start, partial(self._log, name), 1 if heat.roll_call else STARTS
-            )
-            for name, program in heat.programs.items()
-        }
-        links: dict[str, Link] = dict(self._launched)
-        for name, token in heat.tokens.items():
-            links[name] = RemoteLink(venue.gate, venue.clock, token, heat.limits, partial(self._moved, name))
-        self._players = {
-            name: BotPlayer(
-                link, venue.clock, heat.limits, partial(self._withdraw, name), partial(self._troubled, name)
-            )
-            for name, link in links.items()
-        }
-        self._withdrawn: dict[str, str] = {}
+    def __init__(self, heat: Heat, host: BotHost, send: Callable[[Event], None]) -> None:
+        self._heat = heat
+        self._host = host
+        self._send = send
+        self._launched: dict[str, LaunchedLink] = {}
+        self._players = {name: self._new_player(name) for name in [*heat.programs, *heat.tokens]}
+        self._withdrawn: dict[str, str] = {}  # the reason, by bot
         self._pending: deque[Fixture] = deque()
-        self._parked: list[Fixture] = []  # until an absent bot comes
-        self._flying: dict[Play, Fixture] = {}
-        self._complete = False  # no more fixtures will come
-        self._flight = Flight(heat.cores, venue.clock.now())
+        self._postponed: list[Fixture] = []  # until an absent bot comes
+        self._playing: dict[Play, Fixture] = {}
+        self._more_to_come = True
+        self._concurrency = Concurrency(minimum=heat.cores, now=host.clock.now())
+
+    def _new_player(self, name: str) -> BotPlayer:
+        heat, host = self._heat, self._host
+        observer = _EventObserver(name, self._on_bot_event)
+        link: Link
+        if name in heat.tokens:
+            link = RemoteLink(host, heat.tokens[name], limits=heat.limits, observer=observer, name=name)
+        else:
+            link = self._launched[name] = LaunchedLink(
+                host,
+                heat.programs[name],
+                start_s=heat.limits.start,
+                observer=observer,
+                name=name,
+                max_starts=1 if heat.roll_call else MAX_STARTS,
+            )
+        return BotPlayer(link, host.clock, heat.limits, observer)
 
     def add(self, fixtures: Iterable[Fixture] | None) -> None:
+        """None says that no more will come."""
         if fixtures is None:
-            self._complete = True
+            self._more_to_come = False
         else:
             self._pending.extend(fixtures)
 
     async def run(self) -> None:
+        work = "roll call" if self._heat.roll_call else "heat"
+        log.debug("a %s begins with %s (cores: %d)", work, ", ".join(self._players), self._heat.cores)
         farewell_s = 0.0
         try:
             if self._heat.listener:
-                self._report(Listening(await self._venue.gate.open_port(self._heat.listener)))
+                port = await self._host.server.open_port(self._heat.listener)
+                self._send(Listening(port))
             if self._heat.roll_call:
-                await asyncio.gather(*map(self._call, self._launched))
+                await asyncio.gather(*(self._try_starting(link) for link in self._launched.values()))
             else:
                 await self._play()
                 farewell_s = _FAREWELL_S
         finally:
             await asyncio.gather(*(player.link.close(farewell_s) for player in self._players.values()))
-        await self._venue.gate.close(_FAREWELL_S)  # remote bots get their OK
+        await self._host.server.close(_FAREWELL_S)  # remote bots get their OK
+        log.debug("the %s is over", work)
 
-    async def _call(self, name: str) -> None:
-        link = self._launched[name]
+    async def _try_starting(self, link: LaunchedLink) -> None:
         try:
-            stream = await link.connect(idle=False)
+            stream = await link.connect()
         except Unavailable as error:
-            self._withdraw(name, error)
+            self._send(Withdrawn(link.name, error.reason, error.output))
         else:
-            await link.close(0)
+            await link.close(wait_s=0)
             stream.close()
 
     async def _play(self) -> None:
-        clock, players = self._venue.clock, self._players.values()
         async with asyncio.TaskGroup() as tasks:
-            serving = {
-                name: tasks.create_task(player.serve(eager=name in self._heat.tokens))
-                for name, player in self._players.items()
-            }
-            logged = clock.now()
-            while self._pending or self._parked or self._flying or not self._complete:
-                self._admit()
-                self._flight.update(clock.now(), sum(player.answered for player in players), self._moving())
-                if clock.now() > logged + _LOG_S:
-                    logged = clock.now()
-                    for link in self._launched.values():
-                        link.flush_log()
-                await asyncio.sleep(_PACE_S)
-            for player in players:
-                player.leave()
-            present = [task for name, task in serving.items() if self._players[name].link.present]
-            with contextlib.suppress(TimeoutError):
-                async with clock.limit(self._heat.limits.move * len(present) + _FAREWELL_S):
-                    await asyncio.gather(*present)
-            for task in serving.values():
-                task.cancel()
+            serving = {}
+            for name, player in self._players.items():
+                is_remote = name in self._heat.tokens
+                serving[player] = tasks.create_task(player.serve(eager=is_remote))
+            await self._play_all_fixtures()
+            await self._deliver_last_results(serving)
 
-    def _absent(self) -> set[str]:
-        return {name for name in self._heat.tokens if not self._players[name].link.present} - self._withdrawn.keys()
+    async def _play_all_fixtures(self) -> None:
+        clock = self._host.clock
+        output_due = clock.now() + _OUTPUT_EVERY_S
+        while self._pending or self._postponed or self._playing or self._more_to_come:
+            self._start_matches()
+            decisions = sum(player.decisions_answered for player in self._players.values())
+            self._concurrency.update(clock.now(), decisions=decisions, matches=self._count_active_matches())
+            if clock.now() > output_due:
+                output_due = clock.now() + _OUTPUT_EVERY_S
+                for link in self._launched.values():
+                    link.flush_output()
+            await asyncio.sleep(_POLL_S)
 
-    def _moving(self) -> int:
-        """The matches in flight that no absent bot holds up."""
-        if absent := self._absent():
-            return sum(absent.isdisjoint(fixture.seats) for fixture in self._flying.values())
-        return len(self._flying)
+    async def _deliver_last_results(self, serving: dict[BotPlayer, asyncio.Task[None]]) -> None:
+        for player in serving:
+            player.leave()
+        of_present_bots = [task for player, task in serving.items() if player.link.present]
+        patience_s = self._heat.limits.move * len(of_present_bots) + _FAREWELL_S  # they may share one core
+        with contextlib.suppress(TimeoutError):
+            async with self._host.clock.limit(patience_s):
+                await asyncio.gather(*of_present_bots)
+        for task in serving.values():
+            task.cancel()
 
-    def _admit(self) -> None:
-        room, absent = self._flight.limit - self._moving(), self._absent()
+    def _absent_bots(self) -> set[str]:
+        """Remote bots that may still come."""
+        away = {name for name in self._heat.tokens if not self._players[name].link.present}
+        return away - self._withdrawn.keys()
+
+    def _count_active_matches(self) -> int:
+        """Those being played that no absent bot holds up."""
+        absent = self._absent_bots()
+        if not absent:
+            return len(self._playing)
+        active = [fixture for fixture in self._playing.values() if absent.isdisjoint(fixture.seats)]
+        return len(active)
+
+    def _start_matches(self) -> None:
+        room = self._concurrency.limit - self._count_active_matches()
+        absent = self._absent_bots()
         while self._pending and room > 0:
             fixture = self._pending.popleft()
             if played := forfeited(fixture, self._heat.rules, self._withdrawn):
-                self._report(played)
-            elif not absent.isdisjoint(fixture.seats):
-                self._parked.append(fixture)
+                self._send(played)
+            elif absent.intersection(fixture.seats):
+                self._postponed.append(fixture)
             else:
-                match = Match.from_key(self._heat.rules, len(fixture.seats), fixture.key)
-                play = Play(match, [self._players[name] for name in fixture.seats], self._finished)
-                self._flying[play] = fixture
-                play.start()
+                self._start_match(fixture)
                 room -= 1
 
-    def _finished(self, play: Play) -> None:
-        fixture = self._flying.pop(play)
+    def _start_match(self, fixture: Fixture) -> None:
+        match = Match.from_key(self._heat.rules, len(fixture.seats), fixture.key)
+        players = [self._players[name] for name in fixture.seats]
+        play = Play(match, players, on_finished=self._on_match_finished)
+        self._playing[play] = fixture
+        play.start()
+
+    def _on_match_finished(self, play: Play) -> None:
+        fixture = self._playing.pop(play)
         record = play.match.record(str(fixture.id), fixture.id.series, fixture.seats, fixture.attempt)
-        self._report(Played(fixture.number, record, play.times, play.evidence))
-        asyncio.get_running_loop().call_soon(self._admit)
+        if fault := record.fault:
+            log.debug("%s forfeits match %s: it %s", fixture.seats[fault.seat], fixture.id, fault.detail)
+        else:
+            log.debug("match %s is over", fixture.id)
+        self._send(Played(fixture.number, record, play.times, play.evidence))
+        asyncio.get_running_loop().call_soon(self._start_matches)
 
-    def _unpark(self) -> None:
-        self._pending.extendleft(reversed(self._parked))
-        self._parked.clear()
-
-    def _log(self, name: str, text: str) -> None:
-        self._report(Logged(name, text))
-
-    def _troubled(self, name: str, failure: Failure, _question: Question | None) -> None:
-        self._log(name, f"[arena] {failure.kind}: the bot {failure.detail}\n")
-
-    def _moved(self, name: str, present: bool) -> None:
-        self._report(Presence(name, present))
-        self._unpark()
-
-    def _withdraw(self, name: str, error: Unavailable) -> None:
-        self._withdrawn[name] = error.reason
-        self._report(Withdrawn(name, error.reason, error.output))
-        self._unpark()
+    def _on_bot_event(self, event: Event) -> None:
+        self._send(event)
+        if isinstance(event, Withdrawn):
+            self._withdrawn[event.bot] = event.reason
+        if isinstance(event, Withdrawn | Presence):  # a postponed match may now be played, or forfeited
+            self._pending.extendleft(reversed(self._postponed))
+            self._postponed.clear()

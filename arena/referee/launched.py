@@ -3,8 +3,8 @@
 import asyncio
 import contextlib
 import errno
+import logging
 import secrets
-from collections.abc import Callable
 from dataclasses import replace
 
 import grpc
@@ -13,105 +13,143 @@ from arena.errors import ArenaError
 from arena.game.record import FaultKind
 from arena.launcher.process import Process
 from arena.launcher.program import Program
+from arena.referee.host import BotHost
 from arena.referee.link import Link, Unavailable
+from arena.referee.observer import BotObserver
 from arena.referee.play import Failure
 from arena.referee.stream import Stream
-from arena.referee.venue import Venue
 
-STARTS = 3  # failures in a row before a bot is withdrawn
-_OUR_SHORTAGES = (errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EAGAIN, errno.ENOSPC)  # no fault of the bot's
-_POLL_S, _IDLE_S = 0.01, 0.25
+log = logging.getLogger(__name__)
+
+MAX_STARTS = 3  # that fail in a row, before a bot is withdrawn
+_MACHINE_SHORTAGES = (errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EAGAIN, errno.ENOSPC)  # no fault of the bot's
+_POLL_S = 0.01
+_IDLE_S = 0.25  # a starting bot that computes nothing for this long gives its core back
 _DYING_S = 1.0  # a process that closed its stream has this long to print its traceback and exit
 
 
 class LaunchedLink(Link):
     def __init__(
-        self, venue: Venue, program: Program, start_s: float, log: Callable[[str], None], starts: int = STARTS
+        self,
+        host: BotHost,
+        program: Program,
+        *,
+        start_s: float,
+        observer: BotObserver,
+        name: str = "the bot",
+        max_starts: int = MAX_STARTS,
     ) -> None:
-        self.core = venue.cores
-        self._venue, self._program, self._start_s, self._log, self._starts = venue, program, start_s, log, starts
+        self.name = name
+        self.core = host.cores
+        self._host = host
+        self._program = program
+        self._start_s = start_s
+        self._observer = observer
+        self._max_starts = max_starts
         self._process: Process | None = None
-        self._failures = 0
+        self._failed_starts = 0
 
-    def flush_log(self) -> None:
+    def flush_output(self) -> None:
         if self._process and (text := self._process.read_output()):
-            self._log(text)
+            self._observer.bot_printed(text)
 
-    async def connect(self, idle: bool) -> Stream:
-        self._failures = self._failures + 1 if idle else 0
+    async def connect(self, *, last_unused: bool = False) -> Stream:
+        if last_unused:
+            self._failed_starts += 1
+        else:
+            self._failed_starts = 0
         reason = "left right after its Hello"
-        while self._failures < self._starts:
+        while self._failed_starts < self._max_starts:
             try:
                 return await self._start()
             except Unavailable as error:
-                self._failures, reason = self._failures + 1, error.reason
+                log.debug("%s %s", self.name, error.reason)
+                self._failed_starts += 1
+                reason = error.reason
                 await self._kill()
-        if self._starts > 1:
-            reason = f"failed to start {self._starts} times in a row: it {reason}"
-        raise Unavailable(reason, self._process.last_lines() if self._process else "")
+        if self._max_starts > 1:
+            reason = f"failed to start {self._max_starts} times in a row: it {reason}"
+        output = self._process.last_lines() if self._process else ""
+        raise Unavailable(reason, output)
 
     async def _start(self) -> Stream:
-        venue, token = self._venue, secrets.token_hex(16)
-        arrived: asyncio.Future[Stream] = asyncio.get_running_loop().create_future()
+        server = self._host.server
+        token = secrets.token_hex(16)
+        arrival: asyncio.Future[Stream] = asyncio.get_running_loop().create_future()
 
-        def enter(stream: Stream) -> None:
-            venue.gate.forget(token)
-            arrived.set_result(stream)
+        def on_hello(stream: Stream) -> None:
+            server.forget(token)
+            arrival.set_result(stream)
 
-        venue.gate.expect(token, enter)
+        server.expect(token, on_hello)
         try:
-            # Starting takes a core like thinking does, or it would slow a bot that is on the clock. A bot that
-            # only sleeps gives the core back.
-            async with venue.cores:
-                variables = {"ARENA_ADDRESS": venue.address, "ARENA_TOKEN": token}
-                self._process = process = Process(self._program, variables, venue.family, [venue.folder])
-                deadline = venue.clock.now() + self._start_s
-                while not await self._await_hello(arrived, process, deadline) and process.used_cpu():
-                    pass
-            while not await self._await_hello(arrived, process, deadline):
-                pass
-            return arrived.result()
+            await self._launch(token, arrival)
         except OSError as error:
-            if error.errno in _OUR_SHORTAGES:
+            if error.errno in _MACHINE_SHORTAGES:
                 raise ArenaError(f"this machine cannot start another bot: {error.strerror}; try fewer --jobs") from None
             raise Unavailable(f"could not be launched ({error.strerror})") from None
         finally:
-            venue.gate.forget(token)
+            server.forget(token)
+        return arrival.result()
 
-    async def _await_hello(self, arrived: asyncio.Future[Stream], process: Process, deadline: float) -> bool:
+    async def _launch(self, token: str, arrival: asyncio.Future[Stream]) -> None:
+        """Start the process, and wait for its Hello."""
+        host = self._host
+        variables = {"ARENA_ADDRESS": host.address, "ARENA_TOKEN": token}
+        # Starting takes a core like thinking does, or it would slow a bot that is on the clock.
+        async with host.cores:
+            process = Process(self._program, variables, group_mark=host.process_mark, readable=[host.socket_folder])
+            self._process = process
+            log.debug("launched %s as process %d", self.name, process.pid)
+            launched_at = host.clock.now()
+            deadline = launched_at + self._start_s
+            while not arrival.done():
+                await self._wait_briefly(arrival, process, deadline)
+                if not arrival.done() and not process.used_cpu():
+                    break
+        while not arrival.done():
+            await self._wait_briefly(arrival, process, deadline)
+        log.debug("%s said Hello after %.2f s", self.name, host.clock.now() - launched_at)
+
+    async def _wait_briefly(self, arrival: asyncio.Future[Stream], process: Process, deadline: float) -> None:
+        """Wait up to `_IDLE_S` for the Hello, and raise if it can no longer come in time."""
         for _ in range(round(_IDLE_S / _POLL_S)):
-            if arrived.done():
-                break
+            if arrival.done():
+                return
             if ending := process.ending():
                 raise Unavailable(f"{ending} before its Hello")
-            if self._venue.clock.now() > deadline:
+            if self._host.clock.now() > deadline:
                 raise Unavailable(f"sent no Hello within the start limit of {self._start_s:g} s")
-            await asyncio.wait([arrived], timeout=_POLL_S)
-        return arrived.done()
+            await asyncio.wait([arrival], timeout=_POLL_S)
 
     async def drop(self, stream: Stream, failure: Failure) -> Failure:
         assert self._process is not None
-        if failure.kind is FaultKind.CRASH:
+        stream_ended = failure.kind is FaultKind.CRASH
+        if stream_ended:
             await self._await_exit(_DYING_S)
-        if failure.kind is FaultKind.CRASH or (failure.kind is FaultKind.TIMEOUT and self._process.status):
-            ending = self._process.ending()
-            failure = Failure(FaultKind.CRASH, ending) if ending else Failure(FaultKind.PROTOCOL, "closed its stream")
+        died_in_silence = failure.kind is FaultKind.TIMEOUT and self._process.status not in (None, 0)
+        if stream_ended or died_in_silence:
+            if ending := self._process.ending():
+                failure = Failure(FaultKind.CRASH, ending)
+            else:
+                failure = Failure(FaultKind.PROTOCOL, "closed its stream")
         await self._kill()
         stream.close(grpc.StatusCode.ABORTED, failure.detail)
         return replace(failure, output=self._process.last_lines())
 
-    async def close(self, wait_s: float, sweep: bool = False) -> None:
-        """Without `sweep`, children that left its process group live until the venue closes."""
-        await self._await_exit(wait_s)
-        await self._kill(sweep)
+    async def close(self, wait_s: float, *, find_strays: bool = False) -> None:
+        """Without `find_strays`, children that left its process group live until the host closes."""
+        if wait_s:
+            await self._await_exit(wait_s)
+        await self._kill(find_strays=find_strays)
 
     async def _await_exit(self, seconds: float) -> None:
         with contextlib.suppress(TimeoutError):
-            async with self._venue.clock.limit(seconds):
-                while seconds and self._process and self._process.status is None:
+            async with self._host.clock.limit(seconds):
+                while self._process and self._process.status is None:
                     await asyncio.sleep(_POLL_S)
 
-    async def _kill(self, sweep: bool = True) -> None:
+    async def _kill(self, *, find_strays: bool = True) -> None:
         if self._process:
-            await asyncio.to_thread(self._process.kill, sweep)
-            self.flush_log()
+            await asyncio.to_thread(self._process.kill, find_strays=find_strays)
+            self.flush_output()

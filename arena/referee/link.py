@@ -1,4 +1,4 @@
-"""How the referee gets a bot's stream, and gets a new one after a fault."""
+"""How the referee gets a bot's stream, and gets a new one after a failure."""
 
 from abc import ABC, abstractmethod
 from contextlib import AbstractAsyncContextManager
@@ -8,27 +8,29 @@ from arena.referee.stream import Stream
 
 
 class Unavailable(Exception):
-    """The bot cannot be had, and is withdrawn."""
+    """The bot cannot be started or reached, and is withdrawn."""
 
     def __init__(self, reason: str, output: str = "") -> None:
         super().__init__(reason)
-        self.reason, self.output = reason, output
+        self.reason = reason
+        self.output = output
 
 
 class Link(ABC):
+    name: str  # the bot's, for the debug log
     core: AbstractAsyncContextManager[object]  # held while the bot thinks
     present = True  # whether new matches should start for this bot
 
     @abstractmethod
-    async def connect(self, idle: bool) -> Stream:
-        """A new stream. `idle` says that the last one ended before it was sent any frame."""
+    async def connect(self, *, last_unused: bool = False) -> Stream:
+        """A new stream. `last_unused` says that the last one ended before it was sent any frame."""
 
     @abstractmethod
     async def drop(self, stream: Stream, failure: Failure) -> Failure:
         """End a stream that failed. Returns the failure with all that is now known of it."""
 
-    async def excuses(self, failure: Failure) -> bool:
-        """Whether the open decisions should just be asked again."""
+    async def comes_back(self) -> bool:
+        """Wait to see whether a bot that lost its connection returns by itself, within its grace."""
         return False
 
     @abstractmethod

@@ -25,13 +25,15 @@ class Heat:
 
 @dataclass(frozen=True)
 class Logged:
+    """Text for a bot's log file: its own output, or a line about its failure."""
+
     bot: str
     text: str
 
 
 @dataclass(frozen=True)
 class Withdrawn:
-    """The bot cannot be had; in a roll call, it did not start."""
+    """The bot cannot be started or reached."""
 
     bot: str
     reason: str

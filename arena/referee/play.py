@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from arena.game.deal import Deal
 from arena.game.match import Match
 from arena.game.moves import Move
 from arena.game.played import Evidence, ThinkTime
 from arena.game.record import Fault, FaultKind
-from arena.game.view import DealResult, MatchResult, View
+from arena.game.view import DealResult, MatchResult, Phase, View
 
 
 @dataclass(frozen=True)
@@ -17,8 +18,8 @@ class Failure:
 
     kind: FaultKind
     detail: str  # in the referee's words only
-    answer: str = ""
-    output: str = ""
+    answer: str = ""  # what it sent
+    output: str = ""  # the last lines that it printed
 
 
 class Asker(Protocol):
@@ -38,32 +39,42 @@ class Question:
     encoded: bytes = b""  # for a bot
     drops: int = 0  # connections lost while it was open
 
+    @property
+    def is_vote(self) -> bool:
+        return self.view.phase is Phase.VOTE
+
 
 class Player(Protocol):
-    hears_deals: bool
+    """Whoever fills a seat in a match: a bot or a person."""
+
+    hears_deals: bool  # whether it wants each deal's result
 
     def ask(self, question: Question) -> None: ...
 
     def tell(self, match_id: int, result: DealResult | MatchResult) -> None: ...
 
 
-class Play:
-    """Asks whoever is to move until the match is over, then calls `finished`."""
+def question_for(match: Match, seat: int, asker: Asker) -> Question:
+    # This runs for every decision, and a Question takes 0.3 µs to make by position but 0.6 µs by keyword.
+    return Question(match.decision_id(seat), match.keys[seat], match.view(seat), asker)
 
-    def __init__(self, match: Match, players: Sequence[Player], finished: Callable[["Play"], None]) -> None:
-        self.match, self.players = match, players
+
+class Play:
+    """Asks whoever is to move until the match is over, then calls `on_finished`."""
+
+    def __init__(self, match: Match, players: Sequence[Player], on_finished: Callable[["Play"], None]) -> None:
+        self.match = match
+        self.players = players
         self.times = tuple(ThinkTime() for _ in players)
         self.evidence: Evidence | None = None
-        self._finished = finished
+        self._on_finished = on_finished
         self._open: list[Question] = []
         self._faults: dict[Fault, Evidence] = {}
 
     def start(self) -> None:
-        match = self.match
-        asked = self._open
-        for seat in match.waiting:  # all are open before any is asked, since a player may answer at once
-            asked.append(Question(match.decision_id(seat), match.keys[seat], match.view(seat), self))
-        for question in asked[:]:
+        for seat in self.match.waiting:  # all are open before any is asked, since a player may answer at once
+            self._open.append(question_for(self.match, seat, self))
+        for question in self._open.copy():
             self.players[question.view.seat].ask(question)
 
     def answered(self, question: Question, move: Move, seconds: float) -> None:
@@ -76,11 +87,16 @@ class Play:
         if seconds > time.longest:
             time.longest = seconds
         self._open.remove(question)
-        if not self._faults and (deal := self.match.apply(seat, move)):
-            for each, player in enumerate(self.players):
-                if player.hears_deals:
-                    player.tell(self.match.keys[each], self.match.deal_result(deal, each))
+        if not self._faults:  # else the other voter has failed, and the match ends without this move
+            finished_deal = self.match.apply(seat, move)
+            if finished_deal:
+                self._tell_deal(finished_deal)
         self._go_on()
+
+    def _tell_deal(self, deal: Deal) -> None:
+        for seat, player in enumerate(self.players):
+            if player.hears_deals:
+                player.tell(self.match.keys[seat], self.match.deal_result(deal, seat))
 
     def failed(self, question: Question, failure: Failure) -> None:
         """The question may be one that was answered before: a second answer comes after the first."""
@@ -88,15 +104,19 @@ class Play:
             return
         if question in self._open:
             self._open.remove(question)
-        evidence = Evidence(question.id - question.match_id - 1, str(question.view), failure.answer, failure.output)
-        self._faults.setdefault(Fault(question.view.seat, failure.kind, failure.detail), evidence)
+        decisions_before = question.id - question.match_id - 1  # a seat's decision ids count up from its match id
+        evidence = Evidence(
+            decision=decisions_before, position=str(question.view), answer=failure.answer, output=failure.output
+        )
+        fault = Fault(question.view.seat, failure.kind, failure.detail)
+        self._faults.setdefault(fault, evidence)
         self._go_on()
 
     def abandon(self, seat: int, failure: Failure) -> None:
         """A person may leave out of turn. The match ends at once, whoever is being asked."""
         if not self.match.end:
-            self._open = [Question(self.match.decision_id(seat), self.match.keys[seat], self.match.view(seat), self)]
-            self.failed(self._open[0], failure)
+            self._open.clear()
+            self.failed(question_for(self.match, seat, self), failure)
 
     def _go_on(self) -> None:
         if self._open:  # both votes are awaited, since either may be the fault that counts
@@ -111,4 +131,4 @@ class Play:
             return
         for seat, player in enumerate(self.players):
             player.tell(match.keys[seat], match.result(seat))
-        self._finished(self)
+        self._on_finished(self)

@@ -1,6 +1,7 @@
 """The outside of a referee process, which local and cluster workers both wrap."""
 
 import contextlib
+import logging
 import os
 import pickle
 import subprocess
@@ -13,31 +14,38 @@ from arena.game.fixture import Fixture
 from arena.launcher.process import kill_marked, new_mark
 from arena.referee.messages import Ended, Event, Heat
 
-_STOP_S = 1.0
+log = logging.getLogger(__name__)
+
+_STOP_S = 1.0  # for a stopped referee to kill its bots and exit
+_STUCK_WRITE_S = 0.2
+_ERROR_BYTES_SHOWN = 2000
 
 
 class RefereeProcess:
+    """If Arena's debug log is on here, the referee's records are added to it while `events` is read."""
+
     def __init__(self, heat: Heat) -> None:
-        self._family = new_mark()
-        self._errors = tempfile.TemporaryFile()  # noqa: SIM115
-        self._lock = threading.Lock()
+        self._process_mark = new_mark()
+        self._stderr = tempfile.TemporaryFile()  # noqa: SIM115 (`events` closes it)
+        self._input_lock = threading.Lock()
+        command = [sys.executable, "-P", "-m", "arena.referee", self._process_mark]
+        if logging.getLogger("arena").isEnabledFor(logging.DEBUG):
+            command.append("--verbose")
         # Its own session keeps a terminal's Ctrl-C from reaching it or its bots, which would look like crashes.
         self._popen = subprocess.Popen(
-            [sys.executable, "-P", "-m", "arena.referee", self._family],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self._errors,
-            start_new_session=True,
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self._stderr, start_new_session=True
         )
+        log.debug("started a referee as process %d", self._popen.pid)
         self._send(heat)
 
     def add(self, fixtures: Sequence[Fixture] | None) -> None:
         """None says that no more will come."""
         self._send(fixtures)
 
-    def _send(self, order: object) -> None:
+    def _send(self, order: Heat | Sequence[Fixture] | None) -> None:
         assert self._popen.stdin is not None
-        with self._lock, contextlib.suppress(OSError, ValueError):  # it died or was stopped, which `events` reports
+        # An error means that it died or was stopped, which `events` reports.
+        with self._input_lock, contextlib.suppress(OSError, ValueError):
             self._popen.stdin.write(pickle.dumps(order))
             self._popen.stdin.flush()
 
@@ -45,29 +53,51 @@ class RefereeProcess:
         """Ends with `Ended`, when the referee and all its bots are gone."""
         assert self._popen.stdout is not None
         finished = False
-        with self._popen.stdout as pipe, self._errors, contextlib.suppress(EOFError, pickle.UnpicklingError):
+        with self._popen.stdout, self._stderr:
             try:
-                while not (finished := isinstance(event := pickle.load(pipe), Ended)):
+                for event in self._read_events():
+                    if isinstance(event, Ended):
+                        finished = True
+                        break
                     yield event
             finally:
                 self.stop()
                 self.wait()
-                self._errors.seek(max(0, self._errors.seek(0, os.SEEK_END) - 2000))
-                errors = self._errors.read().decode(errors="replace")
-        yield Ended(None if finished else f"the referee ended with status {self._popen.returncode}\n{errors}".strip())
+            log.debug("referee process %d ended with status %d", self._popen.pid, self._popen.returncode)
+            error = None if finished else self._describe_death()
+        yield Ended(error)
+
+    def _read_events(self) -> Iterator[Event]:
+        assert self._popen.stdout is not None
+        while True:
+            try:
+                message = pickle.load(self._popen.stdout)
+            except (EOFError, pickle.UnpicklingError):
+                return
+            if isinstance(message, logging.LogRecord):
+                logging.getLogger(message.name).handle(message)
+            else:
+                yield message
+
+    def _describe_death(self) -> str:
+        size = self._stderr.seek(0, os.SEEK_END)
+        self._stderr.seek(max(0, size - _ERROR_BYTES_SHOWN))
+        last_output = self._stderr.read().decode(errors="replace")
+        return f"the referee ended with status {self._popen.returncode}\n{last_output}".strip()
 
     def stop(self) -> None:
         """Close its input, upon which it kills its bots and exits. Unfinished matches are not recorded."""
         assert self._popen.stdin is not None
-        if self._lock.acquire(timeout=0.2):  # else a write is stuck, and `wait` will kill it
+        if self._input_lock.acquire(timeout=_STUCK_WRITE_S):  # else a write is stuck, and `wait` will kill it
             with contextlib.suppress(OSError):
                 self._popen.stdin.close()
-            self._lock.release()
+            self._input_lock.release()
 
     def wait(self) -> None:
         try:
             self._popen.wait(_STOP_S)
         except subprocess.TimeoutExpired:
             self._popen.kill()
-        if self._popen.wait():
-            kill_marked(self._family)
+        status = self._popen.wait()
+        if status != 0:  # it had no chance to kill its bots
+            kill_marked(self._process_mark)

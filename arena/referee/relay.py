@@ -1,9 +1,8 @@
 """Connects any bot to a distant referee. The bot dials a local socket; TLS, redialling and restarts happen here."""
 
 import asyncio
-import contextlib
+import logging
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,16 +11,22 @@ import grpc
 from arena.errors import ArenaError
 from arena.game.record import FaultKind
 from arena.launcher.program import Program
+from arena.progress import Connected, Redialling, Report, Restarting
 from arena.protocol import CHANNEL_OPTIONS, MAX_REQUEST_BYTES, PLAY_METHOD, VERSION
 from arena.protocol.v1.referee_pb2 import Hello, PlayRequest
+from arena.referee.host import open_host
 from arena.referee.launched import LaunchedLink
 from arena.referee.link import Unavailable
+from arena.referee.observer import OutputReporter
 from arena.referee.play import Failure
 from arena.referee.stream import Stream
-from arena.referee.venue import open_venue
 from arena.text import duration
 
+log = logging.getLogger(__name__)
+
 _REDIAL_S = 0.5
+_OUTPUT_EVERY_S = 0.2
+_FAREWELL_S = 2.0  # for the bot to save its work and exit
 _OPTIONS = [
     *CHANNEL_OPTIONS,
     ("grpc.keepalive_time_ms", 10_000),
@@ -30,9 +35,13 @@ _OPTIONS = [
     ("grpc.http2.max_pings_without_data", 0),
     ("grpc.use_local_subchannel_pool", 1),  # or a new channel would inherit the last one's growing back-off
 ]
-_Code = grpc.StatusCode
-_REFUSALS = (_Code.UNAUTHENTICATED, _Code.FAILED_PRECONDITION, _Code.ALREADY_EXISTS, _Code.UNIMPLEMENTED)
-_TLS_WORDS = ("ssl", "tls", "certificate", "peer name", "hostname")
+_REFUSALS = (
+    grpc.StatusCode.UNAUTHENTICATED,
+    grpc.StatusCode.FAILED_PRECONDITION,
+    grpc.StatusCode.ALREADY_EXISTS,
+    grpc.StatusCode.UNIMPLEMENTED,
+)
+_TLS_WORDS = ("ssl", "tls", "certificate", "peer name", "hostname")  # gRPC has no status code for a failed handshake
 
 
 @dataclass(frozen=True)
@@ -50,94 +59,104 @@ class Destination:
 
 
 class _Relay:
-    def __init__(self, link: LaunchedLink, to: Destination, say: Callable[[str], None]) -> None:
-        self._link, self._to, self._say = link, to, say
-        self._asked = False  # whether this process of the bot has been sent a frame
+    def __init__(self, link: LaunchedLink, destination: Destination, report: Report) -> None:
+        self._link = link
+        self._destination = destination
+        self._report = report
 
     async def run(self) -> None:
-        idle = False
-        while True:
-            stream = await self._link.connect(idle)
-            self._asked = False
-            failure = await self._stay_connected(stream)
-            if failure is None:
-                stream.close()
-                return
-            failure, idle = await self._link.drop(stream, failure), not self._asked
-            self._say(f"Restarting the bot: it {failure.detail}.")
+        stream = await self._link.connect()
+        while failure := await self._stay_connected(stream):
+            failure = await self._link.drop(stream, failure)
+            self._report(Restarting(failure.detail))
+            stream = await self._link.connect(last_unused=stream.frames_sent == 0)
+        stream.close()
 
     async def _stay_connected(self, stream: Stream) -> Failure | None:
         """Returns None when the tournament is over, or else why the bot must be restarted."""
-        address, since, told = self._to.address, time.monotonic(), False
+        destination = self._destination
+        give_up_at = time.monotonic() + destination.patience_s
+        reported = False
         while True:
             try:
-                async with self._to.channel() as channel:
+                async with destination.channel() as channel:
                     return await self._carry(channel, stream)
             except grpc.aio.AioRpcError as error:
-                code, details = error.code(), error.details() or ""
-            if code in _REFUSALS or (
-                self._to.tls and not self._asked and any(w in details.lower() for w in _TLS_WORDS)
-            ):
-                hint = (
-                    "" if code in _REFUSALS else "\nTLS failed: is --ca its certificate, and does that name this host?"
-                )
-                raise ArenaError(f"the referee at {address} cannot be joined: {code.name}: {details}{hint}")
-            if code is _Code.ABORTED:
+                code = error.code()
+                details = error.details() or ""
+            log.debug("the call to %s ended with %s", destination.address, code.name)
+            self._raise_if_refused(code, details, stream)
+            if code is grpc.StatusCode.ABORTED:
                 return Failure(FaultKind.PROTOCOL, f"was sent away by the referee ({details})")
-            if self._asked:  # its answer to the last frame must not reach the next connection
+            if stream.frames_sent:  # its answer to the last frame must not reach the next connection
                 return Failure(FaultKind.PROTOCOL, "lost its connection to the referee")
-            if time.monotonic() > since + self._to.patience_s:
-                raise ArenaError(f"no referee answered at {address} for {duration(self._to.patience_s)}: {details}")
-            if not told:
-                hint = "" if self._to.tls else " (if it uses TLS, give --ca or --tls)"
-                self._say(f"No referee answers at {address}{hint}; trying for {duration(self._to.patience_s)}.")
-            told = True
+            if time.monotonic() > give_up_at:
+                waited = duration(destination.patience_s)
+                raise ArenaError(f"no referee answered at {destination.address} for {waited}: {details}")
+            if not reported:
+                self._report(Redialling(destination.address, tls=destination.tls, patience_s=destination.patience_s))
+                reported = True
             await asyncio.sleep(_REDIAL_S)
 
+    def _raise_if_refused(self, code: grpc.StatusCode, details: str, stream: Stream) -> None:
+        """Dialling again would not help with these."""
+        message = f"the referee at {self._destination.address} cannot be joined: {code.name}: {details}"
+        if code in _REFUSALS:
+            raise ArenaError(message)
+        mentions_tls = any(word in details.lower() for word in _TLS_WORDS)
+        if self._destination.tls and mentions_tls and not stream.frames_sent:
+            raise ArenaError(f"{message}\nTLS failed: is --ca its certificate, and does that name this host?")
+
     async def _carry(self, channel: grpc.aio.Channel, stream: Stream) -> Failure | None:
-        hello = Hello(protocol_version=VERSION, token=self._to.token, max_decisions=stream.max_decisions)
-        hello.skip_deal_results = stream.skip_deal_results
+        """Pass messages both ways until the referee or the bot ends the call."""
         call: Any = channel.stream_stream(PLAY_METHOD)()
-
-        async def upward() -> None:
-            with contextlib.suppress(grpc.RpcError, asyncio.InvalidStateError):  # `downward` gets the status
-                await call.write(PlayRequest(hello=hello).SerializeToString())
-                while (reply := await stream.inbox.get()) is not None:
-                    await call.write(reply[: MAX_REQUEST_BYTES + 1])  # still too long, but the referee can say so
-                return
-            await asyncio.Future()
-
-        async def downward() -> None:
-            if await call.initial_metadata():
-                self._say(f"Connected to {self._to.address}.")
-            async for frame in call:
-                self._asked = True
-                stream.send(frame)
-
-        up, down = asyncio.create_task(upward()), asyncio.create_task(downward())
+        replies = asyncio.create_task(self._pass_replies(stream, call))
+        frames = asyncio.create_task(self._pass_frames(call, stream))
         try:
-            await asyncio.wait([up, down], return_when=asyncio.FIRST_COMPLETED)
-            return down.result() if down.done() else Failure(FaultKind.CRASH, "closed its stream")
+            await asyncio.wait([replies, frames], return_when=asyncio.FIRST_COMPLETED)
+            if not frames.done():
+                return Failure(FaultKind.CRASH, "closed its stream")
+            frames.result()  # raises, unless the referee ended the call with OK
+            return None
         finally:
-            up.cancel()
-            down.cancel()
+            replies.cancel()
+            frames.cancel()
+
+    async def _pass_replies(self, stream: Stream, call: Any) -> None:
+        """Returns only if the bot closes its stream."""
+        hello = Hello(
+            protocol_version=VERSION,
+            token=self._destination.token,
+            max_decisions=stream.max_decisions,
+            skip_deal_results=stream.skip_deal_results,
+        )
+        try:
+            await call.write(PlayRequest(hello=hello).SerializeToString())
+            while (reply := await stream.inbox.get()) is not None:
+                await call.write(reply[: MAX_REQUEST_BYTES + 1])  # still too long, but the referee can say so
+        except (grpc.RpcError, asyncio.InvalidStateError):
+            await asyncio.Future()  # wait to be cancelled: `_pass_frames` gets the call's status
+
+    async def _pass_frames(self, call: Any, stream: Stream) -> None:
+        if await call.initial_metadata():
+            self._report(Connected(self._destination.address))
+        async for frame in call:
+            stream.send(frame)
 
 
-async def relay(
-    program: Program, to: Destination, start_s: float, say: Callable[[str], None], show: Callable[[str], None]
-) -> None:
-    """Returns when the tournament is over. `show` gets the bot's output."""
-    async with open_venue(cores=1) as venue:
-        link = LaunchedLink(venue, program, start_s, show)
-        playing = asyncio.create_task(_Relay(link, to, say).run())
+async def relay(program: Program, destination: Destination, start_s: float, report: Report) -> None:
+    """Returns when the tournament is over."""
+    async with open_host(cores=1) as host:
+        link = LaunchedLink(host, program, start_s=start_s, observer=OutputReporter(report))
+        playing = asyncio.create_task(_Relay(link, destination, report).run())
         try:
             while not playing.done():
-                await asyncio.wait([playing], timeout=0.2)
-                link.flush_log()
+                await asyncio.wait([playing], timeout=_OUTPUT_EVERY_S)
+                link.flush_output()
             playing.result()
-            await link.close(2)
+            await link.close(wait_s=_FAREWELL_S)
         except Unavailable as error:
             raise ArenaError(f"the bot {error.reason}\n    command: {program}") from None
         finally:
             playing.cancel()
-            await link.close(0)
+            await link.close(wait_s=0)

@@ -2,53 +2,65 @@
 
 import asyncio
 import contextlib
-from collections.abc import Callable
+import logging
 
 import grpc
 
-from arena.game.record import FaultKind
 from arena.protocol.limits import Limits
-from arena.referee.clock import Clock
-from arena.referee.gate import Gate
+from arena.referee.host import BotHost
 from arena.referee.link import Link, Unavailable
+from arena.referee.observer import BotObserver
 from arena.referee.play import Failure
 from arena.referee.stream import Stream
 from arena.text import duration
 
+log = logging.getLogger(__name__)
+
 
 class RemoteLink(Link):
-    def __init__(self, gate: Gate, clock: Clock, token: str, limits: Limits, moved: Callable[[bool], None]) -> None:
-        self.core, self.present = contextlib.nullcontext(), False
-        self._gate, self._clock, self._token, self._limits, self._moved = gate, clock, token, limits, moved
+    def __init__(self, host: BotHost, token: str, *, limits: Limits, observer: BotObserver, name: str) -> None:
+        self.name = name
+        self.core = contextlib.nullcontext()  # it thinks on its own machine
+        self.present = False
+        self._server = host.server
+        self._clock = host.clock
+        self._token = token
+        self._limits = limits
+        self._observer = observer
         self._stream: Stream | None = None
-        self._arrived = asyncio.Event()
-        self._left = clock.now()
-        gate.expect(token, self._enter)
+        self._new_stream = asyncio.Event()
+        self._presence_changed_at = host.clock.now()
+        host.server.expect(token, self._on_hello)
 
-    def _enter(self, stream: Stream) -> None:
+    def _on_hello(self, stream: Stream) -> None:
         if self._stream:  # perhaps a dead connection that nobody has noticed yet
             self._stream.close(grpc.StatusCode.ALREADY_EXISTS, "another connection with this token took over")
         self._stream = stream
-        self._arrived.set()
+        self._new_stream.set()
         self._set_present(True)
 
     def _set_present(self, present: bool) -> None:
-        if present != self.present:
-            self.present, self._left = present, self._clock.now()
-            self._moved(present)
+        if present == self.present:
+            return
+        log.debug("%s is %s", self.name, "connected" if present else "away")
+        self.present = present
+        self._presence_changed_at = self._clock.now()
+        self._observer.presence_changed(present)
 
     async def _returns_within(self, seconds: float) -> bool:
+        """The time counts from when the bot left."""
+        seconds_left = self._presence_changed_at + seconds - self._clock.now()
         with contextlib.suppress(TimeoutError):
-            async with self._clock.limit(self._left + seconds - self._clock.now()):
-                await self._arrived.wait()
-        return self._arrived.is_set()
+            async with self._clock.limit(seconds_left):
+                await self._new_stream.wait()
+        return self._new_stream.is_set()
 
-    async def connect(self, idle: bool) -> Stream:
+    async def connect(self, *, last_unused: bool = False) -> Stream:
         if not await self._returns_within(self._limits.absence):
-            self._gate.forget(self._token)
+            self._server.forget(self._token)
             raise Unavailable(f"was away for {duration(self._limits.absence)}")
         assert self._stream is not None
-        self._arrived.clear()
+        self._new_stream.clear()
         return self._stream
 
     async def drop(self, stream: Stream, failure: Failure) -> Failure:
@@ -58,9 +70,10 @@ class RemoteLink(Link):
             self._set_present(False)
         return failure
 
-    async def excuses(self, failure: Failure) -> bool:
-        return failure.kind is FaultKind.CRASH and await self._returns_within(self._limits.grace)
+    async def comes_back(self) -> bool:
+        return await self._returns_within(self._limits.grace)
 
     async def close(self, wait_s: float) -> None:
+        # With no time to wait, the heat was stopped. An OK would tell the bot that the tournament is over.
         if self._stream and wait_s:
             self._stream.close()

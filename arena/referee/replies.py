@@ -1,57 +1,94 @@
 """Checks a bot's reply against the frame that it answers."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from google.protobuf.message import DecodeError
 
 from arena.game.moves import Move
 from arena.game.record import FaultKind
 from arena.protocol import MAX_REQUEST_BYTES
-from arena.protocol.v1.referee_pb2 import PlayRequest
+from arena.protocol.v1.referee_pb2 import Answer, PlayRequest
 from arena.referee.play import Failure, Question
 
+_BYTES_QUOTED = 60
 
-class Verdict(NamedTuple):
+
+@dataclass(frozen=True, kw_only=True)
+class CheckedReply:
     moves: Sequence[Move] = ()  # for the frame's first decisions
     failure: Failure | None = None
     culprit: Question | None = None  # the decision that caused the failure, if the reply shows which
 
 
-def _broken(detail: str, answer: str = "") -> Failure:
-    return Failure(FaultKind.PROTOCOL, detail, answer)
+def no_reply(limit_s: float) -> Failure:
+    return Failure(FaultKind.TIMEOUT, f"gave no answer within {limit_s:g} s")
 
 
-def check_reply(data: bytes | None, frame: Sequence[Question], earlier: Sequence[Question]) -> Verdict:
-    """`data` is None if the stream ended; `earlier` are the decisions that the last reply answered."""
-    if data is None:
-        return Verdict(failure=Failure(FaultKind.CRASH, "lost its connection"))
-    if len(data) > MAX_REQUEST_BYTES:
-        return Verdict(failure=_broken("sent a message over the limit of 1 MiB", f"{len(data):,} bytes"))
-    try:
-        request = PlayRequest.FromString(data)
-    except DecodeError:
-        request = PlayRequest()
-    if not request.HasField("reply"):
-        return Verdict(failure=_broken("sent something other than a PlayRequest with a Reply", repr(data[:60])))
-    answers = request.reply.answers[: len(frame) + 1]
+def check_reply(message: bytes | None, frame: Sequence[Question], last_answered: Sequence[Question]) -> CheckedReply:
+    """`message` is None if the stream ended. `last_answered` are the decisions of the reply before this one."""
+    request = _parse(message)
+    if isinstance(request, Failure):
+        return CheckedReply(failure=request)
+    answers = request.reply.answers[: len(frame) + 1]  # one answer too many is enough to show the fault
     if frame and not answers:
-        return Verdict((), _broken("replied without answering the frame's first decision"), frame[0])
+        failure = _protocol_failure("replied without answering the frame's first decision")
+        return CheckedReply(failure=failure, culprit=frame[0])
     moves: list[Move] = []
     for question, answer in zip(frame, answers, strict=False):
         if answer.decision_id != question.id:
             break
+        legal = question.view.legal
         try:
-            moves.append(question.view.legal[answer.move_index])
+            moves.append(legal[answer.move_index])
         except IndexError:
-            detail = f"chose none of the {len(question.view.legal)} legal moves"
-            return Verdict(moves, Failure(FaultKind.ILLEGAL, detail, f"index {answer.move_index}"), question)
+            detail = f"chose none of the {len(legal)} legal moves"
+            failure = Failure(FaultKind.ILLEGAL, detail, answer=f"index {answer.move_index}")
+            return CheckedReply(moves=moves, failure=failure, culprit=question)
     if len(moves) == len(answers):
-        return Verdict(moves)
-    stray = answers[len(moves)]
+        return CheckedReply(moves=moves)
+    return _check_stray_answer(answers[len(moves)], moves, frame, last_answered)
+
+
+def check_unasked(message: bytes | None, last_answered: Sequence[Question]) -> CheckedReply:
+    """A message that came while no frame was open is always a failure."""
+    reply = check_reply(message, frame=(), last_answered=last_answered)
+    return reply if reply.failure else CheckedReply(failure=_protocol_failure("replied twice"))
+
+
+def _parse(message: bytes | None) -> PlayRequest | Failure:
+    if message is None:
+        return Failure(FaultKind.CRASH, "lost its connection")
+    if len(message) > MAX_REQUEST_BYTES:
+        return _protocol_failure("sent a message over the limit of 1 MiB", answer=f"{len(message):,} bytes")
+    try:
+        request = PlayRequest.FromString(message)
+    except DecodeError:
+        request = PlayRequest()
+    if not request.HasField("reply"):
+        quoted = repr(message[:_BYTES_QUOTED])
+        return _protocol_failure("sent something other than a PlayRequest with a Reply", answer=quoted)
+    return request
+
+
+def _check_stray_answer(
+    stray: Answer, moves: Sequence[Move], frame: Sequence[Question], last_answered: Sequence[Question]
+) -> CheckedReply:
+    """`stray` follows the good answers, which gave `moves`, and is not for the decision that was due."""
     quoted = f"index {stray.move_index} for decision {stray.decision_id}"
-    for question in (*frame[: len(moves)], *earlier):
+    answered, unanswered = frame[: len(moves)], frame[len(moves) :]
+    for question in (*answered, *last_answered):
         if question.id == stray.decision_id:
-            return Verdict(moves, _broken("answered a decision twice", quoted), question)
-    culprit = frame[min(len(moves), len(frame) - 1)] if frame else None
-    return Verdict(moves, _broken("answered a decision other than the one that was due", quoted), culprit)
+            failure = _protocol_failure("answered a decision twice", answer=quoted)
+            return CheckedReply(moves=moves, failure=failure, culprit=question)
+    culprit = None
+    if unanswered:
+        culprit = unanswered[0]
+    elif answered:
+        culprit = answered[-1]
+    failure = _protocol_failure("answered a decision other than the one that was due", answer=quoted)
+    return CheckedReply(moves=moves, failure=failure, culprit=culprit)
+
+
+def _protocol_failure(detail: str, answer: str = "") -> Failure:
+    return Failure(FaultKind.PROTOCOL, detail, answer=answer)

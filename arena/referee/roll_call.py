@@ -14,24 +14,29 @@ from arena.referee.process import RefereeProcess
 
 
 def make_ready(entries: Sequence[Entry], limits: Limits, report: Report) -> tuple[dict[str, Program], list[Broken]]:
-    programs, broken = build_all(entries, report)
+    """The program of each bot that could be built, and the bots that cannot be built or started."""
+    programs, not_built = build_all(entries, report)
     report(StartingBots(len(programs)))
-    return programs, broken + _roll_call(programs, limits)
+    failures = _try_starting(programs, limits)
+    not_started = []
+    for name, program in programs.items():
+        if failure := failures.get(program):
+            output = failure.output or "(no output)"
+            not_started.append(Broken(name, failure.reason, details=f"command: {program}\n{output}"))
+    return programs, not_built + not_started
 
 
-def _roll_call(programs: Mapping[str, Program], limits: Limits) -> list[Broken]:
-    spokesmen = {program: name for name, program in programs.items()}  # copies of one program answer as one
-    heat = Heat(Rules(), limits, {name: program for program, name in spokesmen.items()}, cores(), roll_call=True)
-    missing: dict[Program, Withdrawn] = {}
+def _try_starting(programs: Mapping[str, Program], limits: Limits) -> dict[Program, Withdrawn]:
+    """Why each program that did not start failed. One that is entered under several names is tried once."""
+    one_name_each = {program: name for name, program in programs.items()}
+    distinct = {name: program for program, name in one_name_each.items()}
+    heat = Heat(rules=Rules(), limits=limits, programs=distinct, cores=cores(), roll_call=True)
+    failures = {}
     for event in RefereeProcess(heat).events():
         if isinstance(event, Withdrawn):
-            missing[programs[event.bot]] = event
+            failures[programs[event.bot]] = event
         elif isinstance(event, Refused):
             raise ArenaError(event.reason)
         elif isinstance(event, Ended) and event.error:
             raise ArenaError(event.error)
-    return [
-        Broken(name, missing[program].reason, f"command: {program}\n{missing[program].output or '(no output)'}")
-        for name, program in programs.items()
-        if program in missing
-    ]
+    return failures

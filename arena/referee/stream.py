@@ -11,21 +11,26 @@ from arena.protocol.v1.referee_pb2 import Hello
 
 class Stream:
     def __init__(self, hello: Hello) -> None:
-        self.max_decisions, self.skip_deal_results = max(1, hello.max_decisions), hello.skip_deal_results
+        self.max_decisions = max(1, hello.max_decisions)
+        self.skip_deal_results = hello.skip_deal_results
+        self.frames_sent = 0
         # Small, so that a flood of messages is held back by flow control. None marks the end of the stream.
-        self.inbox: asyncio.Queue[bytes | None] = asyncio.Queue(2)
+        self.inbox: asyncio.Queue[bytes | None] = asyncio.Queue(maxsize=2)
         self.on_message: Callable[[], None] = lambda: None
-        self.ended = asyncio.Event()
         self._outbox: asyncio.Queue[bytes | None] = asyncio.Queue()
-        self._status = (grpc.StatusCode.OK, "")
+        self._status_code = grpc.StatusCode.OK
+        self._status_details = ""
         self._closed = False
 
     def send(self, frame: bytes) -> None:
+        self.frames_sent += 1
         self._outbox.put_nowait(frame)
 
     def close(self, code: grpc.StatusCode = grpc.StatusCode.OK, details: str = "") -> None:
         if not self._closed:
-            self._closed, self._status = True, (code, details)
+            self._closed = True
+            self._status_code = code
+            self._status_details = details
             self._outbox.put_nowait(None)
 
     async def carry(self, context: Any) -> None:
@@ -34,13 +39,12 @@ class Stream:
         try:
             while (frame := await self._outbox.get()) is not None:
                 await context.write(frame)
-            context.set_code(self._status[0])
-            context.set_details(self._status[1])
+            context.set_code(self._status_code)
+            context.set_details(self._status_details)
         except grpc.aio.BaseError:
             pass  # the bot went away during a write
         finally:
             reader.cancel()
-            self.ended.set()
             if not self.inbox.full():
                 self.inbox.put_nowait(None)
             self.on_message()

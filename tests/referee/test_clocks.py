@@ -2,7 +2,7 @@ import pytest
 
 from arena.game.rules import Rules
 from arena.referee.clock import Clock
-from arena.referee.flight import MATCH_S, MOST, Flight
+from arena.referee.concurrency import MATCH_S, MAX_MATCHES, Concurrency
 from tests.support import bad, export, play_heat, running, stored, tournament_file, wait_for
 
 ONE_DEAL = Rules.of(deal_limit=1)
@@ -42,16 +42,19 @@ def test_eight_bots_that_burn_half_their_limit_have_no_timeout(tmp_path):
 
 
 def settle(seconds_a_round):
-    """The limit that a Flight reaches, given how long one decision in each of N matches takes."""
-    flight, now, answered = Flight(1, 0.0), 0.0, 0
+    """The limit that is reached, given how long one decision in each of N matches takes."""
+    concurrency = Concurrency(minimum=1, now=0.0)
+    now = 0.0
+    decisions = 0
     for _ in range(2000):
-        now, answered = now + seconds_a_round(flight.limit), answered + flight.limit
-        flight.update(now, answered, flight.limit)
-    return flight.limit
+        now += seconds_a_round(concurrency.limit)
+        decisions += concurrency.limit
+        concurrency.update(now, decisions=decisions, matches=concurrency.limit)
+    return concurrency.limit
 
 
-def test_the_matches_in_flight_follow_the_bots_speed():
-    assert settle(lambda flying: 0.2 * flying) <= 2
-    assert settle(lambda flying: 0.001 * flying) == round(MATCH_S / 0.75)
-    assert settle(lambda flying: 0.001 + 0.00002 * flying) == MOST
-    assert settle(lambda flying: 0.05 + 0.00002 * flying) == MOST  # far away, but quick
+def test_the_matches_played_at_once_follow_the_bots_speed():
+    assert settle(lambda matches: 0.2 * matches) <= 2
+    assert settle(lambda matches: 0.001 * matches) == round(MATCH_S / 0.75)
+    assert settle(lambda matches: 0.001 + 0.00002 * matches) == MAX_MATCHES
+    assert settle(lambda matches: 0.05 + 0.00002 * matches) == MAX_MATCHES  # far away, but quick

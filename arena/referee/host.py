@@ -1,0 +1,44 @@
+"""Sets up and takes down what the bots of one referee share: a server, a clock and the cores."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from arena.launcher.process import kill_marked, new_mark
+from arena.launcher.sockets import socket_folder
+from arena.referee.clock import Clock
+from arena.referee.server import BotServer
+
+
+@dataclass(frozen=True, kw_only=True)
+class BotHost:
+    server: BotServer
+    clock: Clock
+    socket_folder: str
+    address: str  # that launched bots dial
+    cores: asyncio.Semaphore  # a launched bot holds one while it starts or thinks
+    process_mark: str  # by which the bots' processes are found and killed
+
+
+@asynccontextmanager
+async def open_host(*, cores: int, process_mark: str | None = None) -> AsyncIterator[BotHost]:
+    process_mark = process_mark or new_mark()
+    clock = Clock()
+    server = BotServer(clock)
+    ticking = asyncio.create_task(clock.run())
+    with socket_folder() as folder:
+        try:
+            address = await server.open_socket(folder)
+            yield BotHost(
+                server=server,
+                clock=clock,
+                socket_folder=folder,
+                address=address,
+                cores=asyncio.Semaphore(cores),
+                process_mark=process_mark,
+            )
+        finally:
+            kill_marked(process_mark)
+            ticking.cancel()
+            await server.close()

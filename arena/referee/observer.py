@@ -1,0 +1,31 @@
+"""Hears what happens to one bot, apart from its moves."""
+
+from arena.progress import BotPrinted, Report
+from arena.referee.link import Unavailable
+from arena.referee.play import Failure, Question
+
+
+class BotObserver:
+    """Ignores everything. A subclass overrides what it wants to hear."""
+
+    def bot_printed(self, text: str) -> None:
+        """A launched bot wrote to either of its output streams."""
+
+    def bot_failed(self, failure: Failure, question: Question | None) -> None:
+        """Any failure, also one that costs no match, with the likeliest decision."""
+
+    def bot_withdrawn(self, error: Unavailable) -> None:
+        """It cannot be reached, and forfeits all its matches from now on."""
+
+    def presence_changed(self, present: bool) -> None:
+        """A remote bot came or went."""
+
+
+class OutputReporter(BotObserver):
+    """Passes on what the bot prints, for an author who is watching."""
+
+    def __init__(self, report: Report) -> None:
+        self._report = report
+
+    def bot_printed(self, text: str) -> None:
+        self._report(BotPrinted(text))
