@@ -10,10 +10,25 @@ from typing import Any
 from arena.errors import InputError, suggest
 
 MAX_FILE_BYTES = 2**20
-_CAPITAL_BOOLEAN = re.compile(r"^(\s*[\w.-]+\s*=\s*)(true|false)\b", re.IGNORECASE | re.MULTILINE)
+_LINE_WIDTH = 200  # characters of a faulty line that are shown
+_DOS_END_OF_FILE = "\x1a"
+_CAPITAL_BOOLEAN = re.compile(r"^(?P<key>\s*[\w.-]+\s*=\s*)(?P<value>true|false)\b", re.IGNORECASE | re.MULTILINE)
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    text = _read_text(path)
+    with_plain_booleans = _CAPITAL_BOOLEAN.sub(lambda found: found["key"] + found["value"].lower(), text)
+    try:
+        return tomllib.loads(with_plain_booleans)
+    except RecursionError:
+        raise InputError(f"{path}: its lists or tables are nested too deeply") from None
+    except ValueError as error:
+        line = _faulty_line(text, str(error))
+        fix = _likely_fix(line, str(error))
+        raise InputError(f"{path}: not valid TOML: {error}\n    {line}\n{fix}") from None
+
+
+def _read_text(path: Path) -> str:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
@@ -21,42 +36,41 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise InputError(f"{path}: cannot read this file: {error.strerror}") from None
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"{path}: this file is over the limit of 1 MiB; is it the right one?")
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
+        text = data.decode("utf-16" if is_utf16 else "utf-8-sig")
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}: line {line} is not UTF-8 text; save the file as UTF-8") from None
-    text = re.sub(r"\r\n?", "\n", text).rstrip("\x1a")
-    try:
-        return tomllib.loads(_CAPITAL_BOOLEAN.sub(lambda found: found[1] + found[2].lower(), text))
-    except RecursionError:
-        raise InputError(f"{path}: its lists or tables are nested too deeply") from None
-    except ValueError as error:
-        raise InputError(f"{path}: not valid TOML: {error}{_mend(text, str(error))}") from None
+        line_number = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}: line {line_number} is not UTF-8 text; save the file as UTF-8") from None
+    return re.sub(r"\r\n?", "\n", text).rstrip(_DOS_END_OF_FILE)
 
 
-def _mend(text: str, error: str) -> str:
-    number = re.search(r"at line (\d+)", error)
-    line = text.split("\n")[int(number[1]) - 1 if number else -1].strip()[:200]
+def _faulty_line(text: str, error: str) -> str:
+    """The line that tomllib's message names, or else the last."""
+    lines = text.split("\n")
+    named = re.search(r"at line (\d+)", error)
+    line = lines[int(named[1]) - 1] if named else lines[-1]
+    return line.strip()[:_LINE_WIDTH]
+
+
+def _likely_fix(line: str, error: str) -> str:
     if re.search("[“”„‘’«»]", line):
-        mend = 'use straight quotes, "like this"'
-    elif "\\" in line:
-        mend = "write / between folders, or put the text in 'single quotes'"
-    elif "\xa0" in line:
-        mend = "replace the no-break space with a plain one"
-    elif "overwrite" in error or "twice" in error:
-        mend = "give each key once, and start each bot with [[bots]]"
-    else:
-        mend = 'write key = value, with text in "quotes"'
-    return f"\n    {line}\n{mend}"
+        return 'use straight quotes, "like this"'
+    if "\\" in line:
+        return "write / between folders, or put the text in 'single quotes'"
+    if "\xa0" in line:
+        return "replace the no-break space with a plain one"
+    if "overwrite" in error or "twice" in error:
+        return "give each key once, and start each bot with [[bots]]"
+    return 'write key = value, with text in "quotes"'
 
 
-def checked_table(table: object, keys: Collection[str], where: str) -> dict[str, Any]:
-    """The table with its keys in lower case. `where` starts each message."""
-    if not isinstance(table, dict):
-        raise InputError(f"{where}: expected a table of keys, not {table!r:.80}")
+def checked_table(section: object, keys: Collection[str], where: str) -> dict[str, Any]:
+    """A section of a file (TOML calls it a table), with its keys in lower case. `where` starts each message."""
+    if not isinstance(section, dict):
+        raise InputError(f"{where}: expected a table of keys, not {section!r:.80}")
     checked = {}
-    for written, value in table.items():
+    for written, value in section.items():
         key = written.strip().lower().replace("-", "_")
         if key not in keys:
             raise InputError(f"{where}: unknown key {written!r:.80}; {suggest(key, keys)}")

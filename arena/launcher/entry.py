@@ -40,29 +40,34 @@ class Broken:
 
 class BrokenBots(ArenaError):
     def __init__(self, broken: list[Broken]) -> None:
-        super().__init__(
-            "\n\n".join([f"{count(len(broken), 'bot')} cannot start, so nothing was played", *map(str, broken)])
-        )
+        heading = f"{count(len(broken), 'bot')} cannot start, so nothing was played"
+        paragraphs = [heading, *(str(bot) for bot in broken)]
+        super().__init__("\n\n".join(paragraphs))
 
 
 def build_all(entries: Sequence[Entry], report: Report) -> tuple[dict[str, Program], list[Broken]]:
-    if entries and entries[0].sandbox:
+    """The programs by name, and the bots that could not be built."""
+    if entries and entries[0].sandbox:  # all have a sandbox, or none has
         entries[0].sandbox.check()
     programs: dict[str, Program] = {}
     broken = []
-    built: dict[str, Program] = {}  # by content hash: copies of one folder share a build
+    builds: dict[str, Program] = {}
     for entry in entries:
         name = entry.source.name
         try:
-            if not needs_build(entry.source):
-                programs[name] = prepare(entry.source, entry.workshop, entry.sandbox)
-                continue
-            if entry.content_hash not in built:
-                report(Building(name))
-                built[entry.content_hash] = prepare(entry.source, entry.workshop, entry.sandbox)
-            programs[name] = built[entry.content_hash]
+            programs[name] = _program_of(entry, builds, report)
         except BuildError as error:
             broken.append(Broken(name, error.reason, error.details))
         except InputError as error:
-            broken.append(Broken(name, UNUSABLE, str(error)))
+            broken.append(Broken(name, UNUSABLE, details=str(error)))
     return programs, broken
+
+
+def _program_of(entry: Entry, builds: dict[str, Program], report: Report) -> Program:
+    """`builds` holds those made so far by content hash, so that copies of one folder share a build."""
+    if not needs_build(entry.source):
+        return prepare(entry.source, entry.workshop, entry.sandbox)
+    if entry.content_hash not in builds:
+        report(Building(entry.source.name))
+        builds[entry.content_hash] = prepare(entry.source, entry.workshop, entry.sandbox)
+    return builds[entry.content_hash]

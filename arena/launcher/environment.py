@@ -6,7 +6,7 @@ import re
 import shutil
 import sys
 import tomllib
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -24,65 +24,94 @@ def cache_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "arena"
 
 
-def _wanted(folder: Path) -> tuple[list[str], bytes] | None:
-    """pip's arguments, and the text that they stand for."""
-    if (folder / "requirements.txt").is_file():
-        return ["-r", "requirements.txt"], (folder / "requirements.txt").read_bytes()
-    if not (path := folder / "pyproject.toml").is_file():
+@dataclass(frozen=True)
+class _Requirements:
+    pip_arguments: list[str]  # empty if there is nothing to install
+    text: bytes  # as the author wrote them
+
+
+def _requirements(folder: Path) -> _Requirements | None:
+    """None if the bot asks for no environment of its own."""
+    listing = folder / "requirements.txt"
+    if listing.is_file():
+        return _Requirements(pip_arguments=["-r", listing.name], text=listing.read_bytes())
+    pyproject = folder / "pyproject.toml"
+    if not pyproject.is_file():
         return None
     try:
-        listed = list(map(str, tomllib.loads(path.read_text("utf-8-sig")).get("project", {}).get("dependencies", [])))
+        project = tomllib.loads(pyproject.read_text("utf-8-sig")).get("project", {})
+        dependencies = [str(dependency) for dependency in project.get("dependencies", [])]
     except (ValueError, AttributeError, TypeError) as error:
-        raise InputError(f"{path}: cannot read its [project] dependencies: {error}") from None
-    return ["--", *listed] if listed else [], "\n".join(listed).encode()
+        raise InputError(f"{pyproject}: cannot read its [project] dependencies: {error}") from None
+    pip_arguments = ["--", *dependencies] if dependencies else []
+    return _Requirements(pip_arguments, text="\n".join(dependencies).encode())
 
 
 def needs_environment(folder: Path) -> bool:
-    return _wanted(folder) is not None
+    return _requirements(folder) is not None
 
 
 def with_environment(program: Program) -> Program:
     """The program, set to use its folder's own environment if it asks for one."""
-    folder = Path(program.directory)
-    if not (wanted := _wanted(folder)):
+    requirements = _requirements(Path(program.directory))
+    if requirements is None:
         return program
-    arguments, text = wanted
-    # An untrusted bot shares its environment with no other, since installing runs its code.
-    own_files = content_hash(folder) if program.sandbox or _NAMES_A_FILE.search(text) else ""
-    identity = repr((text, own_files, bool(program.sandbox), sys.version, __version__, _sdk_parts()))
-    home = cache_folder() / "environments" / hashlib.sha256(identity.encode()).hexdigest()[:24]
+    home = cache_folder() / "environments" / _cache_key(program, requirements)
     program = replace(program, python_bin=str(home / "bin"))
     with once(home) as needed:
         if needed:
-            shutil.rmtree(home, ignore_errors=True)
-            run_step(Program((sys.executable, "-I", "-m", "venv", str(home)), str(home.parent)), "venv")
-            _lend_sdk(home)
-            if arguments:
-                pip = ("python", "-I", "-m", "pip", "install", "--no-input", *arguments)
-                run_step(program.build_step(pip, str(home)), "pip")
+            _make_environment(home, program, requirements)
     return program
 
 
+def _cache_key(program: Program, requirements: _Requirements) -> str:
+    """Bots with the same key share an environment."""
+    sandboxed = program.sandbox is not None
+    # An untrusted bot shares its environment with no other, since installing runs its code.
+    depends_on_own_files = sandboxed or _NAMES_A_FILE.search(requirements.text)
+    own_files = content_hash(Path(program.directory)) if depends_on_own_files else ""
+    identity = repr((requirements.text, own_files, sandboxed, sys.version, __version__, _sdk_parts()))
+    return hashlib.sha256(identity.encode()).hexdigest()[:24]
+
+
+def _make_environment(home: Path, program: Program, requirements: _Requirements) -> None:
+    shutil.rmtree(home, ignore_errors=True)
+    venv = (sys.executable, "-I", "-m", "venv", str(home))
+    run_step(Program(venv, directory=str(home.parent)), "venv")
+    _link_sdk(home)
+    if requirements.pip_arguments:
+        pip = ("python", "-I", "-m", "pip", "install", "--no-input", *requirements.pip_arguments)
+        run_step(program.build_step(pip, writes_to=str(home)), "pip")
+
+
 def site_packages(program: Program) -> Path:
-    return next(Path(program.python_bin).parent.glob("lib/python*/site-packages"))
+    return _site_packages_in(Path(program.python_bin).parent)
+
+
+def _site_packages_in(home: Path) -> Path:
+    return next(home.glob("lib/python*/site-packages"))
 
 
 def _sdk_parts() -> dict[str, Path]:
+    """Where the SDK and each of its libraries are installed, by the path that Python imports them from."""
     parts = {}
     for name in _SDK_MODULES:
         if spec := find_spec(name):
-            path = Path(next(iter(spec.submodule_search_locations or [str(spec.origin)])))
+            package_folders = list(spec.submodule_search_locations or [])
+            path = Path(package_folders[0] if package_folders else str(spec.origin))
             parts[name.replace(".", "/") + path.suffix] = path
     return parts
 
 
-def _lend_sdk(home: Path) -> None:
+def _link_sdk(home: Path) -> None:
     """Link the SDK and its libraries in behind the bot's own packages, which may bring other versions of them."""
+    sdk = home / "sdk"
     for name, path in _sdk_parts().items():
-        (home / "sdk" / name).parent.mkdir(parents=True, exist_ok=True)
-        (home / "sdk" / name).symlink_to(path)
-    packages = next(home.glob("lib/python*/site-packages"))
-    (packages / "arena-sdk.pth").write_text(f"{os.path.relpath(home / 'sdk', packages)}\n")
+        link = sdk / name
+        link.parent.mkdir(parents=True, exist_ok=True)
+        link.symlink_to(path)
+    packages = _site_packages_in(home)
+    (packages / "arena-sdk.pth").write_text(f"{os.path.relpath(sdk, packages)}\n")
     # So that pip takes a requirement of Arena itself as met, and fetches no stranger's package of that name.
     record = packages / f"thousand_arena-{__version__}.dist-info"
     record.mkdir()

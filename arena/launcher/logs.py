@@ -7,10 +7,13 @@ LOG_CAP = 2**20  # bytes
 
 def append_log(path: Path, text: str) -> None:
     path.parent.mkdir(exist_ok=True)
-    data = text.encode()
-    if (path.stat().st_size if path.exists() else 0) + len(data) <= LOG_CAP:
+    added = text.encode()
+    old_size = path.stat().st_size if path.exists() else 0
+    if old_size + len(added) <= LOG_CAP:
         with path.open("ab") as file:
-            file.write(data)
-    else:
-        end = ((path.read_bytes() if path.exists() else b"") + data)[-LOG_CAP // 2 :]
-        path.write_bytes(b"[earlier output was cut]\n" + end.decode(errors="ignore").encode())
+            file.write(added)
+        return
+    old = path.read_bytes() if old_size else b""
+    kept = (old + added)[-LOG_CAP // 2 :]  # only half, so that the next line does not cut it again
+    whole_characters = kept.decode(errors="ignore").encode()
+    path.write_bytes(b"[earlier output was cut]\n" + whole_characters)

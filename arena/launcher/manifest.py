@@ -8,13 +8,14 @@ from arena.launcher.source import split_command
 from arena.toml import checked_table, read_toml
 
 MANIFEST = "bot.toml"
+_DEFAULT_RUN = ("python", "bot.py")
 
 
 @dataclass(frozen=True)
 class Manifest:
-    run: tuple[str, ...] = ("python", "bot.py")
-    build: tuple[str, ...] = ()
-    ignore: tuple[str, ...] = ()  # patterns of names that are not the bot's source, such as build output
+    run: tuple[str, ...]
+    build: tuple[str, ...]
+    ignore: tuple[str, ...]  # patterns of names that are not the bot's source, such as build output
 
 
 def words_of(value: object) -> tuple[str, ...]:
@@ -28,19 +29,18 @@ def words_of(value: object) -> tuple[str, ...]:
 
 def read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST
-    table = checked_table(read_toml(path), ("run", "build", "ignore"), str(path)) if path.exists() else {}
-    fields = {}
-    for key, value in table.items():
-        try:
-            fields[key] = (
-                ("sh", "-c", value) if key == "build" and isinstance(value, str) and value else words_of(value)
-            )
-        except InputError as error:
-            raise InputError(f"{path}: {key}: {error}") from None
-    if not fields.get("run"):
-        fields.pop("run", None)
-        if not (folder / "bot.py").is_file():
-            raise InputError(
-                f'{folder} is not a bot\'s folder: it needs a bot.py, or a {MANIFEST} with run = "COMMAND"'
-            )
-    return Manifest(**fields)
+    written = read_toml(path) if path.exists() else {}
+    section = checked_table(written, keys=("run", "build", "ignore"), where=str(path))
+    words = {key: _words_for(key, value, path) for key, value in section.items()}
+    if not words.get("run") and not (folder / "bot.py").is_file():
+        raise InputError(f'{folder} is not a bot\'s folder: it needs a bot.py, or a {MANIFEST} with run = "COMMAND"')
+    return Manifest(run=words.get("run") or _DEFAULT_RUN, build=words.get("build", ()), ignore=words.get("ignore", ()))
+
+
+def _words_for(key: str, value: object, path: Path) -> tuple[str, ...]:
+    if key == "build" and isinstance(value, str) and value:
+        return ("sh", "-c", value)  # a build line may use the shell's && and >
+    try:
+        return words_of(value)
+    except InputError as error:
+        raise InputError(f"{path}: {key}: {error}") from None

@@ -1,9 +1,7 @@
 """From a bot's source to a program, building it if need be."""
 
 import shutil
-from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from arena.errors import InputError
@@ -18,8 +16,10 @@ from arena.launcher.source import Source
 
 
 def needs_build(source: Source) -> bool:
+    if source.kind != "folder":
+        return False
     folder = Path(source.location)
-    return source.kind == "folder" and (bool(read_manifest(folder).build) or needs_environment(folder))
+    return bool(read_manifest(folder).build) or needs_environment(folder)
 
 
 def prepare(source: Source, workshop: Path | None = None, sandbox: Sandbox | None = None) -> Program:
@@ -27,30 +27,46 @@ def prepare(source: Source, workshop: Path | None = None, sandbox: Sandbox | Non
     if source.kind == "command":
         if sandbox:
             raise InputError("a bare command has no folder of its own to be confined to; enter it as a file or folder")
-        return Program(source.command, source.location)
-    path = sample_folder(source.location) if source.kind == "sample" else Path(source.location)
+        return Program(source.command, directory=source.location)
     if source.kind == "file":
-        if sandbox and workshop:  # a sandbox shows the file's whole folder, where others may lie
-            path = _copied(path, workshop, lambda: None) / path.name
-        # -P keeps the file's folder off the import path, where a bot named random.py would hide the library's.
-        return Program(("python", "-P", f"./{path.name}"), str(path.parent), sandbox=sandbox)
-    manifest = read_manifest(path)
-    program = with_environment(Program(manifest.run, str(path), sandbox=sandbox))
+        return _prepare_file(Path(source.location), workshop, sandbox)
+    folder = sample_folder(source.location) if source.kind == "sample" else Path(source.location)
+    return _prepare_folder(folder, workshop, sandbox)
+
+
+def _prepare_file(file: Path, workshop: Path | None, sandbox: Sandbox | None) -> Program:
+    directory = file.parent
+    if sandbox and workshop:  # a sandbox shows the file's whole folder, where others may lie
+        _fill_workshop(workshop, file)
+        directory = workshop.absolute()
+    # -P keeps the file's folder off the import path, where a bot named random.py would hide the library's.
+    return Program(("python", "-P", f"./{file.name}"), directory=str(directory), sandbox=sandbox)
+
+
+def _prepare_folder(folder: Path, workshop: Path | None, sandbox: Sandbox | None) -> Program:
+    manifest = read_manifest(folder)
+    program = with_environment(Program(manifest.run, directory=str(folder), sandbox=sandbox))
     if not manifest.build:
         return program
-    program = replace(program, directory=str(workshop.absolute() if workshop else path))
-    build = partial(run_step, program.build_step(manifest.build, program.directory), "its build command")
     if workshop:
-        _copied(path, workshop, build)
+        program = replace(program, directory=str(workshop.absolute()))
+    build = program.build_step(manifest.build, writes_to=program.directory)
+    if workshop:
+        _fill_workshop(workshop, folder, build)
     else:
-        build()
+        _run_build(build)
     return program
 
 
-def _copied(path: Path, workshop: Path, then: Callable[[], None]) -> Path:
+def _fill_workshop(workshop: Path, bot_path: Path, build: Program | None = None) -> None:
+    """Copy the bot there and build it, unless that has been done."""
     with once(workshop) as needed:
         if needed:
             shutil.rmtree(workshop, ignore_errors=True)
-            copy_bot(path, workshop)
-            then()
-    return workshop.absolute()
+            copy_bot(bot_path, workshop)
+            if build:
+                _run_build(build)
+
+
+def _run_build(build: Program) -> None:
+    run_step(build, "its build command")

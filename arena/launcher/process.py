@@ -1,4 +1,4 @@
-"""A launched process that cannot outlive its launcher, and the end of its output."""
+"""A launched process that cannot outlive its launcher, and what the system lets processes use."""
 
 import contextlib
 import os
@@ -12,12 +12,14 @@ from collections.abc import Mapping, Sequence
 
 import psutil
 
+from arena.launcher.output import Output
 from arena.launcher.program import Program
 from arena.launcher.sandbox import resident_mb
-from arena.text import printable
 
-OUTPUT_KEPT = 64 * 1024  # bytes between two reads of the output
-_LAST_LINES, _LAST_BYTES, _LINE_WIDTH = 15, 8192, 300
+_OPEN_FILES_WANTED = 4096
+_KILL_ROUNDS = 5
+_CPU_NOISE_S = 0.015  # the system counts processor time in ticks of 0.01 s
+_LAST_OUTPUT_S = 0.1  # to read what a killed process left in its pipe
 _MEMORY_POLL_S = 0.5
 MARK = "ARENA_PROCESS"  # inherited by children, so that those which leave the process group are found
 
@@ -32,7 +34,7 @@ def new_mark() -> str:
 
 def kill_marked(mark: str) -> None:
     """Kill what was started under `mark`, wherever it has moved to."""
-    for _ in range(5):  # again, for a child that was forked during the search
+    for _ in range(_KILL_ROUNDS):  # again, for a child that was forked during the search
         found = False
         for process in psutil.process_iter():
             with contextlib.suppress(psutil.Error, OSError):
@@ -46,12 +48,15 @@ def kill_marked(mark: str) -> None:
 def allow_many_files() -> None:
     """Each bot takes three descriptors, and macOS starts a process with 256."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    allowed = _OPEN_FILES_WANTED if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES_WANTED)
     with contextlib.suppress(ValueError, OSError):
-        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 4096 if hard < 0 else min(hard, 4096)), hard))
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, allowed), hard))
 
 
 def usable_cores() -> list[int]:
-    return sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else list(range(os.cpu_count() or 1))
+    if hasattr(os, "sched_getaffinity"):
+        return sorted(os.sched_getaffinity(0))
+    return list(range(os.cpu_count() or 1))
 
 
 def cores() -> int:
@@ -76,7 +81,7 @@ class Process:
         """`kill_marked(group_mark)` finds it and all its children. In a sandbox it can also read `readable`."""
         self._mark = group_mark + new_mark()
         self._popen = subprocess.Popen(
-            ["/bin/sh", "-c", _GUARD, "sh", *program.words(readable)],
+            ["/bin/sh", "-c", _GUARD, "sh", *program.full_command(readable)],
             cwd=program.directory,
             env={**program.environment(), **variables, MARK: self._mark},
             stdin=subprocess.PIPE,
@@ -85,42 +90,26 @@ class Process:
             bufsize=0,
             start_new_session=True,
         )
-        self._lock = threading.Lock()
-        self._unread, self._last = b"", b""
+        assert self._popen.stdout is not None
+        self._output = Output(self._popen.stdout)
         self._cpu_s = 0.0
         self._killed = False
-        self._reader = threading.Thread(target=self._drain, daemon=True)
-        self._reader.start()
         if program.sandbox:
             threading.Thread(target=self._cap_memory, args=[program.sandbox.cap_mb], daemon=True).start()
 
     def _cap_memory(self, cap_mb: int) -> None:
         while not self._killed and self.status is None:
             if resident_mb(self._popen.pid) > cap_mb:
-                self._keep(f"\n[arena] killed for using over {cap_mb} MB of memory\n".encode())
+                self._output.append(f"\n[arena] killed for using over {cap_mb} MB of memory\n".encode())
                 self._popen.kill()  # the whole sandbox dies with its parent
             time.sleep(_MEMORY_POLL_S)
 
-    def _drain(self) -> None:
-        assert self._popen.stdout is not None
-        with self._popen.stdout as pipe:
-            while chunk := pipe.read(OUTPUT_KEPT):
-                self._keep(chunk)
-
-    def _keep(self, chunk: bytes) -> None:
-        with self._lock:
-            self._unread = (self._unread + chunk)[-OUTPUT_KEPT:]
-            self._last = (self._last + chunk[-_LAST_BYTES:])[-_LAST_BYTES:]
-
     def read_output(self) -> str:
         """The end of what was written since the last call."""
-        with self._lock:
-            unread, self._unread = self._unread, b""
-        return printable(unread.decode(errors="replace"))
+        return self._output.read()
 
     def last_lines(self) -> str:
-        lines = printable(self._last.decode(errors="replace")).rstrip().splitlines()[-_LAST_LINES:]
-        return "\n".join(line if len(line) <= _LINE_WIDTH else f"{line[:_LINE_WIDTH]}…" for line in lines)
+        return self._output.last_lines()
 
     @property
     def pid(self) -> int:
@@ -137,7 +126,8 @@ class Process:
 
     def ending(self) -> str | None:
         """How the process ended, or None while it runs."""
-        if (status := self.status) is None:
+        status = self.status
+        if status is None:
             return None
         if status >= 0:
             return f"exited with status {status}"
@@ -147,11 +137,13 @@ class Process:
 
     def used_cpu(self) -> bool:
         """Whether it or its children have computed since the last call."""
-        before, self._cpu_s = self._cpu_s, 0.0
+        before_s = self._cpu_s
+        self._cpu_s = 0.0
         for process in self._tree():
             with contextlib.suppress(psutil.Error):
-                self._cpu_s += sum(process.cpu_times()[:4])
-        return abs(self._cpu_s - before) > 0.015
+                times = process.cpu_times()
+                self._cpu_s += times.user + times.system + times.children_user + times.children_system
+        return abs(self._cpu_s - before_s) > _CPU_NOISE_S
 
     def _tree(self) -> list[psutil.Process]:
         with contextlib.suppress(psutil.Error):
@@ -179,4 +171,4 @@ class Process:
         self._popen.wait()
         if find_strays:
             kill_marked(self._mark)
-        self._reader.join(0.1)
+        self._output.wait_for_end(_LAST_OUTPUT_S)

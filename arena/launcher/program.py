@@ -9,7 +9,15 @@ from dataclasses import dataclass, replace
 from arena.launcher.sandbox import Sandbox
 
 # Bots think one to a core, so a pool of threads would only take time from the others.
-_ONE_THREAD = ("OMP", "OPENBLAS", "MKL", "NUMEXPR", "NUMBA", "RAYON")
+_ONE_THREAD = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "NUMEXPR_NUM_THREADS": "1",
+    "NUMBA_NUM_THREADS": "1",
+    "RAYON_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",
+}
 
 
 @dataclass(frozen=True)
@@ -28,27 +36,24 @@ class Program:
         return self.command[0] in ("python", "python3")
 
     def environment(self) -> dict[str, str]:
-        defaults = {f"{library}_NUM_THREADS": "1" for library in _ONE_THREAD} | {"VECLIB_MAXIMUM_THREADS": "1"}
+        inherited = self.sandbox.inherited() if self.sandbox else dict(os.environ)
         path = os.pathsep.join([self.python_bin, os.environ.get("PATH", os.defpath)])
-        return (
-            defaults
-            | (self.sandbox.inherited() if self.sandbox else dict(os.environ))
-            | {"PATH": path, "PYTHONUNBUFFERED": "1"}
-        )
+        return _ONE_THREAD | inherited | {"PATH": path, "PYTHONUNBUFFERED": "1"}
 
-    def words(self, readable: Sequence[str] = ()) -> Sequence[str]:
+    def full_command(self, readable: Sequence[str] = ()) -> Sequence[str]:
         """The command as it is run. In a sandbox, it can also read the folders in `readable`."""
-        words = self.command
-        if self.python_bin != os.path.dirname(sys.executable):
+        command = self.command
+        if self.has_own_environment:
             readable = [*readable, os.path.dirname(self.python_bin)]
-        elif words[0] in ("python", "python3"):  # outside a virtual environment, Arena's need not have that name
-            words = (sys.executable, *words[1:])
-        return self.sandbox.wrap(words, self.directory, readable) if self.sandbox else words
+        elif self.runs_python:  # outside a virtual environment, Arena's own Python need not have that name
+            command = (sys.executable, *command[1:])
+        if self.sandbox:
+            return self.sandbox.wrap(command, self.directory, readable)
+        return command
 
     def build_step(self, command: Sequence[str], writes_to: str) -> "Program":
-        return replace(
-            self, command=tuple(command), sandbox=self.sandbox and replace(self.sandbox, building_in=writes_to)
-        )
+        sandbox = replace(self.sandbox, building_in=writes_to) if self.sandbox else None
+        return replace(self, command=tuple(command), sandbox=sandbox)
 
     def __str__(self) -> str:
         return f"{shlex.join(self.command)}  (in {self.directory})"

@@ -1,23 +1,39 @@
 """The sample bots and other files that ship with Arena."""
 
 import ast
+from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
 from arena.errors import InputError, suggest
 
 PACKAGE = Path(__file__).resolve().parents[1]
-# For each sample, weakest first: the optional extra that it needs, and a module that shows the extra is there.
-SAMPLES: dict[str, tuple[str, str] | None] = {
-    **dict.fromkeys(["random", "bold", "cautious", "greedy", "counter"]),
-    "search": ("search", "numba"),
+
+
+@dataclass(frozen=True)
+class Extra:
+    """One of Arena's optional extras."""
+
+    name: str
+    module: str  # can be imported if the extra is installed
+
+
+# Weakest first, each with the extra that it needs.
+SAMPLES: dict[str, Extra | None] = {
+    "random": None,
+    "bold": None,
+    "cautious": None,
+    "greedy": None,
+    "counter": None,
+    "search": Extra("search", module="numba"),
 }
 DEFAULT_SAMPLES = [name for name, extra in SAMPLES.items() if extra is None]
 
 
 def shipped(folder: str) -> Path:
     """A wheel carries these folders inside the package; a checkout has them beside it."""
-    return PACKAGE / folder if (PACKAGE / folder).is_dir() else PACKAGE.parent / folder
+    in_package = PACKAGE / folder
+    return in_package if in_package.is_dir() else PACKAGE.parent / folder
 
 
 def sample_folder(name: str) -> Path:
@@ -28,9 +44,13 @@ def sample_folder(name: str) -> Path:
 
 def missing_extra(name: str) -> str | None:
     extra = SAMPLES[name]
-    return extra[0] if extra and not find_spec(extra[1]) else None
+    if extra and not find_spec(extra.module):
+        return extra.name
+    return None
 
 
 def summary(name: str) -> str:
     source = (sample_folder(name) / "bot.py").read_text(encoding="utf-8")
-    return (ast.get_docstring(ast.parse(source)) or "").partition("\n")[0]
+    docstring = ast.get_docstring(ast.parse(source)) or ""
+    first_line, _, _rest = docstring.partition("\n")
+    return first_line

@@ -14,10 +14,12 @@ from arena.errors import InputError
 from arena.launcher.samples import PACKAGE
 
 MEMORY_MB = 2048
-_SCRATCH_MB, _BUILD_MB = 256, 4096
+_SCRATCH_MB = 256
+_BUILD_MB = 4096  # of memory, and of scratch space
 _SYSTEM = "/usr /bin /sbin /lib* /etc/ld.so* /etc/alternatives /etc/localtime /etc/java* /etc/ssl/openssl.cnf"
 _NETWORK = "/etc/resolv.conf /etc/hosts /etc/nsswitch.conf /etc/pip.conf /etc/ssl/cert* /etc/pki/ca* /etc/pki/tls/cert*"
 _TOOLCHAINS = ("node", "go", "java")  # these are often installed outside /usr
+_LOCALE_VARIABLES = ("LANG", "LC_", "TZ")
 # What a build needs in order to reach the registries that this machine uses.
 _BUILD_VARIABLES = (
     "PIP_",
@@ -41,12 +43,11 @@ class Sandbox:
 
     def check(self) -> None:
         if not shutil.which("bwrap"):
-            mend = "on Linux, install it with: sudo apt install bubblewrap"
-            raise InputError(f"the sandbox needs bubblewrap, and there is no bwrap on the PATH; {mend}")
-        trial = subprocess.run(
-            self.wrap(["true"], "/usr", ()), capture_output=True, text=True, stdin=subprocess.DEVNULL
-        )
-        if trial.returncode:
+            fix = "on Linux, install it with: sudo apt install bubblewrap"
+            raise InputError(f"the sandbox needs bubblewrap, and there is no bwrap on the PATH; {fix}")
+        command = self.wrap(["true"], directory="/usr", readable=())
+        trial = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL)
+        if trial.returncode != 0:
             raise InputError(
                 f"bubblewrap cannot make a sandbox here: {trial.stderr.strip()}\n"
                 "It must be version 0.8 or later, and be allowed user namespaces. On Ubuntu 24.04 and later, run: "
@@ -55,62 +56,75 @@ class Sandbox:
 
     def inherited(self) -> dict[str, str]:
         """The environment that it starts from. bwrap gets no more, so there is nothing else to find in /proc."""
-        kept = ("LANG", "LC_", "TZ", *(_BUILD_VARIABLES if self.building_in else ()))
-        return {name: value for name, value in os.environ.items() if name.upper().startswith(kept)} | {"HOME": "/tmp"}
+        prefixes = _LOCALE_VARIABLES + _BUILD_VARIABLES if self.building_in else _LOCALE_VARIABLES
+        kept = {name: value for name, value in os.environ.items() if name.upper().startswith(prefixes)}
+        return kept | {"HOME": "/tmp"}
 
     @property
     def cap_mb(self) -> int:
         return max(_BUILD_MB, self.memory_mb) if self.building_in else self.memory_mb
 
-    def wrap(self, words: Iterable[str], directory: str, readable: Iterable[str]) -> list[str]:
-        building = self.building_in
-        scratch, memory = _BUILD_MB if building else _SCRATCH_MB, self.cap_mb
-        command = [shutil.which("bwrap") or "bwrap", "--unshare-all", *(["--share-net"] if building else [])]
-        command += ["--cap-drop", "ALL", "--new-session", "--die-with-parent", "--proc", "/proc", "--dev", "/dev"]
-        for folder in ("/tmp", "/dev/shm"):
-            command += ["--size", str(scratch * 2**20), "--tmpfs", folder]
-        shown = [*_matching(_SYSTEM), *_runtimes(), *(_matching(_NETWORK) if building else ())]
-        for path in shown:
-            command += ["--ro-bind-try", path, path]
-        masked = [path for path in self.hidden if os.path.exists(path) and any(_within(path, root) for root in shown)]
-        for path in masked:
-            command += ["--tmpfs", path] if os.path.isdir(path) else ["--ro-bind", "/dev/null", path]
-        for path in (directory, *readable):
-            command += ["--ro-bind", path, path]
-        command += ["--bind", building, building] if building else []
-        for path in (
-            "/",
-            "/dev",
-            *(path for path in masked if os.path.isdir(path) and path not in (directory, building)),
-        ):
-            command += ["--remount-ro", path]  # these are in memory, and would be a way round its cap
+    def wrap(self, command: Iterable[str], directory: str, readable: Iterable[str]) -> list[str]:
+        """The command that runs `command` in this sandbox."""
+        bwrap = shutil.which("bwrap") or "bwrap"
         # RLIMIT_DATA, since Node, Go and Java reserve more address space than RLIMIT_AS would allow.
-        return [
-            *command,
-            "--chdir",
-            directory,
-            "/bin/sh",
-            "-c",
-            f'ulimit -d {memory * 1024} && exec "$@"',
-            "sh",
-            *words,
-        ]
+        limit_memory = ["/bin/sh", "-c", f'ulimit -d {self.cap_mb * 1024} && exec "$@"', "sh"]
+        options = [*self._isolation(), *self._mounts(directory, readable), "--chdir", directory]
+        return [bwrap, *options, *limit_memory, *command]
+
+    def _isolation(self) -> list[str]:
+        options = ["--unshare-all"]
+        if self.building_in:
+            options.append("--share-net")
+        return [*options, "--cap-drop", "ALL", "--new-session", "--die-with-parent"]
+
+    def _mounts(self, directory: str, readable: Iterable[str]) -> list[str]:
+        """Their order matters: a later mount covers an earlier one."""
+        options = ["--proc", "/proc", "--dev", "/dev"]
+        scratch_mb = _BUILD_MB if self.building_in else _SCRATCH_MB
+        for folder in ("/tmp", "/dev/shm"):
+            options += ["--size", str(scratch_mb * 2**20), "--tmpfs", folder]
+
+        shown = [*_matching(_SYSTEM), *_runtimes()]
+        if self.building_in:
+            shown += _matching(_NETWORK)
+        for path in shown:
+            options += ["--ro-bind-try", path, path]
+
+        in_memory = ["/", "/dev"]
+        for path in self._hidden_within(shown):
+            if not os.path.isdir(path):
+                options += ["--ro-bind", "/dev/null", path]
+                continue
+            options += ["--tmpfs", path]
+            if path not in (directory, self.building_in):
+                in_memory.append(path)
+
+        for path in (directory, *readable):
+            options += ["--ro-bind", path, path]
+        if self.building_in:
+            options += ["--bind", self.building_in, self.building_in]
+        for path in in_memory:  # writing to these would be a way round the memory cap
+            options += ["--remount-ro", path]
+        return options
+
+    def _hidden_within(self, shown: list[str]) -> list[str]:
+        existing = [path for path in self.hidden if os.path.exists(path)]
+        return [path for path in existing if any(Path(path).is_relative_to(folder) for folder in shown)]
 
 
 def resident_mb(pid: int) -> float:
     """Of a process and its descendants. The rlimit sees neither shared mappings nor other processes."""
-    pages, pids = 0, [str(pid)]
+    pages = 0
+    pids = [str(pid)]
     while pids:
         process = Path("/proc", pids.pop())
         with contextlib.suppress(OSError):  # it has just ended
-            pages += int((process / "statm").read_text().split()[1])
+            resident_pages = (process / "statm").read_text().split()[1]
+            pages += int(resident_pages)
             for task in (process / "task").iterdir():
                 pids += (task / "children").read_text().split()
     return pages * os.sysconf("SC_PAGE_SIZE") / 2**20
-
-
-def _within(path: str, folder: str) -> bool:
-    return Path(path).is_relative_to(folder)
 
 
 def _matching(patterns: str) -> list[str]:
@@ -118,8 +132,13 @@ def _matching(patterns: str) -> list[str]:
 
 
 def _runtimes() -> Iterator[str]:
+    """The folders of Python, of Arena, and of the toolchains outside /usr."""
     yield from dict.fromkeys([sys.base_prefix, sys.prefix, str(PACKAGE)])
-    for program in filter(None, map(shutil.which, _TOOLCHAINS)):
-        home = Path(program).resolve().parents[1]
-        if not _within(str(home), "/usr") and not Path.home().is_relative_to(home) and home.name != ".local":
-            yield str(home)
+    for toolchain in _TOOLCHAINS:
+        program = shutil.which(toolchain)
+        if not program:
+            continue
+        installation = Path(program).resolve().parents[1]  # the folder that holds its bin/
+        holds_users_files = Path.home().is_relative_to(installation) or installation.name == ".local"
+        if not holds_users_files and not installation.is_relative_to("/usr"):
+            yield str(installation)

@@ -3,7 +3,9 @@
 import hashlib
 import os
 import shutil
+import stat
 from collections.abc import Iterator
+from dataclasses import dataclass
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -11,7 +13,8 @@ from arena.errors import InputError
 from arena.launcher.manifest import read_manifest
 from arena.launcher.source import Source
 
-MAX_FILES, MAX_BYTES = 20_000, 2 * 2**30
+MAX_FILES = 20_000
+MAX_BYTES = 2 * 2**30
 _NEVER_SOURCE = (".git", ".DS_Store", "__pycache__", ".venv", ".*_cache")
 # A folder that holds one of these is a tournament or a Python environment, not part of the bot.
 _FOREIGN = ("tournament.lock", "pyvenv.cfg")
@@ -33,11 +36,11 @@ def _files(path: Path) -> dict[str, Path]:
         if path.suffix.lower() != ".py":
             raise InputError(f"{path} is neither a .py file nor a folder; unpack it, or move it away")
         return {path.name: path.resolve()}
-    files, size, root = {}, 0, path.resolve()
+    root = path.resolve()
+    files = {}
+    size = 0
     for file in _walk(root, _NEVER_SOURCE + read_manifest(path).ignore):
-        if file.is_symlink() and (
-            file.readlink().is_absolute() or not Path(os.path.realpath(file)).is_relative_to(root)
-        ):
+        if file.is_symlink() and _leads_outside(file, root):
             raise InputError(f"{file} links to outside the bot's folder; put the file itself there")
         files[file.relative_to(root).as_posix()] = file
         size += file.lstat().st_size
@@ -46,6 +49,12 @@ def _files(path: Path) -> dict[str, Path]:
                 f"{path} is over the limit of {MAX_FILES:,} files or 2 GiB; list spare ones under `ignore`"
             )
     return files
+
+
+def _leads_outside(link: Path, root: Path) -> bool:
+    """An absolute link always does, once the folder is copied."""
+    target = Path(os.path.realpath(link))
+    return link.readlink().is_absolute() or not target.is_relative_to(root)
 
 
 def _digest(file: Path) -> str:
@@ -59,7 +68,11 @@ def content_hash(path: Path) -> str:
         return _digest(path)
     listing = hashlib.sha256()
     for name, file in _files(path).items():
-        content = f"link {file.readlink()}" if file.is_symlink() else f"{file.stat().st_mode & 0o100} {_digest(file)}"
+        if file.is_symlink():
+            content = f"link {file.readlink()}"
+        else:
+            run_bit = file.stat().st_mode & stat.S_IXUSR
+            content = f"{run_bit} {_digest(file)}"
         listing.update(os.fsencode(f"{name}\0{content}\0"))
     return listing.hexdigest()
 
@@ -69,33 +82,55 @@ def copy_bot(path: Path, folder: Path) -> Path:
     files = _files(path)
     folder.mkdir(parents=True)
     for name, file in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(file, folder / name, follow_symlinks=False)
+        copy = folder / name
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(file, copy, follow_symlinks=False)
     return folder if path.is_dir() else folder / path.name
 
 
 def named_files(source: Source) -> dict[str, str]:
     """The hash of each file that a bare command names."""
-    paths = (Path(source.location, part) for word in source.command for part in {word, word.partition("=")[2]})
-    return {str(path): _digest(path) for path in paths if os.path.isfile(path) and os.access(path, os.R_OK)}
+    hashes = {}
+    for word in source.command:
+        _option, _, value = word.partition("=")  # as in --weights=model.bin
+        for name in (word, value):
+            path = Path(source.location, name)
+            if os.path.isfile(path) and os.access(path, os.R_OK):
+                hashes[str(path)] = _digest(path)
+    return hashes
 
 
-Packed = dict[str, tuple[int, bytes] | str]  # by name: a file's mode and bytes, or a link's target
+@dataclass(frozen=True)
+class PackedFile:
+    permissions: int
+    content: bytes
+
+
+@dataclass(frozen=True)
+class PackedLink:
+    target: str
+
+
+Packed = dict[str, PackedFile | PackedLink]  # by name within the bot
 
 
 def pack_bot(path: Path) -> Packed:
     """For another machine. Run bits are kept."""
-    return {
-        name: os.readlink(file) if file.is_symlink() else (file.stat().st_mode & 0o777, file.read_bytes())
-        for name, file in _files(path).items()
-    }
+    packed: Packed = {}
+    for name, file in _files(path).items():
+        if file.is_symlink():
+            packed[name] = PackedLink(os.readlink(file))
+        else:
+            packed[name] = PackedFile(permissions=file.stat().st_mode & 0o777, content=file.read_bytes())
+    return packed
 
 
 def unpack_bot(packed: Packed, folder: Path) -> None:
-    for name, content in packed.items():
-        (file := folder / name).parent.mkdir(parents=True, exist_ok=True)
-        if isinstance(content, str):
-            file.symlink_to(content)
+    for name, item in packed.items():
+        file = folder / name
+        file.parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(item, PackedLink):
+            file.symlink_to(item.target)
         else:
-            file.write_bytes(content[1])
-            file.chmod(content[0])
+            file.write_bytes(item.content)
+            file.chmod(item.permissions)

@@ -14,11 +14,12 @@ from arena.launcher.samples import SAMPLES, missing_extra, sample_folder
 from arena.text import printable
 
 MAX_NAME = 64  # characters
+_EMOJI_JOINER = "\u200d"  # not printable by itself, but it makes one emoji of two
 
 
 @dataclass(frozen=True)
 class Source:
-    """Where a bot comes from."""
+    """A bot as it was entered: its name, and where it comes from."""
 
     name: str
     kind: Literal["sample", "file", "folder", "command", "remote"]
@@ -31,22 +32,25 @@ class Source:
 
 def checked_name(name: str) -> str:
     name = unicodedata.normalize("NFC", " ".join(name.split()))
-    if not 0 < len(name) <= MAX_NAME or not name.replace("\u200d", "").isprintable():  # a joiner makes one emoji of two
+    is_printable = name.replace(_EMOJI_JOINER, "").isprintable()
+    if not name or len(name) > MAX_NAME or not is_printable:
         raise InputError(f"{name[:80]!r} cannot be a name: use 1 to {MAX_NAME} printable characters")
     return name
 
 
 def _name_from(path: Path) -> str:
-    """A file's name is a stranger's choice, so it is mended rather than refused."""
-    return checked_name(printable(path.name if path.is_dir() else path.stem).strip()[:MAX_NAME] or "bot")
+    """A file's name is a stranger's choice, so it is repaired rather than refused."""
+    written = path.name if path.is_dir() else path.stem
+    repaired = printable(written).strip()[:MAX_NAME]
+    return checked_name(repaired or "bot")
 
 
 def from_sample(sample: str, name: str | None = None) -> Source:
     sample = sample.strip().lower()
-    sample_folder(sample)
+    sample_folder(sample)  # refuses an unknown name
     if extra := missing_extra(sample):
         raise InputError(f"the {sample} bot needs an optional extra; in Arena's folder, run: pip install '.[{extra}]'")
-    return Source(name or sample, "sample", sample)
+    return Source(name or sample, kind="sample", location=sample)
 
 
 def _is_bot(path: Path) -> bool:
@@ -57,20 +61,28 @@ def from_path(text: str, base: Path, name: str | None = None) -> list[Source]:
     """A .py file or a bot's folder, or every one that a pattern finds."""
     text = os.path.expanduser(text)
     if os.path.exists(base / text):
-        paths = [Path(os.path.abspath(base / text))]
-        if not _is_bot(paths[0]):
+        path = Path(os.path.abspath(base / text))
+        if not _is_bot(path):
             raise InputError(f"{text} is neither a .py file nor a folder; enter another program by its command")
-    elif not glob.has_magic(text):
+        return [_source_at(path, name)]
+    if not glob.has_magic(text):
         hint = " (write / between folders)" if "\\" in text else ""
         raise InputError(f"there is no file or folder {base / text}{hint}")
-    else:
-        found = [Path(os.path.abspath(base / each)) for each in sorted(glob.glob(text, root_dir=base))]
-        paths = [path for path in found if path.name not in ("__pycache__", "__MACOSX")]
-        if not any(map(_is_bot, paths)):
-            raise InputError(f"the pattern {text!r} finds no .py file or folder in {base}")
-        if name and len(paths) > 1:
-            raise InputError(f"the pattern {text!r} finds {len(paths)} bots, which cannot share a name; leave it out")
-    return [Source(name or _name_from(path), "folder" if path.is_dir() else "file", str(path)) for path in paths]
+    return _from_pattern(text, base, name)
+
+
+def _from_pattern(pattern: str, base: Path, name: str | None) -> list[Source]:
+    found = [Path(os.path.abspath(base / each)) for each in sorted(glob.glob(pattern, root_dir=base))]
+    paths = [path for path in found if path.name not in ("__pycache__", "__MACOSX")]
+    if not any(_is_bot(path) for path in paths):
+        raise InputError(f"the pattern {pattern!r} finds no .py file or folder in {base}")
+    if name and len(paths) > 1:
+        raise InputError(f"the pattern {pattern!r} finds {len(paths)} bots, which cannot share a name; leave it out")
+    return [_source_at(path, name) for path in paths]
+
+
+def _source_at(path: Path, name: str | None) -> Source:
+    return Source(name or _name_from(path), kind="folder" if path.is_dir() else "file", location=str(path))
 
 
 def split_command(command: str) -> tuple[str, ...]:
@@ -85,15 +97,18 @@ def from_command(words: tuple[str, ...], directory: Path, name: str | None = Non
         raise InputError("a command needs at least one word, and no NUL character")
     if not directory.is_dir():
         raise InputError(f"there is no directory {directory}")
-    script = next((word for word in words[1:] if os.path.isfile(directory / word)), words[0])
-    return Source(name or _name_from(Path(script)), "command", os.path.abspath(directory), words)
+    program, *arguments = words
+    files = [word for word in arguments if os.path.isfile(directory / word)]
+    named_after = files[0] if files else program
+    name = name or _name_from(Path(named_after))
+    return Source(name, kind="command", location=os.path.abspath(directory), command=words)
 
 
 def parse_bot(text: str) -> list[Source]:
     """A sample's name, a .py file, a folder, a pattern or a command line, perhaps after `NAME=`."""
     name, equals, bot = text.partition("=")
     if not equals or os.path.exists(text) or _starts_a_command(name, bot):
-        return _parse_unnamed(text.strip(), None)
+        return _parse_unnamed(text.strip(), name=None)
     return _parse_unnamed(bot.strip(), checked_name(name))
 
 
@@ -106,12 +121,16 @@ def parse_one_bot(text: str) -> Source:
 
 def _starts_a_command(left: str, right: str) -> bool:
     """Tells `python bot.py --level=3` from `my bot=greedy`."""
-    first, *rest = left.split() or [""]
-    if not rest:
+    words = left.split()
+    if len(words) < 2:
         return False
-    if rest[-1].startswith("-") or any(map(os.path.isfile, rest)):
+    program, *arguments = words
+    ends_in_option = arguments[-1].startswith("-")
+    names_a_file = any(os.path.isfile(argument) for argument in arguments)
+    if ends_in_option or names_a_file:
         return True
-    return bool(shutil.which(first)) and right.lower() not in SAMPLES and not os.path.exists(right)
+    right_is_bot = right.lower() in SAMPLES or os.path.exists(right)
+    return shutil.which(program) is not None and not right_is_bot
 
 
 def _parse_unnamed(bot: str, name: str | None) -> list[Source]:
@@ -119,7 +138,7 @@ def _parse_unnamed(bot: str, name: str | None) -> list[Source]:
     if bot.lower() in SAMPLES:
         return [from_sample(bot, name)]
     if name and bot.lower() == "remote":
-        return [Source(name, "remote")]
+        return [Source(name, kind="remote")]
     path = Path(os.path.expanduser(bot))
     if bot and os.path.exists(path):
         if not _is_bot(path) and os.access(path, os.X_OK):

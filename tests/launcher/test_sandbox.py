@@ -87,7 +87,7 @@ def test_results_inside_a_folder_that_bots_must_see_are_hidden(tmp_path):
     assert process.read_output() == f"{PACKAGE}/errors.py\n"
 
 
-def test_a_missing_or_blocked_bubblewrap_is_refused_with_the_mend(tmp_path):
+def test_a_missing_or_blocked_bubblewrap_is_refused_with_the_fix(tmp_path):
     words, environment = (
         ["tournament", "run", "--sandbox", "--out", tmp_path / "out"],
         os.environ | {"PATH": str(tmp_path)},

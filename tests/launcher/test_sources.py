@@ -2,7 +2,7 @@ import pytest
 
 from arena.errors import InputError
 from arena.launcher.logs import LOG_CAP, append_log
-from arena.launcher.snapshot import content_hash, copy_bot
+from arena.launcher.snapshot import content_hash, copy_bot, pack_bot, unpack_bot
 from arena.launcher.source import parse_bot
 
 
@@ -48,6 +48,14 @@ def test_a_folders_hash_follows_its_source_and_survives_a_copy(tmp_path):
     assert content_hash(copy_bot(mine, tmp_path / "copy")) == content_hash(mine) == first
     (mine / "bot.py").chmod(0o755)
     assert content_hash(mine) != first
+
+
+def test_a_packed_folder_keeps_its_links_and_run_bits(tmp_path):
+    mine = tmp_path / "mine"
+    (mine / "bot.py").chmod(0o755)
+    (mine / "main.py").symlink_to("bot.py")
+    unpack_bot(pack_bot(mine), tmp_path / "copy")
+    assert content_hash(tmp_path / "copy") == content_hash(mine)
 
 
 def test_a_link_out_of_a_bots_folder_is_refused(tmp_path):
