@@ -1,7 +1,7 @@
 """Who forfeits after a bot fails. A frame holds decisions of many matches, and a failure should cost only one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from arena.game.record import FaultKind
 from arena.referee.play import Failure, Question
@@ -35,8 +35,8 @@ class Ruling:
 
     forfeit: Charge | None = None
     objection: Question | None = None  # a vote that counts as "object"
-    ask_again: Sequence[Question] = ()  # in ordinary frames
-    ask_alone: Sequence[Question] = ()  # one to a frame, in this order
+    ask_again: list[Question] = field(default_factory=list)  # in ordinary frames
+    ask_alone: list[Question] = field(default_factory=list)  # one to a frame, in this order
     excused: bool = False  # the connection failed, not the bot
     suspect: Charge | None = None  # forfeits when it is next answered, unless another decision fails first
 
@@ -60,7 +60,7 @@ def blame(incident: Incident, suspect: Charge | None = None) -> Ruling:
     if failure.kind is FaultKind.TIMEOUT and oldest.is_vote:
         return Ruling(objection=oldest, suspect=suspect)
     if incident.came_back and may_be_excused(failure, frame):
-        return Ruling(ask_alone=frame, excused=True, suspect=suspect)
+        return Ruling(ask_alone=list(frame), excused=True, suspect=suspect)
     gone_for_now = failure.kind is FaultKind.CRASH and incident.away
     if not others or gone_for_now:
         return Ruling(forfeit=Charge(oldest, failure), ask_again=others)

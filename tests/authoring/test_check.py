@@ -1,26 +1,26 @@
 import pytest
 
 from arena.authoring.check import check_bot
-from arena.launcher.source import parse_bot
+from arena.launcher.source import parse_one_bot
 from arena.protocol.limits import Limits
-from tests.referee.test_faults import FAULTS
+from tests.referee.test_faults import FAULTS, fault_cases
 from tests.support import arena, bad
 
 
 def steps_of(bot, **limits):
     steps = []
-    assert (
-        check_bot(parse_bot(bot)[0], Limits(**{"move": 0.6, "claim": 0.6} | limits), steps.append) == steps[-1].passed
-    )
+    passed = check_bot(parse_one_bot(bot), Limits(move=0.6, claim=0.6, **limits), steps.append)
+    assert passed == steps[-1].passed
     assert all(step.passed for step in steps[:-1])
     return steps
 
 
-@pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.parametrize("fault", fault_cases("crash", "twice"))
 def test_a_faulty_bot_fails_at_its_first_card(fault):
     step = steps_of(bad("faulty", fault))[-1]
     assert (step.name, step.passed) == ("the first lead", False)
-    assert step.outcome.startswith(FAULTS[fault][0]) and FAULTS[fault][1] in step.outcome
+    kind, detail = FAULTS[fault]
+    assert step.outcome.startswith(kind) and detail in step.outcome
     assert "legal    play" in step.evidence and f"about to be bad: {fault}" in step.evidence
 
 
@@ -28,8 +28,8 @@ def test_a_faulty_bot_fails_at_its_first_card(fault):
     ("habit", "name"),
     [
         (["slow-start", 60], "handshake"),
-        (["text"], "a bid"),
-        (["sleep", 1], "a bid"),
+        pytest.param(["text"], "a bid", marks=pytest.mark.long),
+        pytest.param(["sleep", 1], "a bid", marks=pytest.mark.long),
         (["mute"], "a vote on a claim"),
         (["crash-idle"], "online matches"),
     ],

@@ -15,7 +15,8 @@ from arena.protocol import PLAY_METHOD
 from arena.protocol.v1 import game_pb2 as game
 from arena.protocol.v1 import referee_pb2 as wire
 
-FAULT, EVERY = sys.argv[1], int(sys.argv[2]) if len(sys.argv) > 2 else 1
+FAULT = sys.argv[1]
+EVERY = int(sys.argv[2]) if len(sys.argv) > 2 else 1
 requests = queue.SimpleQueue()
 
 
@@ -41,17 +42,20 @@ def misbehave(reply, answer, limit_s):
             reply.answers.append(answer)
         case "silent":
             del reply.answers[-1]
-    good = wire.PlayRequest(reply=reply).SerializeToString()
-    return {"twice": [good, good], "garbage": [b"\xff\xfe not protobuf"], "huge": [bytes(20 * 2**20)]}.get(
-        FAULT, [good]
-    )
+        case "garbage":
+            return [b"\xff\xfe not protobuf"]
+        case "huge":
+            return [bytes(20 * 2**20)]
+    message = wire.PlayRequest(reply=reply).SerializeToString()
+    return [message, message] if FAULT == "twice" else [message]
 
 
 def respond(frame):
     reply = wire.Reply()
     for decision in frame.decisions:
         view = decision.view
-        first_card = view.phase == game.PHASE_TRICKS and len(view.hand) == (12 if len(view.sheet.seats) == 2 else 8)
+        full_hand = 12 if len(view.sheet.seats) == 2 else 8
+        first_card = view.phase == game.PHASE_TRICKS and len(view.hand) == full_hand
         due = first_card and decision.match_id % EVERY == 0
         if due and reply.answers and FAULT in ("twice", "silent"):
             break  # these concern a whole reply, so they wait until the decision heads a frame

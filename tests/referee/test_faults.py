@@ -21,7 +21,12 @@ FAULTS = {
 }
 
 
-@pytest.mark.parametrize("fault", FAULTS)
+def fault_cases(*quick):
+    """Every fault, with all but these left to the long tests. Who is blamed is also tested without processes."""
+    return [pytest.param(fault, marks=() if fault in quick else pytest.mark.long) for fault in FAULTS]
+
+
+@pytest.mark.parametrize("fault", fault_cases("crash", "freeze", "huge"))
 def test_a_fault_costs_only_the_match_that_caused_it(fault):
     process, fixtures = start_heat({"bad": bad("faulty", fault, 23), "good": bad("rude", "none")}, 40, move=0.6)
     played, _ = finish_heat(process)
@@ -39,6 +44,7 @@ def test_a_fault_costs_only_the_match_that_caused_it(fault):
             assert not any(seat == 0 and "play" in str(move) for seat, move in each.record.deals[0].turns)
 
 
+@pytest.mark.long
 def test_a_crash_that_does_not_recur_costs_one_match(tmp_path):
     played, _ = play_heat({"bad": bad("rude", "crash-once", tmp_path / "count"), "good": "greedy"}, 40)
     (fault,) = [each.record.fault for each in played if each.record.fault]
@@ -50,6 +56,7 @@ def test_a_crash_with_no_decision_open_costs_nothing():
     assert played[0].record.fault is None and "exited with status 7" in events[-1].text
 
 
+@pytest.mark.long
 def test_silence_on_a_claim_is_only_an_objection():
     bots = {"mute": bad("rude", "mute"), "claimer": bad("rude", "claim")}
     (played,), _ = play_heat(bots, 1, Rules.of(deal_limit=2), claim=0.3)
@@ -81,6 +88,7 @@ def test_a_flood_of_output_causes_no_timeout_and_its_end_is_kept():
     assert logs[-1].endswith("\\x1b[2Jdeal 3 is the last word\n")
 
 
+@pytest.mark.long
 def test_a_restarted_bot_is_not_told_of_a_match_that_it_cannot_know(tmp_path):
     played, _ = play_heat({"bad": bad("rude", "forgetful", tmp_path / "count"), "good": "greedy"}, 10)
     assert [each.record.fault.kind for each in played if each.record.fault] == ["illegal"]
