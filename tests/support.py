@@ -23,7 +23,7 @@ from arena.game.deal import Deal
 from arena.game.match import Match
 from arena.game.moves import Kind, Move
 from arena.game.played import Played
-from arena.game.rules import SWITCHES, Rules
+from arena.game.rules import PRESETS, SWITCHES, Rules, allowed_values
 from arena.game.sheet import Sheet
 from arena.launcher.prepare import prepare
 from arena.launcher.source import parse_bot
@@ -155,9 +155,10 @@ def legal(game):
 
 
 def random_rules(rng):
-    switches = {name: rng.random() < 0.5 for name, kind in SWITCHES.items() if kind is bool}
-    numbers = {"bid_step": rng.choice([5, 10]), "round_to": rng.choice([1, 5, 10]), "target": rng.choice([200, 500])}
-    return Rules.of(rng.choice(["online", "classic"]), deal_limit=rng.randint(1, 8), **switches, **numbers)
+    """Every switch at random, one that was added later too, but for a short match."""
+    switches = {name: rng.choice(allowed_values(name)) for name in SWITCHES}
+    short = {"target": rng.choice([200, 500]), "deal_limit": rng.randint(1, 8)}
+    return Rules.of(rng.choice(list(PRESETS)), **switches | short)
 
 
 def random_move(rng, moves):

@@ -2,18 +2,21 @@
 
 from collections.abc import Sequence
 from copy import copy
+from dataclasses import replace
+from functools import cache
 
 from arena.game.cards import DECK, NINES, Card, Suit, cards_of, married, mask_of, selector
 from arena.game.moves import (
     AGREE,
+    AUDIENCE,
     BID,
     BOMB,
     CLAIM,
     CONTRACT,
     GIVE,
-    GIVE_UNSEEN,
     HIGHEST_BID,
     KEEP,
+    KNOWN_TURNS,
     MARRY,
     OBJECT,
     OPENING_BID,
@@ -21,20 +24,30 @@ from arena.game.moves import (
     PLAY,
     REDEAL,
     TURNS,
+    Audience,
     Kind,
     Move,
     Turn,
 )
+from arena.game.outcome import DealOutcome, Ending
 from arena.game.sheet import Sheet
 from arena.game.tricks import BEATERS, permitted
 from arena.game.view import Phase, View
 
 HIGHEST_WITHOUT_MARRIAGE = 120
-# Reading a member from its enum is slow, and these are read for every move.
-_, AUCTION, EXCHANGE, FOUR_NINES, FINAL_RAISE, TRICKS, VOTE, OVER = Phase
+# Reading a member from its enum takes several times as long as reading a global, and these are read for every move.
+AUCTION = Phase.AUCTION
+EXCHANGE = Phase.EXCHANGE
+FOUR_NINES = Phase.FOUR_NINES
+FINAL_RAISE = Phase.FINAL_RAISE
+TRICKS = Phase.TRICKS
+VOTE = Phase.VOTE
+OVER = Phase.OVER
+_EVERYONE = Audience.EVERYONE
 _MARRY = Kind.MARRY
-_plays = selector(list(PLAY.values()))
-_BIDS, _CONTRACTS = tuple(BID.values()), tuple(CONTRACT.values())
+
+_plays = selector(list(PLAY.values()))  # from a mask to the moves that play its cards
+_gives = [selector(list(gives.values())) for gives in GIVE]  # likewise, by receiver
 
 
 class IllegalMove(ValueError):
@@ -45,34 +58,46 @@ class Deal:
     """A deal with every card known. Step it with `waiting`, `legal` and `apply`; `copy` branches it."""
 
     def __init__(self, sheet: Sheet, hands: Sequence[Sequence[Card]], talon: Sequence[Card]) -> None:
-        self.sheet, self.rules = sheet, sheet.rules
+        active = sheet.active
+        self.sheet = sheet
+        self.rules = sheet.rules
         self._hands = [mask_of(hand) for hand in hands]
         self.dealt = tuple(map(cards_of, self._hands))
         self.talon = tuple(sorted(talon))
+        self._left_of = _left_neighbours(active)
+
         self.phase = AUCTION
-        self.declarer, self.contract = sheet.active[0], OPENING_BID
-        self.trump: Suit | None = None
-        self.trick: tuple[Card, ...] = ()
-        self.points = (0,) * len(hands)
-        self.scores: tuple[int, ...] | None = None  # set when the deal is over
-        self.turns: list[Turn] = [TURNS[self.declarer][BID[OPENING_BID]]]
         self.waiting: tuple[int, ...] = ()  # who is to move: two seats in a vote, none when over
         self._legal: tuple[Move, ...] = ()
+        self.declarer = active[0]
+        self.contract = OPENING_BID
         self._passed: tuple[int, ...] = ()
-        # By seat, the history as it saw it up to the last private move. All that follows is public.
+
+        self.trump: Suit | None = None
+        self.trick: tuple[Card, ...] = ()
+        self._head = DECK[0]  # the card that heads `trick`
+        self._head_seat = 0
+        self._trick_winners: tuple[int, ...] = ()
+        self._marriages: tuple[Turn, ...] = ()
+        self._hand_shown = False  # by a claim
+        self.points = (0,) * len(hands)
+
+        self.turns: list[Turn] = [TURNS[self.declarer][BID[OPENING_BID].number]]
+        # By seat, the history as it saw it up to the last private move. The turns from `_public_from` on are public.
         self._seen: tuple[tuple[Turn, ...], ...] = ((),) * len(hands)
         self._public_from = 0
-        self._votes: tuple[Turn, ...] = ()  # held back until all are in
-        self._claimed = False
-        self._may_marry = self.rules.first_lead_marriage
-        self._head, self._head_seat = DECK[0], 0  # the card that heads `trick`, and whose it is
-        active = sheet.active
-        self._after = dict(zip(active, active[1:] + active[:1], strict=True))  # the next active seat clockwise
+        self._sealed: tuple[Turn, ...] = ()  # votes that are not yet in `turns`
+
+        # These are set when the deal is over.
+        self.outcome: DealOutcome | None = None
+        self.next_sheet: Sheet | None = None
+        self.scores: tuple[int, ...] | None = None
         self._ask_bid(active[1])
 
     def copy(self) -> "Deal":
         twin = copy(self)
-        twin._hands, twin.turns = self._hands.copy(), self.turns.copy()
+        twin._hands = self._hands.copy()
+        twin.turns = self.turns.copy()
         return twin
 
     def hand(self, seat: int) -> tuple[Card, ...]:
@@ -81,119 +106,172 @@ class Deal:
     def legal(self, seat: int) -> tuple[Move, ...]:
         return self._legal if seat in self.waiting else ()
 
+    # What a seat may know. Nothing else about a deal reaches a player.
+
     def view(self, seat: int, seed: int = 0) -> View:
-        """All that `seat` may know. Nothing else about a deal reaches a player."""
-        phase, declarer, to_move = self.phase, self.declarer, seat in self.waiting
+        """All that `seat` may know."""
+        phase = self.phase
+        to_move = seat in self.waiting
         if phase is FOUR_NINES and not to_move:
             phase = FINAL_RAISE if self.rules.final_raise else TRICKS
-        sees_talon = phase is not AUCTION and (seat == declarer or self.rules.show_talon)
-        return View(
-            self.sheet,
-            seat,
-            phase,
-            declarer,
-            self.contract,
-            self.trump,
-            cards_of(self._hands[seat]),
-            self.talon if sees_talon else (),
-            cards_of(self._hands[declarer]) if self._claimed else (),
-            self.trick,
-            self.points,
-            self._legal if to_move else (),
-            self._seen[seat] + tuple(self.turns[self._public_from :]),
-            seed,
-        )
+        sees_talon = phase is not AUCTION and (seat == self.declarer or self.rules.show_talon)
+
+        view = object.__new__(View)  # filling it in by name takes a third of the time of keyword arguments
+        view.sheet = self.sheet
+        view.seat = seat
+        view.phase = phase
+        view.declarer = self.declarer
+        view.contract = self.contract
+        view.trump = self.trump
+        view.hand = cards_of(self._hands[seat])
+        view.talon = self.talon if sees_talon else ()
+        view.shown = cards_of(self._hands[self.declarer]) if self._hand_shown else ()
+        view.trick = self.trick
+        view.points = self.points
+        view.legal = self._legal if to_move else ()
+        view.history = self._seen[seat] + tuple(self.turns[self._public_from :])
+        view.seed = seed
+        view._rng = None
+        return view
+
+    def waiting_seen_by(self, seat: int) -> tuple[int, ...]:
+        """Who is to move, as far as `seat` may know: not who has voted already, nor that another holds four nines."""
+        if self.phase is VOTE:
+            return self.sheet.defenders(self.declarer)
+        if self.phase is FOUR_NINES and seat not in self.waiting:
+            return (self.declarer,)
+        return self.waiting
+
+    def _record_private(self, turn: Turn, audience: Audience) -> None:
+        if audience is Audience.SEALED:
+            self._record_sealed(turn)
+            return
+        seen_by_others = (_face_down(turn.number),) if audience is Audience.FACE_DOWN else ()
+        public = tuple(self.turns[self._public_from :])
+        histories = []
+        for seat, seen in enumerate(self._seen):
+            takes_part = seat == turn.seat or seat == turn.move.to
+            histories.append(seen + public + ((turn,) if takes_part else seen_by_others))
+        self._seen = tuple(histories)
+        self.turns.append(turn)
+        self._public_from = len(self.turns)
+
+    def _record_sealed(self, turn: Turn) -> None:
+        """Once all are in, they appear clockwise from the declarer, so that not even their order tells anything."""
+        self._sealed += (turn,)
+        self.waiting = tuple(seat for seat in self.waiting if seat != turn.seat)
+        if not self.waiting:
+            defenders = self.sheet.defenders(self.declarer)
+            self.turns += sorted(self._sealed, key=lambda sealed: defenders.index(sealed.seat))
+
+    # Making moves
 
     def apply(self, seat: int, move: Move) -> None:
         if seat not in self.waiting or move not in self._legal:
             raise IllegalMove(f"seat {seat} may not make the move '{move}' here:\n{self.view(seat)}")
+        turn = TURNS[seat][move.number]
+        audience = AUDIENCE[move.kind]
+        if audience is _EVERYONE:
+            self.turns.append(turn)
+        else:
+            self._record_private(turn, audience)
+
         phase = self.phase
-        if phase is VOTE:
-            self._vote(seat, move)
-            return
-        self.turns.append(TURNS[seat][move])
         if phase is TRICKS:
             if move.card is None:
                 self._claim()
             else:
-                self._play(seat, move.card, move.kind is _MARRY)
+                self._play(seat, move.card, marry=move.kind is _MARRY)
         elif phase is AUCTION:
             self._bid(seat, move)
-        elif move is BOMB:
-            self._end(self.sheet.bomb_scores(seat))
-        elif move is REDEAL:
-            self._end((0,) * len(self.points))
+        elif phase is VOTE:
+            if not self.waiting:
+                self._count_votes()
         elif phase is FINAL_RAISE:
             self.contract = move.amount
             self._ask_lead(seat)
+        elif move is BOMB:
+            self._end(Ending.BOMBED)
+        elif move is REDEAL:
+            self._end(Ending.REDEALT)
+        elif move is KEEP:
+            self._ask_raise()
         else:
-            self._keep_private(seat, move)
-            if move is KEEP:
-                self._ask_raise()
-            else:
-                self._give(move)
-
-    def _keep_private(self, mover: int, move: Move) -> None:
-        """Others see that a card was given, but not which; of a keep they see nothing."""
-        *public, turn = self.turns[self._public_from :]
-        rumour = () if move.to is None else (TURNS[mover][GIVE_UNSEEN[move.to]],)
-        self._seen = tuple(
-            [
-                (*seen, *public, *((turn,) if seat in (mover, move.to) else rumour))
-                for seat, seen in enumerate(self._seen)
-            ]
-        )
-        self._public_from = len(self.turns)
+            self._give(move)
 
     def _ask(self, phase: Phase, seat: int, legal: tuple[Move, ...]) -> None:
-        self.phase, self.waiting, self._legal = phase, (seat,), legal
+        self.phase = phase
+        self.waiting = (seat,)
+        self._legal = legal
 
-    def _raises(self, moves: tuple[Move, ...], seat: int) -> tuple[Move, ...]:
-        """Of `moves`, which run from 100 in fives, those above the contract that the seat may name."""
-        capped = self.rules.high_bid_needs_marriage and not married(self._hands[seat])
-        top, stride = HIGHEST_WITHOUT_MARRIAGE if capped else HIGHEST_BID, self.rules.bid_step // 5
-        return moves[(self.contract - OPENING_BID) // 5 + stride : (top - OPENING_BID) // 5 + 1 : stride]
+    # The auction and the exchange
+
+    def _highest_bid(self, seat: int) -> int:
+        if self.rules.high_bid_needs_marriage and not married(self._hands[seat]):
+            return HIGHEST_WITHOUT_MARRIAGE
+        return HIGHEST_BID
 
     def _ask_bid(self, seat: int) -> None:
-        self._ask(AUCTION, seat, (PASS, *self._raises(_BIDS, seat)))
+        self._ask(AUCTION, seat, _bids(self.contract, self._highest_bid(seat), self.rules.bid_step))
 
     def _bid(self, seat: int, move: Move) -> None:
         if move is PASS:
             self._passed += (seat,)
         else:
-            self.declarer, self.contract = seat, move.amount
-        after = self._after
-        if len(self._passed) < len(after) - 1:
-            self._ask_bid(after[after[seat]] if after[seat] in self._passed else after[seat])
-        else:
-            self._hands[self.declarer] |= mask_of(self.talon)
-            self._ask_give(after[self.declarer], (BOMB,) if self.rules.bombs else ())
+            self.declarer = seat
+            self.contract = move.amount
+        still_bidding = len(self._left_of) - len(self._passed)
+        if still_bidding == 1:
+            self._take_talon()
+            return
+        bidder = self._left_of[seat]
+        if bidder in self._passed:
+            bidder = self._left_of[bidder]
+        self._ask_bid(bidder)
 
-    def _ask_give(self, to: int, others: tuple[Move, ...] = ()) -> None:
-        self._ask(EXCHANGE, self.declarer, (*map(GIVE[to].__getitem__, self.hand(self.declarer)), *others))
+    def _take_talon(self) -> None:
+        self._hands[self.declarer] |= mask_of(self.talon)
+        self._ask_give(to=self._left_of[self.declarer])
+        if self.rules.bombs:
+            self._legal += (BOMB,)
+
+    def _ask_give(self, to: int) -> None:
+        self._ask(EXCHANGE, self.declarer, _gives[to](self._hands[self.declarer]))
 
     def _give(self, move: Move) -> None:
         assert move.card is not None and move.to is not None
         self._hands[self.declarer] ^= move.card.bit
         self._hands[move.to] |= move.card.bit
-        if (following := self._after[move.to]) != self.declarer:
-            self._ask_give(following)
-        elif self.rules.four_nines and (seats := [s for s, hand in enumerate(self._hands) if hand & NINES == NINES]):
-            self._ask(FOUR_NINES, seats[0], (KEEP, REDEAL))
+        following = self._left_of[move.to]
+        if following == self.declarer:
+            self._ask_four_nines()
         else:
-            self._ask_raise()
+            self._ask_give(to=following)
+
+    def _ask_four_nines(self) -> None:
+        if self.rules.four_nines:
+            for seat, hand in enumerate(self._hands):
+                if hand & NINES == NINES:
+                    self._ask(FOUR_NINES, seat, (KEEP, REDEAL))
+                    return
+        self._ask_raise()
 
     def _ask_raise(self) -> None:
         if self.rules.final_raise:
-            self._ask(FINAL_RAISE, self.declarer, (CONTRACT[self.contract], *self._raises(_CONTRACTS, self.declarer)))
+            contracts = _contracts(self.contract, self._highest_bid(self.declarer), self.rules.bid_step)
+            self._ask(FINAL_RAISE, self.declarer, contracts)
         else:
             self._ask_lead(self.declarer)
+
+    # The tricks
 
     def _ask_lead(self, seat: int) -> None:
         hand = self._hands[seat]
         legal = _plays(hand)
-        if self._may_marry and (pairs := married(hand)):
-            legal += tuple(map(MARRY.__getitem__, cards_of(pairs)))
+        if self._trick_winners or self.rules.first_lead_marriage:
+            pairs = married(hand)
+            if pairs:
+                legal += tuple([MARRY[card] for card in cards_of(pairs)])
         self._ask_card(seat, legal)
 
     def _ask_follow(self, seat: int) -> None:
@@ -201,31 +279,39 @@ class Deal:
         self._ask_card(seat, _plays(cards))
 
     def _ask_card(self, seat: int, legal: tuple[Move, ...]) -> None:
-        if seat == self.declarer and self.rules.claims and not self._claimed and self._hands[seat].bit_count() > 1:
+        may_claim = seat == self.declarer and self.rules.claims and not self._hand_shown
+        if may_claim and self._hands[seat].bit_count() > 1:
             legal += (CLAIM,)
-        self.phase, self.waiting, self._legal = TRICKS, (seat,), legal
+        self.phase = TRICKS
+        self.waiting = (seat,)
+        self._legal = legal
 
     def _play(self, seat: int, card: Card, marry: bool) -> None:
         self._hands[seat] ^= card.bit
         if marry:
             self.trump = card.suit
+            self._marriages += (self.turns[-1],)
             self._gain(seat, card.suit.marriage)
         if not self.trick or card.bit & BEATERS[self.trump][self._head]:
-            self._head, self._head_seat = card, seat
-        self.trick = trick = (*self.trick, card)
-        after = self._after
-        if len(trick) < len(after):
-            self._ask_follow(after[seat])
+            self._head = card
+            self._head_seat = seat
+        self.trick += (card,)
+        if len(self.trick) < len(self._left_of):
+            self._ask_follow(self._left_of[seat])
             return
-        taken = 0
-        for won in trick:
-            taken += won.points
-        self._gain(self._head_seat, taken)
-        self.trick, self._may_marry = (), True
+        self._take(self._head_seat, self.trick)
+        self.trick = ()
         if self._hands[seat]:
             self._ask_lead(self._head_seat)
         else:
-            self._end(self.sheet.played_scores(self.declarer, self.contract, self.points))
+            self._end_play(claimed=False)
+
+    def _take(self, seat: int, cards: tuple[Card, ...]) -> None:
+        points = 0
+        for card in cards:
+            points += card.points
+        self._gain(seat, points)
+        self._trick_winners += (seat,)
 
     def _gain(self, seat: int, gain: int) -> None:
         points = list(self.points)
@@ -233,24 +319,64 @@ class Deal:
         self.points = tuple(points)
 
     def _claim(self) -> None:
-        self._claimed = True
-        self.phase, self.waiting, self._legal = VOTE, self.sheet.defenders(self.declarer), (AGREE, OBJECT)
+        self._hand_shown = True
+        self.phase = VOTE
+        self.waiting = self.sheet.defenders(self.declarer)
+        self._legal = (AGREE, OBJECT)
 
-    def _vote(self, seat: int, move: Move) -> None:
-        self._votes += (TURNS[seat][move],)
-        self.waiting = tuple(voter for voter in self.waiting if voter != seat)
-        if self.waiting:
-            return
-        defenders = self.sheet.defenders(self.declarer)
-        self.turns += sorted(self._votes, key=lambda vote: defenders.index(vote.seat))
-        if all(vote.move is AGREE for vote in self._votes):
-            rest = self.trick + cards_of(sum(self._hands))
-            self._gain(self.declarer, sum(card.points for card in rest))
-            self._end(self.sheet.played_scores(self.declarer, self.contract, self.points))
+    def _count_votes(self) -> None:
+        if all(vote.move is AGREE for vote in self._sealed):
+            still_held = cards_of(sum(self._hands))
+            self._take(self.declarer, self.trick + still_held)
+            self._end_play(claimed=True)
         elif self.trick:
             self._ask_follow(self.declarer)
         else:
             self._ask_lead(self.declarer)
 
-    def _end(self, scores: tuple[int, ...]) -> None:
-        self.phase, self.waiting, self._legal, self.scores = OVER, (), (), scores
+    # The end
+
+    def _end_play(self, claimed: bool) -> None:
+        self._end(Ending.of_contract(self.contract, self.points[self.declarer]), claimed)
+
+    def _end(self, ending: Ending, claimed: bool = False) -> None:
+        self.phase = OVER
+        self.waiting = ()
+        self._legal = ()
+        self.outcome = DealOutcome(
+            ending=ending,
+            declarer=self.declarer,
+            contract=self.contract,
+            points=self.points,
+            claimed=claimed,
+            trick_winners=self._trick_winners,
+            marriages=self._marriages,
+            talon=self.talon,
+        )
+        self.next_sheet = self.sheet.after(self.outcome)
+        self.scores = self.sheet.scores_up_to(self.next_sheet)
+
+
+@cache
+def _left_neighbours(active: tuple[int, ...]) -> dict[int, int]:
+    """For each seat that holds cards, the next one clockwise."""
+    return dict(zip(active, active[1:] + active[:1], strict=True))
+
+
+@cache
+def _bids(contract: int, highest: int, step: int) -> tuple[Move, ...]:
+    amounts = range(contract + step, highest + 1, step)
+    return (PASS, *(BID[amount] for amount in amounts))
+
+
+@cache
+def _contracts(contract: int, highest: int, step: int) -> tuple[Move, ...]:
+    """The declarer may always confirm its bid."""
+    raises = range(contract + step, highest + 1, step)
+    return tuple(CONTRACT[amount] for amount in (contract, *raises))
+
+
+@cache
+def _face_down(turn_number: int) -> Turn:
+    seat, move = KNOWN_TURNS[turn_number]
+    return Turn(seat, replace(move, card=None))

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from arena.game import shuffle
 from arena.game.deal import Deal, IllegalMove
-from arena.game.moves import BOMB, REDEAL, Move
+from arena.game.layout import Layout
+from arena.game.moves import Move
+from arena.game.outcome import REDEALT
 from arena.game.packing import DealRecord, pack
 from arena.game.record import Fault, MatchRecord
 from arena.game.rules import SEAT_COUNTS, Rules
@@ -12,7 +14,7 @@ from arena.game.sheet import Sheet, places_of
 from arena.game.view import DealResult, End, MatchResult, View
 
 _GOLDEN = 0x9E3779B97F4A7C15  # 2**64 over the golden ratio: it spreads consecutive counts apart
-_SEED_MASK = 2**53 - 1
+_SEED_MASK = 2**53 - 1  # a seed fits a JavaScript number
 
 
 class Match:
@@ -22,7 +24,8 @@ class Match:
         seats = len(keys)
         if seats not in SEAT_COUNTS:
             raise ValueError(f"Thousand takes 2, 3 or 4 seats, not {seats}")
-        self.rules, self.keys = rules, keys
+        self.rules = rules
+        self.keys = keys  # by seat: the number from which its ids and seeds follow
         self.totals = (0,) * seats
         self.decided = [0] * seats  # counted by seat: a shared count would betray a kept four nines
         self.end: End | None = None
@@ -30,12 +33,13 @@ class Match:
         self.fault: Fault | None = None
         self.deals: list[Deal] = []
         self._dealing = dealing
-        self._number = self._redeals = 0
-        self._deal_cards(bombs=(0,) * seats)
+        self._dealers = 0  # how often the deal has passed on
+        self._redeals = 0  # by the present dealer
+        self._begin_deal(Sheet.first(rules, seats))
 
     @staticmethod
     def from_key(rules: Rules, seats: int, key: bytes) -> "Match":
-        return Match(rules, shuffle.dealing(key, seats), shuffle.seat_keys(key, seats))
+        return Match(rules, shuffle.dealing(key, Layout.of(seats)), shuffle.seat_keys(key, seats))
 
     @property
     def waiting(self) -> tuple[int, ...]:
@@ -49,7 +53,8 @@ class Match:
         return self.keys[seat] + self.decided[seat] + 1
 
     def view(self, seat: int) -> View:
-        view = self.deal.view(seat, (self.keys[seat] + self.decided[seat]) * _GOLDEN >> 11 & _SEED_MASK)
+        spread = (self.keys[seat] + self.decided[seat]) * _GOLDEN
+        view = self.deal.view(seat, (spread >> 11) & _SEED_MASK)
         if self.end:
             view.legal = ()
         return view
@@ -61,28 +66,44 @@ class Match:
         deal = self.deal
         deal.apply(seat, move)
         self.decided[seat] += 1
-        if deal.scores is None:
+        if deal.next_sheet is None:
             return None
-        self.totals = tuple(map(sum, zip(self.totals, deal.scores, strict=True)))
-        if max(self.totals) >= self.rules.target:
-            first = self.rules.declarer_wins_first and self.totals[deal.declarer] >= self.rules.target
-            self.end, self.places = End.TARGET, places_of(self.totals, deal.declarer if first else None)
-        elif len(self.deals) >= self.rules.deal_limit:
-            self.end, self.places = End.DEAL_LIMIT, places_of(self.totals)
-        else:
-            self._number, self._redeals = (self._number, self._redeals + 1) if move is REDEAL else (self._number + 1, 0)
-            bombs = list(deal.sheet.bombs)
-            bombs[seat] += move is BOMB
-            self._deal_cards(tuple(bombs))
+        self._go_on(deal, deal.next_sheet)
         return deal
+
+    def _go_on(self, finished: Deal, sheet: Sheet) -> None:
+        """End the match with this sheet, or begin the next deal."""
+        rules = self.rules
+        self.totals = sheet.totals
+        if max(self.totals) >= rules.target:
+            declarer_wins = rules.declarer_wins_first and self.totals[finished.declarer] >= rules.target
+            self.end = End.TARGET
+            self.places = places_of(self.totals, winner=finished.declarer if declarer_wins else None)
+        elif len(self.deals) >= rules.deal_limit:
+            self.end = End.DEAL_LIMIT
+            self.places = places_of(self.totals)
+        elif finished.outcome and finished.outcome.ending is REDEALT:
+            self._redeals += 1
+            self._begin_deal(sheet)
+        else:
+            self._dealers += 1
+            self._redeals = 0
+            self._begin_deal(sheet)
+
+    def _begin_deal(self, sheet: Sheet) -> None:
+        hands, talon = self._dealing(self._dealers, self._redeals)
+        self.deal = Deal(sheet, hands, talon)
+        self.deals.append(self.deal)
 
     def forfeit(self, *faults: Fault) -> None:
         """End the match. Of several faults, the first clockwise from the declarer counts."""
         if self.end:
             raise IllegalMove("nobody can forfeit: the match is over")
         seats = len(self.totals)
-        self.fault = min(faults, key=lambda fault: (fault.seat - self.deal.declarer - 1) % seats)
-        self.end, self.places = End.FORFEIT, self.fault.places(seats)
+        declarers_left = self.deal.declarer + 1
+        self.fault = min(faults, key=lambda fault: (fault.seat - declarers_left) % seats)
+        self.end = End.FORFEIT
+        self.places = self.fault.places(seats)
 
     def deal_result(self, deal: Deal, seat: int) -> DealResult:
         assert deal.scores is not None
@@ -94,11 +115,18 @@ class Match:
 
     def record(self, match_id: str, series: str, names: Sequence[str], attempt: int = 0) -> MatchRecord:
         assert self.end is not None
-        deals = pack([DealRecord(d.sheet.dealer, d.dealt, d.talon, tuple(d.turns), d.scores) for d in self.deals])
-        outcome = (self.totals, self.places, self.end, self.fault)
-        return MatchRecord(match_id, series, self.rules, tuple(names), deals, *outcome, attempt)
-
-    def _deal_cards(self, bombs: tuple[int, ...]) -> None:
-        sheet = Sheet(self.rules, len(self.deals) + 1, self._number % len(bombs), self.totals, bombs)
-        self.deal = Deal(sheet, *self._dealing(self._number, self._redeals))
-        self.deals.append(self.deal)
+        deals = [
+            DealRecord(deal.sheet.dealer, deal.dealt, deal.talon, tuple(deal.turns), deal.scores) for deal in self.deals
+        ]
+        return MatchRecord(
+            id=match_id,
+            series=series,
+            rules=self.rules,
+            seats=tuple(names),
+            packed=pack(deals),
+            totals=self.totals,
+            places=self.places,
+            end=self.end,
+            fault=self.fault,
+            attempt=attempt,
+        )

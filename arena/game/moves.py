@@ -1,13 +1,30 @@
-"""Moves and their notation. Each move exists once, so moves compare and hash by identity."""
+"""Moves, their notation, and who may see them.
 
-from collections.abc import Callable, Iterator
+Moves and turns are values, and each value exists once: `Move(Kind.PASS)` returns the one pass. So `is` and `==`
+agree, and finding a move among the legal ones calls no Python code.
+"""
+
+from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import IntEnum
-from typing import Any
+from enum import Enum, IntEnum, auto
+from typing import Any, TypeVar
 
 from arena.game.cards import DECK, Card, Rank
 
-OPENING_BID, HIGHEST_BID, MAX_SEATS = 100, 400, 4
+OPENING_BID = 100
+HIGHEST_BID = 400
+SMALLEST_BID_STEP = 5
+MAX_SEATS = 4
+UNLISTED = 0xFFFF  # the `number` of a move or turn that no game has, such as a bid of 103
+
+
+class Audience(Enum):
+    """Who may see a move."""
+
+    EVERYONE = auto()
+    FACE_DOWN = auto()  # all see the move, but only the mover and the receiver see its card
+    MOVER = auto()  # the others do not even learn that there was a move
+    SEALED = auto()  # nobody, until every seat that was asked has answered
 
 
 class Kind(IntEnum):
@@ -28,14 +45,55 @@ class Kind(IntEnum):
     OBJECT = 12
 
 
-@dataclass(frozen=True, slots=True, eq=False, repr=False)
-class Move:
-    """A move. Take one from `view.legal`, or name it: `Move.parse("bid 110")`."""
+# By kind of move. `Deal` applies this to each seat's view, and nothing else needs to.
+AUDIENCE = dict.fromkeys(Kind, Audience.EVERYONE) | {
+    Kind.GIVE: Audience.FACE_DOWN,
+    Kind.KEEP: Audience.MOVER,
+    Kind.AGREE: Audience.SEALED,
+    Kind.OBJECT: Audience.SEALED,
+}
+
+
+class _Unique:
+    """What a move or turn has beside its fields."""
+
+    __slots__ = ("_hash", "number")
+    _hash: int  # from numbers alone, so that a set has the same order in every process
+    number: int  # its index in KNOWN_MOVES or KNOWN_TURNS. Hot paths index lists by it, as hashing calls Python code.
+
+    def __hash__(self) -> int:
+        return self._hash
+
+
+U = TypeVar("U", bound=_Unique)
+_MADE: dict[tuple[Any, ...], Any] = {}
+
+
+def _unique(cls: type[U], key: tuple[Any, ...], **fields: Any) -> U:
+    """The one object for `key`, which is made with these fields if it is new."""
+    made = object.__new__(cls)
+    for name, value in {"number": UNLISTED, **fields}.items():
+        object.__setattr__(made, name, value)
+    first: U = _MADE.setdefault(key, made)
+    return first
+
+
+@dataclass(frozen=True, slots=True, init=False, eq=False, repr=False)
+class Move(_Unique):
+    """A move. Take one from `view.legal`, or name it: `Move.parse("bid 110")` or `Move(Kind.BID, amount=110)`."""
 
     kind: Kind
     card: Card | None = None  # of play, marry and give; None in a give that this seat did not see
     amount: int = 0  # of bid and contract
     to: int | None = None  # the seat that receives a give
+
+    def __new__(cls, kind: Kind, card: Card | None = None, amount: int = 0, to: int | None = None) -> "Move":
+        key = (kind, card, amount, to)
+        known: Move | None = _MADE.get(key)
+        if known:
+            return known
+        numbers = (kind, card or 0, amount, MAX_SEATS if to is None else to)  # None's hash differs between processes
+        return _unique(cls, key, kind=Kind(kind), card=card, amount=amount, to=to, _hash=hash(numbers))
 
     @staticmethod
     def parse(text: str) -> "Move":
@@ -52,22 +110,42 @@ class Move:
         verb = self.kind.name.lower()
         if self.kind is Kind.GIVE:
             return f"give {self.card or '??'} {self.to}"
-        return f"{verb} {self.card or self.amount}" if self.card or self.amount else verb
+        detail = self.card or self.amount
+        return f"{verb} {detail}" if detail else verb
 
-    def __reduce__(self) -> tuple[Callable[[str], "Move"], tuple[str]]:
-        return Move.parse, (str(self),)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Move, (self.kind, self.card, self.amount, self.to)
 
 
-@dataclass(frozen=True, slots=True, eq=False, repr=False)
-class Turn:
+class _ForeignMove(Move):
+    __slots__ = ("_sent",)
+    _sent: bytes
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return foreign_move, (self._sent, self.card, self.amount)
+
+
+def foreign_move(sent: bytes, card: Card | None, amount: int) -> Move:
+    """A move from a newer referee. Two of them are equal only if they were `sent` as the same bytes."""
+    fields = {"kind": Kind.UNKNOWN, "card": card, "amount": amount, "to": None}
+    return _unique(_ForeignMove, (sent,), **fields, _sent=sent, _hash=hash(tuple(sent)))
+
+
+@dataclass(frozen=True, slots=True, init=False, eq=False, repr=False)
+class Turn(_Unique):
     """A move and the seat that made it. It unpacks: `for seat, move in view.history`."""
 
     seat: int
     move: Move
 
+    def __new__(cls, seat: int, move: Move) -> "Turn":
+        key = (seat, move)
+        known: Turn | None = _MADE.get(key)
+        return known or _unique(cls, key, seat=seat, move=move, _hash=hash(key))
+
     @staticmethod
     def of(seat: int, move: Move) -> "Turn":
-        return TURNS[seat][move]
+        return Turn(seat, move)
 
     def __iter__(self) -> Iterator[Any]:
         return iter((self.seat, self.move))
@@ -75,21 +153,26 @@ class Turn:
     def __repr__(self) -> str:
         return f"{self.seat}: {self.move}"
 
-    def __reduce__(self) -> tuple[Callable[[int, Move], "Turn"], tuple[int, Move]]:
-        return Turn.of, (self.seat, self.move)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Turn, (self.seat, self.move)
 
 
-_AMOUNTS = range(OPENING_BID, HIGHEST_BID + 1, 5)
+_AMOUNTS = range(OPENING_BID, HIGHEST_BID + 1, SMALLEST_BID_STEP)
 PLAY = {card: Move(Kind.PLAY, card) for card in DECK}
 MARRY = {card: Move(Kind.MARRY, card) for card in DECK if card.rank in (Rank.QUEEN, Rank.KING)}
 BID = {amount: Move(Kind.BID, amount=amount) for amount in _AMOUNTS}
 CONTRACT = {amount: Move(Kind.CONTRACT, amount=amount) for amount in _AMOUNTS}
 GIVE = [{card: Move(Kind.GIVE, card, to=seat) for card in DECK} for seat in range(MAX_SEATS)]
 GIVE_UNSEEN = [Move(Kind.GIVE, to=seat) for seat in range(MAX_SEATS)]
-PASS, BOMB, KEEP, REDEAL = Move(Kind.PASS), Move(Kind.BOMB), Move(Kind.KEEP), Move(Kind.REDEAL)
-CLAIM, AGREE, OBJECT = Move(Kind.CLAIM), Move(Kind.AGREE), Move(Kind.OBJECT)
+PASS = Move(Kind.PASS)
+BOMB = Move(Kind.BOMB)
+KEEP = Move(Kind.KEEP)
+REDEAL = Move(Kind.REDEAL)
+CLAIM = Move(Kind.CLAIM)
+AGREE = Move(Kind.AGREE)
+OBJECT = Move(Kind.OBJECT)
 
-# Every move that can be made. Stored records refer to this order: add at the end only.
+# Every move that can be made. Stored records and PettingZoo's actions refer to this order: add at the end only.
 MOVES = (
     *PLAY.values(),
     *MARRY.values(),
@@ -98,5 +181,11 @@ MOVES = (
     *CONTRACT.values(),
     *(move for gives in GIVE for move in gives.values()),
 )
-_BY_NAME = {str(move).lower(): move for move in (*MOVES, *GIVE_UNSEEN)}
-TURNS = [{move: Turn(seat, move) for move in _BY_NAME.values()} for seat in range(MAX_SEATS)]
+KNOWN_MOVES = (*MOVES, *GIVE_UNSEEN)  # every move that a view can show
+KNOWN_TURNS = tuple(Turn(seat, move) for move in KNOWN_MOVES for seat in range(MAX_SEATS))
+TURNS = [KNOWN_TURNS[seat::MAX_SEATS] for seat in range(MAX_SEATS)]  # by seat, then by the move's number
+_BY_NAME = {str(move).lower(): move for move in KNOWN_MOVES}
+
+for _listed in (KNOWN_MOVES, KNOWN_TURNS):
+    for _number, _each in enumerate(_listed):
+        object.__setattr__(_each, "number", _number)

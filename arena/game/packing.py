@@ -11,11 +11,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from arena.game.cards import Card, cards_of, mask_of
-from arena.game.moves import MAX_SEATS, MOVES, TURNS, Turn
+from arena.game.moves import KNOWN_TURNS, MAX_SEATS, MOVES, Turn
 
 _VERSION = b"\x01"
-_TURNS = [TURNS[seat][move] for move in MOVES for seat in range(MAX_SEATS)]
-_CODES = {turn: code for code, turn in enumerate(_TURNS)}
+_WORD_BYTES = 2
+_STORABLE = KNOWN_TURNS[: len(MOVES) * MAX_SEATS]  # a turn's word is its number
 
 
 class DealRecord(NamedTuple):
@@ -34,12 +34,18 @@ def _header(seats: int) -> struct.Struct:
 
 def pack(deals: Sequence[DealRecord]) -> bytes:
     seats = len(deals[0].hands) if deals else 0
-    header, parts = _header(seats), [struct.pack("<H", seats)]
-    for dealer, hands, talon, turns, scores in deals:
-        masks = map(mask_of, (*hands, talon))
-        parts.append(header.pack(dealer, scores is not None, len(turns), *(scores or [0] * seats), *masks))
-        parts.append(struct.pack(f"<{len(turns)}H", *map(_CODES.__getitem__, turns)))
-    return _VERSION + zlib.compress(b"".join(parts), 1)
+    header = _header(seats)
+    parts = [struct.pack("<H", seats)]
+    for deal in deals:
+        words = [turn.number for turn in deal.turns]
+        if words and max(words) >= len(_STORABLE):
+            raise ValueError(f"a record cannot hold the turn '{deal.turns[words.index(max(words))]}'")
+        scored = deal.scores is not None
+        scores = deal.scores or [0] * seats
+        masks = map(mask_of, (*deal.hands, deal.talon))
+        parts.append(header.pack(deal.dealer, scored, len(words), *scores, *masks))
+        parts.append(struct.pack(f"<{len(words)}H", *words))
+    return _VERSION + zlib.compress(b"".join(parts), level=1)
 
 
 def unpack(packed: bytes) -> tuple[DealRecord, ...]:
@@ -47,11 +53,16 @@ def unpack(packed: bytes) -> tuple[DealRecord, ...]:
         raise ValueError("these deals were stored by a newer version of arena")
     data = zlib.decompress(packed[1:])
     (seats,) = struct.unpack_from("<H", data)
-    header, at, deals = _header(seats), 2, []
-    while at < len(data):
-        dealer, scored, count, *rest = header.unpack_from(data, at)
-        turns = tuple(map(_TURNS.__getitem__, struct.unpack_from(f"<{count}H", data, at + header.size)))
-        *hands, talon = map(cards_of, rest[seats:])
-        deals.append(DealRecord(dealer, tuple(hands), talon, turns, tuple(rest[:seats]) if scored else None))
-        at += header.size + 2 * count
+    header = _header(seats)
+    deals = []
+    offset = _WORD_BYTES
+    while offset < len(data):
+        dealer, scored, turn_count, *scores_and_masks = header.unpack_from(data, offset)
+        offset += header.size
+        words = struct.unpack_from(f"<{turn_count}H", data, offset)
+        offset += turn_count * _WORD_BYTES
+        turns = tuple([_STORABLE[word] for word in words])
+        scores = tuple(scores_and_masks[:seats]) if scored else None
+        *hands, talon = map(cards_of, scores_and_masks[seats:])
+        deals.append(DealRecord(dealer, tuple(hands), talon, turns, scores))
     return tuple(deals)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 from typing import Any
@@ -36,7 +36,11 @@ class Fault:
     def from_json(data: dict[str, Any] | None) -> "Fault | None":
         return Fault(data["seat"], FaultKind(data["kind"]), data["detail"]) if data else None
 
+    def to_json(self) -> dict[str, Any]:
+        return {"seat": self.seat, "kind": self.kind.value, "detail": self.detail}
+
     def places(self, seats: int) -> tuple[int, ...]:
+        """The seat that forfeited is last, and the others share first place."""
         return tuple(seats if seat == self.seat else 1 for seat in range(seats))
 
 
@@ -57,53 +61,73 @@ class MatchRecord:
 
     @staticmethod
     def unplayed(match_id: str, series: str, rules: Rules, names: Sequence[str], fault: Fault) -> "MatchRecord":
-        totals, places = (0,) * len(names), fault.places(len(names))
-        return MatchRecord(match_id, series, rules, tuple(names), pack([]), totals, places, End.FORFEIT, fault)
+        return MatchRecord(
+            id=match_id,
+            series=series,
+            rules=rules,
+            seats=tuple(names),
+            packed=pack([]),
+            totals=(0,) * len(names),
+            places=fault.places(len(names)),
+            end=End.FORFEIT,
+            fault=fault,
+        )
 
     @staticmethod
     def from_json(data: dict[str, Any]) -> "MatchRecord":
-        deals = [
-            DealRecord(
-                deal["dealer"],
-                tuple(tuple(map(Card.parse, hand)) for hand in deal["hands"]),
-                tuple(map(Card.parse, deal["talon"])),
-                tuple(Turn.of(seat, Move.parse(move)) for seat, move in deal["moves"]),
-                deal["scores"] and tuple(deal["scores"]),
-            )
-            for deal in data["deals"]
-        ]
-        outcome = (tuple(data["totals"]), tuple(data["places"]), End(data["end"]), Fault.from_json(data["fault"]))
-        heading = (data["id"], data["series"], Rules(**data["rules"]), tuple(data["seats"]))
-        return MatchRecord(*heading, pack(deals), *outcome, data.get("attempt", 0))
+        return MatchRecord(
+            id=data["id"],
+            series=data["series"],
+            rules=Rules.from_json(data["rules"]),
+            seats=tuple(data["seats"]),
+            packed=pack([_deal_from_json(deal) for deal in data["deals"]]),
+            totals=tuple(data["totals"]),
+            places=tuple(data["places"]),
+            end=End(data["end"]),
+            fault=Fault.from_json(data["fault"]),
+            attempt=data.get("attempt", 0),
+        )
 
     @cached_property
     def deals(self) -> tuple[DealRecord, ...]:
         return unpack(self.packed)
 
     def to_json(self) -> dict[str, Any]:
-        deals = [
-            {
-                "dealer": deal.dealer,
-                "hands": [list(map(str, hand)) for hand in deal.hands],
-                "talon": list(map(str, deal.talon)),
-                "moves": [[turn.seat, str(turn.move)] for turn in deal.turns],
-                "scores": deal.scores and list(deal.scores),
-            }
-            for deal in self.deals
-        ]
-        fault = self.fault and {"seat": self.fault.seat, "kind": self.fault.kind.value, "detail": self.fault.detail}
-        return {
+        data = {
             "format": FORMAT,
             "id": self.id,
             "series": self.series,
-            "rules": asdict(self.rules),
+            "rules": self.rules.to_json(),
             "seats": list(self.seats),
-            "deals": deals,
+            "deals": [_deal_to_json(deal) for deal in self.deals],
             "totals": list(self.totals),
             "places": list(self.places),
             "end": self.end.value,
-            "fault": fault,
-        } | ({"attempt": self.attempt} if self.attempt else {})
+            "fault": self.fault.to_json() if self.fault else None,
+        }
+        if self.attempt:
+            data["attempt"] = self.attempt
+        return data
 
     def to_line(self) -> str:
         return json.dumps(self.to_json(), ensure_ascii=False)
+
+
+def _deal_from_json(data: dict[str, Any]) -> DealRecord:
+    return DealRecord(
+        dealer=data["dealer"],
+        hands=tuple(tuple(map(Card.parse, hand)) for hand in data["hands"]),
+        talon=tuple(map(Card.parse, data["talon"])),
+        turns=tuple(Turn(seat, Move.parse(move)) for seat, move in data["moves"]),
+        scores=tuple(data["scores"]) if data["scores"] else None,
+    )
+
+
+def _deal_to_json(deal: DealRecord) -> dict[str, Any]:
+    return {
+        "dealer": deal.dealer,
+        "hands": [list(map(str, hand)) for hand in deal.hands],
+        "talon": list(map(str, deal.talon)),
+        "moves": [[turn.seat, str(turn.move)] for turn in deal.turns],
+        "scores": list(deal.scores) if deal.scores else None,
+    }

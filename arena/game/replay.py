@@ -12,8 +12,9 @@ class Replay:
 
     def __init__(self, record: MatchRecord, keys: Sequence[int] | None = None) -> None:
         self.record = record
-        layouts = ((deal.hands, deal.talon) for deal in record.deals)
-        self.match = Match(record.rules, lambda _number, _redeals: next(layouts), keys or [0] * len(record.seats))
+        dealt = ((deal.hands, deal.talon) for deal in record.deals)
+        keys = keys or [0] * len(record.seats)
+        self.match = Match(record.rules, dealing=lambda _number, _redeals: next(dealt), keys=keys)
 
     def __iter__(self) -> Iterator[Turn]:
         """Yields each turn just before it is made. A forfeit is left to the caller."""

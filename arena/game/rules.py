@@ -1,13 +1,37 @@
-"""The switches, and the presets that set them. A preset never changes."""
+"""The switches, and the presets that set them. A preset never changes. See docs/adding-a-rule.md."""
 
-from dataclasses import asdict, dataclass, fields, replace
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import Field, dataclass, field, fields, replace
+from typing import Any, Self
 
 SEAT_COUNTS = (2, 3, 4)
+
+# Format 1 of exports and reports spells these out. Never add to the list: that would change what old rules write.
+ALWAYS_WRITTEN = (
+    "preset",
+    "target",
+    "bid_step",
+    "high_bid_needs_marriage",
+    "show_talon",
+    "bombs",
+    "four_nines",
+    "final_raise",
+    "first_lead_marriage",
+    "must_beat",
+    "claims",
+    "round_to",
+    "declarer_wins_first",
+    "deal_limit",
+)
 
 
 class UnknownSwitch(ValueError):
     """Stored rules have a switch that this version does not know. Dropping it would change the game."""
+
+
+def number(default: int, allowed: Sequence[int]) -> int:
+    """Declares a switch that is a number. One that is true or false needs only its default."""
+    return field(default=default, metadata={"allowed": allowed})
 
 
 @dataclass(frozen=True)
@@ -15,8 +39,8 @@ class Rules:
     """Every switch. The defaults are the `online` preset; `Rules.of("classic", target=500)` makes others."""
 
     preset: str = "online"
-    target: int = 1000
-    bid_step: int = 10
+    target: int = number(1000, allowed=range(1, 100_001))
+    bid_step: int = number(10, allowed=(5, 10))
     high_bid_needs_marriage: bool = False
     show_talon: bool = False
     bombs: bool = True
@@ -25,9 +49,10 @@ class Rules:
     first_lead_marriage: bool = True
     must_beat: bool = True
     claims: bool = True
-    round_to: int = 10
+    round_to: int = number(10, allowed=(1, 5, 10))
     declarer_wins_first: bool = False
-    deal_limit: int = 200
+    deal_limit: int = number(200, allowed=range(1, 10_001))
+    # A new switch goes here. Its default is False or 0, and leaves the game as it was.
 
     @staticmethod
     def of(preset: str = "online", **switches: Any) -> "Rules":
@@ -37,26 +62,35 @@ class Rules:
             check_switch(name, value)
         return replace(PRESETS[preset], **switches)
 
-    @staticmethod
-    def from_json(data: dict[str, Any]) -> "Rules":
-        """A switch that is absent was added after these rules were stored, so it takes its default."""
-        unknown = sorted(data.keys() - SWITCHES.keys() - {"preset"})
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Self:
+        """A switch that is absent takes its default. One that this version does not know is refused."""
+        switches = _switches_of(cls)
+        unknown = sorted(data.keys() - switches.keys() - {"preset"})
         if unknown:
             raise UnknownSwitch(f"these rules have switches from a newer version of Arena: {', '.join(unknown)}")
-        for name in data.keys() - {"preset"}:
-            check_switch(name, data[name])
-        return Rules(**data)
+        for name, switch in switches.items():
+            if name in data:
+                _check_value(switch, data[name])
+        return cls(**data)
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        """A later switch is written only when it is in use, so that adding one changes no export of older rules."""
+        data = {}
+        for switch in fields(self):
+            value = getattr(self, switch.name)
+            if switch.name in ALWAYS_WRITTEN or value != switch.default:
+                data[switch.name] = value
+        return data
 
     def describe(self) -> str:
-        """The preset, and each switch that differs from it."""
-        base = PRESETS[self.preset]
-        changed = [
-            f"{name} = {value}".lower() for name in SWITCHES if (value := getattr(self, name)) != getattr(base, name)
-        ]
-        return f"{self.preset} rules" + (f" ({', '.join(changed)})" if changed else "")
+        """The preset, and each switch that differs from it; under a newer version's preset, from the default."""
+        base = PRESETS.get(self.preset, Rules())
+        changed = [name for name in SWITCHES if getattr(self, name) != getattr(base, name)]
+        if not changed:
+            return f"{self.preset} rules"
+        settings = ", ".join(f"{name} = {getattr(self, name)}" for name in changed)
+        return f"{self.preset} rules ({settings.lower()})"
 
 
 PRESETS = {
@@ -76,19 +110,35 @@ PRESETS = {
         declarer_wins_first=True,
     ),
 }
-SWITCHES = {field.name: field.type for field in fields(Rules) if field.name != "preset"}
-_CHOICES = {"bid_step": (5, 10), "round_to": (1, 5, 10)}
-_MAXIMA = {"target": 100_000, "deal_limit": 10_000}
+
+
+def _switches_of(rules: type[Rules]) -> dict[str, Field[Any]]:
+    return {switch.name: switch for switch in fields(rules) if switch.name != "preset"}
+
+
+_DECLARED = _switches_of(Rules)
+SWITCHES = {name: switch.type for name, switch in _DECLARED.items()}  # bool or int, by name
+
+
+def allowed_values(name: str) -> Sequence[int]:
+    allowed: Sequence[int] = _DECLARED[name].metadata.get("allowed", (False, True))
+    return allowed
 
 
 def check_switch(name: str, value: object) -> None:
-    if name not in SWITCHES:
+    if name not in _DECLARED:
         raise ValueError(f"there is no switch {name!r}")
-    if name in _CHOICES:
-        valid, wanted = type(value) is int and value in _CHOICES[name], " or ".join(map(str, _CHOICES[name]))
-    elif name in _MAXIMA:
-        valid, wanted = type(value) is int and 1 <= value <= _MAXIMA[name], f"a number from 1 to {_MAXIMA[name]}"
-    else:
-        valid, wanted = type(value) is bool, "true or false"
-    if not valid:
-        raise ValueError(f"{name} must be {wanted}, not {value!r}")
+    _check_value(_DECLARED[name], value)
+
+
+def _check_value(switch: Field[Any], value: object) -> None:
+    if switch.type is bool:
+        if type(value) is not bool:
+            raise ValueError(f"{switch.name} must be true or false, not {value!r}")
+        return
+    allowed = switch.metadata["allowed"]
+    if type(value) is int and value in allowed:
+        return
+    if isinstance(allowed, range):
+        raise ValueError(f"{switch.name} must be a number from {allowed[0]} to {allowed[-1]}, not {value!r}")
+    raise ValueError(f"{switch.name} must be {' or '.join(map(str, allowed))}, not {value!r}")

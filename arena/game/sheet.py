@@ -1,50 +1,124 @@
-"""The score sheet as a deal begins, and how a deal's end is written on it."""
+"""The score sheet as a deal begins, and the step to the next one."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from typing import NamedTuple
 
+from arena.game.layout import Layout
+from arena.game.outcome import BOMBED, REDEALT, DealOutcome, Ending
 from arena.game.rules import Rules
+from arena.game.scoring import SCORING_RULES, SeatState
 
 
-@cache
-def _active(seats: int, dealer: int) -> tuple[int, ...]:
-    return tuple((dealer + step) % seats for step in range(1, min(seats, 3) + 1))
+class Entry(NamedTuple):
+    """One part of a seat's score for a deal."""
+
+    reason: str
+    points: int
 
 
-@dataclass(frozen=True, eq=False)
-class Sheet:
+class _Derived:
+    """What follows from a sheet's fields. Bots read these at most decisions, so they are worked out once."""
+
+    totals: tuple[int, ...]  # by seat
+    layout: Layout
+    active: tuple[int, ...]  # the seats that hold cards, clockwise from the dealer's left
+
+
+@dataclass(frozen=True, init=False)
+class Sheet(_Derived):
     """All that one deal inherits from the match. It is public."""
 
     rules: Rules
     deal: int  # counts from 1, redeals included
     dealer: int
-    totals: tuple[int, ...]
-    bombs: tuple[int, ...]  # bombs used, by seat
+    seats: tuple[SeatState, ...]
+
+    def __init__(
+        self,
+        rules: Rules,
+        deal: int,
+        dealer: int,
+        totals: Sequence[int] = (),
+        bombs: Sequence[int] = (),
+        *,
+        seats: Sequence[SeatState] = (),
+    ) -> None:
+        """`totals` and `bombs` overrule `seats`, so that a bot can write `replace(view.sheet, totals=...)`."""
+        if totals:
+            seats = seats or [SeatState()] * len(totals)
+            seats = [state._replace(total=total) for state, total in zip(seats, totals, strict=True)]
+        if bombs:
+            seats = [state._replace(bombs=used) for state, used in zip(seats, bombs, strict=True)]
+        layout = Layout.of(len(seats))
+        vars(self).update(  # the class is frozen
+            rules=rules,
+            deal=deal,
+            dealer=dealer,
+            seats=tuple(seats),
+            totals=tuple([state.total for state in seats]),
+            layout=layout,
+            active=layout.active(dealer),
+        )
+
+    @staticmethod
+    def first(rules: Rules, seats: int) -> "Sheet":
+        return Sheet(rules, deal=1, dealer=0, seats=[SeatState()] * seats)
 
     @property
-    def active(self) -> tuple[int, ...]:
-        """The seats that hold cards, clockwise from the dealer's left."""
-        return _active(len(self.totals), self.dealer)
+    def bombs(self) -> tuple[int, ...]:
+        """By seat, the bombs used."""
+        return tuple([state.bombs for state in self.seats])
 
     def defenders(self, declarer: int) -> tuple[int, ...]:
         """Clockwise from the declarer."""
         at = self.active.index(declarer)
         return self.active[at + 1 :] + self.active[:at]
 
+    def after(self, outcome: DealOutcome) -> "Sheet":
+        """The sheet with which the next deal begins."""
+        if outcome.ending is REDEALT:
+            return Sheet(self.rules, self.deal + 1, self.dealer, seats=self.seats)
+        seats = []
+        for seat, state in enumerate(self.seats):
+            for rule in SCORING_RULES:
+                state = rule(state, seat, outcome, self)
+            seats.append(state)
+        next_dealer = (self.dealer + 1) % len(seats)
+        return Sheet(self.rules, self.deal + 1, next_dealer, seats=seats)
+
+    def reasons(self, outcome: DealOutcome, seat: int) -> list[Entry]:
+        """Why the seat's score is what it is: an entry for each rule that changed its total."""
+        if outcome.ending is REDEALT:
+            return []
+        entries = []
+        state = self.seats[seat]
+        for rule, reason in SCORING_RULES.items():
+            before = state.total
+            state = rule(state, seat, outcome, self)
+            if state.total != before:
+                entries.append(Entry(reason, state.total - before))
+        return entries
+
+    def scores_up_to(self, later: "Sheet") -> tuple[int, ...]:
+        """By seat, the change in its total."""
+        return tuple([later.totals[seat] - total for seat, total in enumerate(self.totals)])
+
     def played_scores(self, declarer: int, contract: int, points: Sequence[int]) -> tuple[int, ...]:
-        step = self.rules.round_to
-        scores = [(2 * taken + step) // (2 * step) * step for taken in points]
-        scores[declarer] = contract if points[declarer] >= contract else -contract
-        return tuple(scores)
+        """The scores if the deal were played out with these points by seat."""
+        ending = Ending.of_contract(contract, points[declarer])
+        winners = [seat for seat, taken in enumerate(points) if taken]
+        outcome = DealOutcome(ending, declarer, contract, points, trick_winners=winners)
+        return self.scores_up_to(self.after(outcome))
 
     def bomb_scores(self, declarer: int) -> tuple[int, ...]:
-        seats = len(self.totals)
-        payment = 0 if not self.bombs[declarer] else 40 if seats == 4 else 60
-        return tuple(0 if seat == declarer else payment for seat in range(seats))
+        """The scores if the declarer bombed."""
+        outcome = DealOutcome(BOMBED, declarer, contract=0, points=[0] * len(self.seats))
+        return self.scores_up_to(self.after(outcome))
 
 
 def places_of(totals: Sequence[int], winner: int | None = None) -> tuple[int, ...]:
     """Highest first, equal totals sharing a place; `winner` comes first whatever its total."""
-    standing = [(seat == winner, total) for seat, total in enumerate(totals)]
-    return tuple(1 + sum(other > own for other in standing) for own in standing)
+    standings = [(seat == winner, total) for seat, total in enumerate(totals)]
+    best_first = sorted(standings, reverse=True)
+    return tuple(best_first.index(standing) + 1 for standing in standings)

@@ -1,14 +1,14 @@
 """Cards and bots' seeds from a keyed hash. Stored tournaments depend on every byte of this."""
 
 import hmac
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from arena.game.cards import DECK, Card
+from arena.game.layout import Dealt, Layout
 from arena.game.match_id import MatchId
 
-Layout = tuple[Sequence[Sequence[Card]], Sequence[Card]]  # hands by seat, and the talon
 # Gives a deal's cards from its number, which advances only with the dealer, and its count of redeals.
-Dealing = Callable[[int, int], Layout]
+Dealing = Callable[[int, int], Dealt]
 
 
 def derive(key: bytes, *labels: object) -> bytes:
@@ -18,23 +18,19 @@ def derive(key: bytes, *labels: object) -> bytes:
 
 def shuffled(key: bytes, number: int, redeals: int) -> list[Card]:
     # Fisher-Yates from 256 bits; 24! needs 80, so no order is measurably favoured.
-    entropy, deck = int.from_bytes(derive(key, "deal", number, redeals)), list(DECK)
+    entropy = int.from_bytes(derive(key, "deal", number, redeals))
+    deck = list(DECK)
     for last in range(len(deck) - 1, 0, -1):
         entropy, pick = divmod(entropy, last + 1)
         deck[last], deck[pick] = deck[pick], deck[last]
     return deck
 
 
-def lay_out(deck: Sequence[Card], seats: int, dealer: int) -> Layout:
-    size, active = (11, 2) if seats == 2 else (7, 3)
-    hands: list[Sequence[Card]] = [()] * seats
-    for index in range(active):
-        hands[(dealer + 1 + index) % seats] = deck[index * size : (index + 1) * size]
-    return hands, deck[active * size :]
+def dealing(key: bytes, layout: Layout) -> Dealing:
+    def deal(number: int, redeals: int) -> Dealt:
+        return layout.deal_out(shuffled(key, number, redeals), dealer=number % layout.seats)
 
-
-def dealing(key: bytes, seats: int) -> Dealing:
-    return lambda number, redeals: lay_out(shuffled(key, number, redeals), seats, number % seats)
+    return deal
 
 
 def seat_keys(key: bytes, seats: int) -> tuple[int, ...]:
@@ -45,5 +41,13 @@ def seat_keys(key: bytes, seats: int) -> tuple[int, ...]:
 def match_key(seed: str, match_id: MatchId, fresh: bool, attempt: int = 0) -> bytes:
     """With duplicate deals, the matches of a series share one key."""
     if fresh:
-        return derive(seed.encode(), "cards", match_id.series, match_id.rotation - 1, attempt)
-    return derive(seed.encode(), "cards", match_id.series)
+        return fresh_key(seed, match_id.series, match_id.rotation, attempt)
+    return series_key(seed, match_id.series)
+
+
+def series_key(seed: str, series: str) -> bytes:
+    return derive(seed.encode(), "cards", series)
+
+
+def fresh_key(seed: str, series: str, rotation: int, attempt: int = 0) -> bytes:
+    return derive(seed.encode(), "cards", series, rotation - 1, attempt)

@@ -1,31 +1,42 @@
-"""The outline of a recorded deal, read from its moves without replaying them."""
+"""The outcome of a recorded deal, read from its turns. It is far quicker than playing the deal again."""
 
-from typing import Literal, NamedTuple
-
-from arena.game.moves import Kind, Turn
+from arena.game.layout import Layout
+from arena.game.moves import BOMB, REDEAL
+from arena.game.outcome import DealOutcome, Ending
 from arena.game.packing import DealRecord
-
-_NAMING, _MARRY = (Kind.BID, Kind.CONTRACT), Kind.MARRY
-
-
-class Outline(NamedTuple):
-    declarer: int
-    contract: int
-    outcome: Literal["made", "failed", "bomb", "redeal", "unfinished"]
-    marriages: list[Turn]
+from arena.game.tricks import tally
 
 
-def outline(deal: DealRecord) -> Outline:
-    highest, marriages = deal.turns[0], []
-    for turn in deal.turns:
-        kind = turn.move.kind
-        if kind is _MARRY:
-            marriages.append(turn)
-        elif kind in _NAMING:
-            highest = turn
-    declarer, contract, last = highest.seat, highest.move.amount, deal.turns[-1].move.kind
+def outcome_of(deal: DealRecord) -> DealOutcome | None:
+    """None if a forfeit cut the deal short."""
     if deal.scores is None:
-        return Outline(declarer, contract, "unfinished", marriages)
-    if last in (Kind.BOMB, Kind.REDEAL):
-        return Outline(declarer, contract, "bomb" if last is Kind.BOMB else "redeal", marriages)
-    return Outline(declarer, contract, "made" if deal.scores[declarer] > 0 else "failed", marriages)
+        return None
+    highest = deal.turns[0]  # the last bid or raise
+    for turn in deal.turns:
+        move = turn.move
+        if move.amount:
+            highest = turn
+        elif move.card and move.to is None:  # the first lead
+            break
+    declarer = highest.seat
+    contract = highest.move.amount
+
+    layout = Layout.of(len(deal.hands))
+    tricks = tally(deal.turns, layout.seats, layout.players)
+    last_move = deal.turns[-1].move
+    if last_move is BOMB:
+        ending = Ending.BOMBED
+    elif last_move is REDEAL:
+        ending = Ending.REDEALT
+    else:
+        ending = Ending.of_contract(contract, tricks.points[declarer])
+    return DealOutcome(
+        ending,
+        declarer,
+        contract,
+        tuple(tricks.points),
+        claimed=tricks.claimed,
+        trick_winners=tuple(tricks.winners),
+        marriages=tuple(tricks.marriages),
+        talon=deal.talon,
+    )

@@ -1,20 +1,36 @@
-"""Which cards may be played to a trick, and which one takes it."""
+"""Which cards may be played to a trick, which one takes it, and the tricks that a deal's turns make."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
-from arena.game.cards import DECK, SUIT_MASK, Card, Suit, cards_of, mask_of
+from arena.game.cards import DECK, DECK_POINTS, SUIT_MASK, Card, Suit, cards_of, mask_of
+from arena.game.moves import AGREE, CLAIM, KNOWN_TURNS, Kind, Turn
 from arena.game.rules import Rules
 
-# BEATERS[trump][card]: the cards that take the lead from `card` while it heads a trick.
-BEATERS = {
-    trump: {card: SUIT_MASK[card.suit] & -(card.bit << 1) | (0 if card.suit is trump else trumps) for card in DECK}
-    for trump, trumps in SUIT_MASK.items()
-}
+_MARRY = Kind.MARRY  # quicker to read than the enum's member
+_CARD_PLAYED = [turn.move.card if turn.move.to is None else None for turn in KNOWN_TURNS]  # by the turn's number
+
+
+def _beaters(trump: Suit | None) -> dict[Card, int]:
+    table: dict[Card, int] = defaultdict(int)  # nothing is known to beat a newer referee's card
+    for head in DECK:
+        higher = mask_of(card for card in DECK if card.suit is head.suit and card.rank > head.rank)
+        table[head] = higher if head.suit is trump else higher | SUIT_MASK[trump]
+    return table
+
+
+# BEATERS[trump][card]: the cards that take the lead from `card` while it heads a trick. An unknown trump is none.
+BEATERS: dict[Suit | None, dict[Card, int]] = defaultdict(lambda: _beaters(None))
+BEATERS.update({trump: _beaters(trump) for trump in Suit})
 
 
 def permitted(hand: int, led: Card, head: Card, trump: Suit | None, must_beat: bool) -> int:
-    cards = hand & SUIT_MASK[led.suit] or hand & SUIT_MASK[trump] or hand
-    return (must_beat and cards & BEATERS[trump][head]) or cards
+    """The cards of the mask `hand` that may be played: the suit led, or else a trump, or else any."""
+    cards = (hand & SUIT_MASK[led.suit]) or (hand & SUIT_MASK[trump]) or hand
+    if must_beat:
+        return (cards & BEATERS[trump][head]) or cards
+    return cards
 
 
 def beats(card: Card, head: Card, trump: Suit | None) -> bool:
@@ -24,7 +40,8 @@ def beats(card: Card, head: Card, trump: Suit | None) -> bool:
 
 def trick_winner(trick: Sequence[Card], trump: Suit | None) -> int:
     """The index in `trick` of the card that heads it."""
-    best, beaters = 0, BEATERS[trump]
+    beaters = BEATERS[trump]
+    best = 0
     for index in range(1, len(trick)):
         if trick[index].bit & beaters[trick[best]]:
             best = index
@@ -35,4 +52,147 @@ def legal_cards(hand: Iterable[Card], trick: Sequence[Card], trump: Suit | None,
     """The cards of `hand` that may be played to `trick`, the cards on the table in order."""
     if not trick:
         return cards_of(mask_of(hand))
-    return cards_of(permitted(mask_of(hand), trick[0], trick[trick_winner(trick, trump)], trump, rules.must_beat))
+    head = trick[trick_winner(trick, trump)]
+    return cards_of(permitted(mask_of(hand), trick[0], head, trump, rules.must_beat))
+
+
+@dataclass(slots=True)
+class Trick:
+    """A trick, finished or still on the table. An agreed claim takes all the rest as one last trick."""
+
+    turns: list[Turn]  # its cards in order, with any claim and votes between them
+    trump: Suit | None
+    marriage: Turn | None  # its lead, if that declared a marriage in `trump`
+    winner: int | None  # a seat; None while it is unfinished
+    points: int  # of its cards, without the marriage
+    claimed: bool = False
+
+    @property
+    def cards(self) -> list[tuple[int, Card]]:
+        """Each card with the seat that played it."""
+        return [(turn.seat, turn.move.card) for turn in self.turns if turn.move.card]
+
+    def rule_out(self, lacking: list[int], must_beat: bool) -> int:
+        """Adds to each seat's mask in `lacking` the cards that it would have had to play instead, had it held them.
+
+        Returns the mask of the trick's own cards, which no seat holds any more.
+        """
+        played = 0
+        beaters = BEATERS[self.trump]
+        led = 0
+        to_beat = 0
+        for turn in self.turns:
+            card = turn.move.card
+            if card is None:
+                continue
+            played |= card.bit
+            if not led:
+                led = SUIT_MASK[card.suit]
+                to_beat = beaters[card]
+                continue
+            owed = led  # the suit from which the seat had to choose
+            if not card.bit & led:
+                lacking[turn.seat] |= led
+                owed = SUIT_MASK[self.trump]
+                if not card.bit & owed:
+                    lacking[turn.seat] |= owed
+            if card.bit & to_beat:
+                to_beat = beaters[card]
+            elif must_beat:
+                lacking[turn.seat] |= owed & to_beat
+        return played
+
+
+def tricks_of(turns: Sequence[Turn], players: int) -> list[Trick]:
+    """The tricks in a record's turns or a view's history, when `players` seats hold cards.
+
+    Bots that count cards run this at each decision, so it is one flat loop, and passes a trick's fields by position.
+    """
+    tricks = []
+    trump = None
+    beaters = BEATERS[trump]
+    current: list[Turn] = []
+    marriage = None
+    cards = points = to_beat = heading = 0  # `heading` is the seat whose card heads the trick
+    for turn in turns:
+        move = turn.move
+        card = move.card
+        if card is None:
+            if current or move is CLAIM:  # only its votes can follow a claim
+                current.append(turn)
+            continue
+        if move.to is not None:  # a gift
+            continue
+        current.append(turn)
+        if not cards and move.kind is _MARRY:
+            marriage = turn
+            trump = card.suit
+            beaters = BEATERS[trump]
+        if not cards or card.bit & to_beat:
+            heading = turn.seat
+            to_beat = beaters[card]
+        points += card.points
+        cards += 1
+        if cards == players:
+            tricks.append(Trick(current, trump, marriage, heading, points))
+            current = []
+            marriage = None
+            cards = points = 0
+    if current:
+        last = Trick(current, trump, marriage, winner=None, points=points)
+        last.winner = _agreed_claimant(turns, players)
+        if last.winner is not None:
+            last.claimed = True
+            last.points = DECK_POINTS - sum(trick.points for trick in tricks)
+        tricks.append(last)
+    return tricks
+
+
+@dataclass(slots=True)
+class Tally:
+    """What a deal's tricks add up to."""
+
+    points: list[int]  # by seat: cards won and marriages declared
+    winners: list[int]  # a seat for each trick
+    marriages: list[Turn]
+    claimed: bool
+
+
+def tally(turns: Sequence[Turn], seats: int, players: int) -> Tally:
+    """The sum of `tricks_of`. Rankings need it for every stored deal, and with Trick objects took 1.8 times as long."""
+    points = [0] * seats
+    winners = []
+    marriages = []
+    beaters = BEATERS[None]
+    cards = on_table = taken = to_beat = heading = 0
+    for turn in turns:
+        card = _CARD_PLAYED[turn.number]
+        if card is None:
+            continue
+        if not cards and turn.move.kind is _MARRY:
+            marriages.append(turn)
+            points[turn.seat] += card.suit.marriage
+            beaters = BEATERS[card.suit]
+        if not cards or card.bit & to_beat:
+            heading = turn.seat
+            to_beat = beaters[card]
+        on_table += card.points
+        cards += 1
+        if cards == players:
+            winners.append(heading)
+            points[heading] += on_table
+            taken += on_table
+            cards = on_table = 0
+    claimant = _agreed_claimant(turns, players)
+    if claimant is not None:
+        winners.append(claimant)
+        points[claimant] += DECK_POINTS - taken
+    return Tally(points, winners, marriages, claimant is not None)
+
+
+def _agreed_claimant(turns: Sequence[Turn], players: int) -> int | None:
+    """The declarer, if the last turns are its claim and every defender's consent."""
+    if turns[-1].move is not AGREE:
+        return None
+    claim, *votes = turns[-players:]
+    return claim.seat if all(vote.move is AGREE for vote in votes) else None

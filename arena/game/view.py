@@ -1,14 +1,17 @@
 """What one seat may know: of a deal in play, of a finished deal and of a finished match."""
 
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, field, fields
 from enum import IntEnum, StrEnum
 from random import Random
 from typing import Any
 
 from arena.game.cards import Card, Suit, spell
-from arena.game.moves import Move, Turn
+from arena.game.moves import Kind, Move, Turn
 from arena.game.rules import Rules
 from arena.game.sheet import Sheet
+
+_PARTS_WITH_A_CARD = (Kind.PLAY, Kind.MARRY, Kind.GIVE)
 
 
 class Phase(IntEnum):
@@ -30,9 +33,10 @@ class End(StrEnum):
     TARGET = "target"
     DEAL_LIMIT = "deal_limit"
     FORFEIT = "forfeit"
+    UNKNOWN = "unknown"  # a reason from a newer referee
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@dataclass(slots=True, repr=False)
 class View:
     """One seat's whole knowledge of the deal. Tuples "by seat" have an item for every seat at the table."""
 
@@ -50,7 +54,7 @@ class View:
     legal: tuple[Move, ...]  # empty when the seat is not to move
     history: tuple[Turn, ...]  # the moves so far as this seat saw them, from the automatic `bid 100`
     seed: int = 0
-    _rng: Random | None = None
+    _rng: Random | None = field(default=None, compare=False)
 
     @property
     def rng(self) -> Random:
@@ -91,9 +95,14 @@ class View:
         """By seat, the bombs used before this deal."""
         return self.sheet.bombs
 
-    def __reduce__(self) -> tuple[type["View"], tuple[Any, ...]]:
-        known = (self.hand, self.talon, self.shown, self.trick, self.points, self.legal, self.history, self.seed)
-        return View, (self.sheet, self.seat, self.phase, self.declarer, self.contract, self.trump, *known)
+    def __hash__(self) -> int:
+        return hash((self.seat, self.seed, self.hand, self.history))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy has its own `rng`, which goes on from where this one has got to."""
+        values = {each.name: getattr(self, each.name) for each in fields(View)}
+        values["_rng"] = copy(self._rng)
+        return View, tuple(values.values())
 
     def __repr__(self) -> str:
         """The position, as logs and errors show it."""
@@ -111,6 +120,21 @@ class View:
             "legal": ", ".join(map(str, self.legal)),
         }
         return "\n".join(f"{label:9}{text}" for label, text in lines.items() if text)
+
+
+def hand_sizes(view: View) -> list[int]:
+    """By seat, how many cards it holds now."""
+    layout = view.sheet.layout
+    sizes = [layout.hand_size if seat in view.active else 0 for seat in range(layout.seats)]
+    if view.phase is not Phase.AUCTION:
+        sizes[view.declarer] += layout.talon_size
+    for turn in view.history:
+        move = turn.move
+        if move.to is not None:
+            sizes[move.to] += 1
+        if move.kind in _PARTS_WITH_A_CARD:
+            sizes[turn.seat] -= 1
+    return sizes
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,14 +5,15 @@ import secrets
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import count
 
 from arena.errors import InputError
 from arena.game.deal import Deal
+from arena.game.layout import Layout
 from arena.game.match import Match
 from arena.game.record import FaultKind, MatchRecord
 from arena.game.rules import Rules
-from arena.game.view import DealResult, MatchResult, Phase, View
+from arena.game.scoring import bomb_payment
+from arena.game.view import DealResult, MatchResult, View
 from arena.launcher.program import Program
 from arena.lobby.person import Person
 from arena.protocol.limits import Limits
@@ -23,8 +24,10 @@ from arena.referee.observer import BotObserver
 from arena.referee.play import Failure, Play, Player, Question
 
 BOT_LIMITS = Limits(move=5.0)  # nothing is ranked here, and the machine may be busy
-# Seconds, at a pace of 1: before a bot's move, after a trick is taken, and to read a deal's outcome.
-_MOVE_S, _TRICK_S, _DEAL_S = 0.9, 0.7, 4.0
+# Pauses, in seconds at a pace of 1
+_MOVE_S = 0.9  # before a bot's move
+_TRICK_S = 0.7  # more before a bot's lead, to see who took the last trick
+_DEAL_S = 4.0  # to read a deal's outcome
 
 
 @dataclass
@@ -39,15 +42,23 @@ class _Paced:
     hears_deals = True
 
     def __init__(self, player: Player, table: "Table", thinking_s: float) -> None:
-        self._player, self._table, self._thinking_s = player, table, thinking_s
+        self._player = player
+        self._table = table
+        self._thinking_s = thinking_s  # 0 for a person
 
     def ask(self, question: Question) -> None:
-        view, table = question.view, self._table
-        pause = self._thinking_s + _TRICK_S * (bool(self._thinking_s) and not view.trick and any(view.points))
-        asyncio.get_running_loop().call_later(
-            (pause + _DEAL_S * bool(table.lingering)) * table.pace, self._pass_on, question
-        )
-        table.changed()
+        pause = self._pause_s(question.view) * self._table.pace
+        asyncio.get_running_loop().call_later(pause, self._pass_on, question)
+        self._table.changed()
+
+    def _pause_s(self, view: View) -> float:
+        pause = self._thinking_s
+        trick_just_taken = not view.trick and any(view.points)
+        if self._thinking_s and trick_just_taken:
+            pause += _TRICK_S
+        if self._table.lingering:
+            pause += _DEAL_S
+        return pause
 
     def _pass_on(self, question: Question) -> None:
         if not self._table.record:
@@ -64,15 +75,22 @@ class Table:
     def __init__(
         self, rules: Rules, seats: int, move_s: float, host: BotHost, pace: float, keep: Callable[[MatchRecord], None]
     ) -> None:
-        self.id, self.rules, self.move_s, self.pace = secrets.token_hex(6), rules, move_s, pace
+        self.id = secrets.token_hex(6)
+        self.rules = rules
+        self.layout = Layout.of(seats)
+        self.bomb_payment = bomb_payment(seats)
+        self.move_s = move_s
+        self.pace = pace
         self.seats: list[Seat | None] = [None] * seats
         self.match: Match | None = None
         self.record: MatchRecord | None = None
         self.lingering: Deal | None = None  # a finished deal that is still on show
         self.since = time.monotonic()  # it opened, or ended
         self.news = asyncio.Event()  # set, and replaced, at every change
-        self.closed, self.watchers = False, 0
-        self._host, self._keep = host, keep
+        self.closed = False
+        self.watchers = 0
+        self._host = host
+        self._keep = keep
         self._play: Play | None = None
         self._bots: list[asyncio.Task[None]] = []
 
@@ -97,14 +115,22 @@ class Table:
     def _seat(self, name: str, occupant: Person | Program) -> None:
         if self.match or self.closed:
             raise InputError("this table is full")
-        taken = {seat.name.casefold() for seat in self.seats if seat}
-        name = next(each for n in count(1) if (each := name if n == 1 else f"{name} {n}").casefold() not in taken)
         # Seat 0 is filled last: it deals first, and at four seats would begin by sitting out.
-        free = next(at for at in (*range(1, len(self.seats)), 0) if not self.seats[at])
-        self.seats[free] = Seat(name, occupant)
+        filling_order = [*range(1, len(self.seats)), 0]
+        free = next(at for at in filling_order if not self.seats[at])
+        self.seats[free] = Seat(self._unused_name(name), occupant)
         if all(self.seats):
             self._start()
         self.changed()
+
+    def _unused_name(self, wanted: str) -> str:
+        taken = {seat.name.casefold() for seat in self.seats if seat}
+        name = wanted
+        number = 1
+        while name.casefold() in taken:
+            number += 1
+            name = f"{wanted} {number}"
+        return name
 
     def leave(self, seat: int, how: str = "left the table") -> None:
         if self._play:
@@ -119,14 +145,11 @@ class Table:
         return self.lingering.view(seat) if self.lingering else self.match.view(seat)
 
     def to_move(self, seat: int) -> tuple[int, ...]:
-        """As that seat may know it: not who has voted already, nor that another holds four nines."""
+        """Who is to move, as far as that seat may know."""
         assert self.match is not None
-        deal = self.match.deal
         if self.lingering or self.record:
             return ()
-        if deal.phase is Phase.VOTE:
-            return deal.sheet.defenders(deal.declarer)
-        return (deal.declarer,) if deal.phase is Phase.FOUR_NINES and seat not in deal.waiting else deal.waiting
+        return self.match.deal.waiting_seen_by(seat)
 
     def linger(self) -> None:
         assert self.match is not None
@@ -142,16 +165,15 @@ class Table:
             asyncio.get_running_loop().call_later(_DEAL_S * self.pace, move_on)
 
     def _start(self) -> None:
-        players = [
-            _Paced(seat.occupant, self, 0)
-            if isinstance(seat.occupant, Person)
-            else _Paced(self._launch(seat.occupant), self, _MOVE_S)
-            for seat in self.seats
-            if seat
-        ]
+        players = [self._player_for(seat.occupant) for seat in self.seats if seat]
         self.match = Match.from_key(self.rules, len(players), secrets.token_bytes(32))
         self._play = Play(self.match, players, self._finished)
         self._play.start()
+
+    def _player_for(self, occupant: Person | Program) -> Player:
+        if isinstance(occupant, Person):
+            return _Paced(occupant, self, thinking_s=0)
+        return _Paced(self._launch(occupant), self, thinking_s=_MOVE_S)
 
     def _launch(self, program: Program) -> BotPlayer:
         nobody = BotObserver()

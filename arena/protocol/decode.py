@@ -4,75 +4,111 @@ Reading a message field by field is slow in Python, and the same moves, turns an
 parsed with a copy of the schema in which those fields stay bytes, and each distinct value is translated once.
 """
 
+from collections.abc import Callable
 from functools import lru_cache
 from operator import attrgetter
 from typing import Any
 
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
 
-from arena.game.cards import DECK, Suit
-from arena.game.moves import TURNS, Kind, Move, Turn
+from arena.game.cards import DECK, Card, card_numbered, suit_numbered
+from arena.game.moves import KNOWN_MOVES, Move, Turn, foreign_move
 from arena.game.rules import SWITCHES, Rules
+from arena.game.scoring import SeatState
 from arena.game.sheet import Sheet
 from arena.game.view import DealResult, End, MatchResult, Phase, View
 from arena.protocol.memo import Memo
 from arena.protocol.v1 import game_pb2 as game
 from arena.protocol.v1 import referee_pb2 as referee
 
-_PACKED_CARDS = {"View.hand", "View.talon", "View.shown", "View.trick"}  # one byte a card
-_KEPT_AS_BYTES = {"View.sheet", "View.history", "View.legal", "Sheet.rules", *_PACKED_CARDS}
+_PACKED_CARDS = {"View.hand", "View.talon", "View.shown", "View.trick"}
+_KEPT_AS_BYTES = {"View.sheet", "View.history", "View.legal", "Sheet.rules", "Sheet.seats", *_PACKED_CARDS}
 
 
-def _shallow_types(*names: str) -> list[Any]:
+def _shallow_schema() -> descriptor_pool.DescriptorPool:
     pool = descriptor_pool.DescriptorPool()
     for module in (game, referee):
         file = descriptor_pb2.FileDescriptorProto.FromString(module.DESCRIPTOR.serialized_pb)
         for message in file.message_type:
             for field in message.field:
-                if (name := f"{message.name}.{field.name}") in _KEPT_AS_BYTES:
+                name = f"{message.name}.{field.name}"
+                if name in _KEPT_AS_BYTES:
                     field.type = field.TYPE_BYTES
                     field.ClearField("type_name")
-                    if name in _PACKED_CARDS:
-                        field.label = field.LABEL_OPTIONAL
+                if name in _PACKED_CARDS:
+                    field.label = field.LABEL_OPTIONAL
         pool.Add(file)
-    return [message_factory.GetMessageClass(pool.FindMessageTypeByName(f"{file.package}.{name}")) for name in names]
+    return pool
 
 
-_PlayResponse, _Sheet = _shallow_types("PlayResponse", "Sheet")
+_SCHEMA = _shallow_schema()
 
 
-_CARDS: list[Any] = [None, *DECK]
-_SUITS = [None, *Suit]
+def _shallow(message: Any) -> Any:
+    """The class that parses this type of message, but leaves its recurring fields as bytes."""
+    return message_factory.GetMessageClass(_SCHEMA.FindMessageTypeByName(message.DESCRIPTOR.full_name))
+
+
+_PlayResponse = _shallow(referee.PlayResponse)
+_Sheet = _shallow(game.Sheet)
+
 _PHASES = {phase.value: phase for phase in Phase}
-_MOVES = {(move.kind.value, move.card or 0, move.amount, move.to or 0): move for move in TURNS[0]}
+_ENDS = {referee.END_TARGET: End.TARGET, referee.END_DEAL_LIMIT: End.DEAL_LIMIT, referee.END_FORFEIT: End.FORFEIT}
+_MOVES = {(move.kind.value, move.card or 0, move.amount, move.to or 0): move for move in KNOWN_MOVES}
+_TRUMPS = Memo(lambda number: suit_numbered(number) if number else None)
 
 
 def _move(message: game.Move) -> Move:
     known = _MOVES.get((message.kind, message.card, message.amount, message.to_seat))
-    return known or Move(Kind.UNKNOWN, _CARDS[message.card], message.amount)
+    if known:
+        return known
+    card = card_numbered(message.card) if message.card else None
+    return foreign_move(message.SerializeToString(), card, message.amount)
 
 
-def _turn(message: game.Turn) -> Turn:
-    move = _move(message.move)
-    return TURNS[message.seat].get(move) or Turn(message.seat, move)
+def _turn(data: bytes) -> Turn:
+    message = game.Turn.FromString(data)
+    return Turn(message.seat, _move(message.move))
 
 
-def _rules(message: game.Rules) -> Rules:
+def _rules(data: bytes) -> Rules:
+    """Unlike stored rules, these are not checked: a bot plays on under a newer referee's presets and values."""
+    message = game.Rules.FromString(data)
     return Rules(message.preset, **{name: getattr(message, name) for name in SWITCHES})
 
 
-_legal = Memo(lambda data: _move(game.Move.FromString(data))).__getitem__
-_history = Memo(lambda data: _turn(game.Turn.FromString(data))).__getitem__
-_known_rules = Memo(lambda data: _rules(game.Rules.FromString(data))).__getitem__
-_card = _CARDS.__getitem__
-_few_cards = Memo(lambda data: tuple(map(_card, data))).__getitem__
+def _seat_state(data: bytes) -> SeatState:
+    message = game.SeatState.FromString(data)
+    return SeatState(**{name: getattr(message, name) for name in SeatState._fields})
+
+
+def _cards(data: bytes) -> tuple[Card, ...]:
+    """From packed varints: seven bits to a byte, lowest first, where the top bit says that more follow."""
+    cards = []
+    number = shift = 0
+    for byte in data:
+        number |= (byte & 0x7F) << shift
+        shift += 7
+        if byte < 0x80:
+            cards.append(card_numbered(number))
+            number = shift = 0
+    return tuple(cards)
+
+
+# As functions for `map`, which then runs no Python code for a value that it has met before.
+_known_move = Memo(lambda data: _move(game.Move.FromString(data))).__getitem__
+_known_turn = Memo(_turn).__getitem__
+_known_rules = Memo(_rules).__getitem__
+_known_seat = Memo(_seat_state).__getitem__
+_known_cards = Memo(_cards).__getitem__  # for a few cards; hands are too many to remember
+_deck_card = {int(card): card for card in DECK}.__getitem__
 
 
 @lru_cache(maxsize=2048)
 def _sheet(data: bytes) -> Sheet:
     message = _Sheet.FromString(data)
-    totals, bombs = zip(*[(seat.total, seat.bombs) for seat in message.seats], strict=True)
-    return Sheet(_known_rules(message.rules), message.deal, message.dealer, totals, bombs)
+    seats = tuple(map(_known_seat, message.seats[:]))
+    return Sheet(_known_rules(message.rules), message.deal, message.dealer, seats=seats)
 
 
 def decode_frame(data: bytes) -> Any:
@@ -80,39 +116,53 @@ def decode_frame(data: bytes) -> Any:
     return _PlayResponse.FromString(data).frame
 
 
-class WireView(View):
-    """A view that reads from its message on demand all but what nearly every decision needs."""
+def _on_demand(name: str, read: Callable[[Any], Any]) -> Any:
+    """A field of a WireView that is read from the message when it is first wanted, unless it was set before."""
 
-    __slots__ = ("_history", "_message", "_sheet")
+    def get(view: "WireView") -> Any:
+        known = view._known
+        if name not in known:
+            known[name] = read(view._message)
+        return known[name]
+
+    def put(view: "WireView", value: Any) -> None:
+        view._known[name] = value
+
+    return property(get, put)
+
+
+class WireView(View):
+    """A View in all that a bot can do with it. It puts off reading the fields that many decisions never need."""
+
+    __slots__ = ("_known", "_message")
 
     def __init__(self, message: Any, seed: int = 0) -> None:
+        self._message = message
+        self._known: dict[str, Any] = {}
+        self.seat = message.seat
         self.phase = _PHASES.get(message.phase) or Phase.UNKNOWN
-        self.trump = _SUITS[message.trump]
-        self.hand = tuple(map(_card, message.hand))
-        self.trick = _few_cards(message.trick)
-        self.legal = tuple(map(_legal, message.legal[:]))  # a slice is read in one call, not item by item
-        self.seed, self._rng, self._message = seed, None, message
-        self._sheet: Sheet | None = None
-        self._history: tuple[Turn, ...] | None = None
+        self.trump = _TRUMPS[message.trump]
+        try:
+            self.hand = tuple(map(_deck_card, message.hand))  # each card of the deck takes one byte
+        except KeyError:
+            self.hand = _cards(message.hand)
+        self.trick = _known_cards(message.trick)
+        self.legal = tuple(map(_known_move, message.legal[:]))  # a slice is read in one call, not item by item
+        self.seed = seed
+        self._rng = None
 
-    @property
-    def sheet(self) -> Sheet:  # type: ignore[override]
-        if self._sheet is None:
-            self._sheet = _sheet(self._message.sheet)
-        return self._sheet
+    sheet = _on_demand("sheet", lambda message: _sheet(message.sheet))
+    declarer = _on_demand("declarer", attrgetter("declarer"))
+    contract = _on_demand("contract", attrgetter("contract"))
+    talon = _on_demand("talon", lambda message: _known_cards(message.talon))
+    shown = _on_demand("shown", lambda message: _known_cards(message.shown))
+    points = _on_demand("points", lambda message: tuple(message.points[:]))
+    history = _on_demand("history", lambda message: tuple(map(_known_turn, message.history[:])))
 
-    @property
-    def history(self) -> tuple[Turn, ...]:  # type: ignore[override]
-        if self._history is None:
-            self._history = tuple(map(_history, self._message.history[:]))
-        return self._history
-
-    seat: Any = property(attrgetter("_message.seat"))
-    declarer: Any = property(attrgetter("_message.declarer"))
-    contract: Any = property(attrgetter("_message.contract"))
-    talon: Any = property(lambda self: _few_cards(self._message.talon))
-    shown: Any = property(lambda self: _few_cards(self._message.shown))
-    points: Any = property(lambda self: tuple(self._message.points))
+    @property  # type: ignore[misc]
+    def __class__(self) -> type[View]:  # type: ignore[override]
+        """`==` compares this, and `dataclasses.replace` calls it, so both treat the view as a plain View."""
+        return View
 
 
 def decode_deal_result(result: Any) -> DealResult:
@@ -120,5 +170,9 @@ def decode_deal_result(result: Any) -> DealResult:
 
 
 def decode_match_result(result: Any) -> MatchResult:
-    end = End[referee.End.Name(result.end).removeprefix("END_")]
-    return MatchResult(result.seat, tuple(result.totals), tuple(result.places), end)
+    return MatchResult(
+        seat=result.seat,
+        totals=tuple(result.totals),
+        places=tuple(result.places),
+        end=_ENDS.get(result.end, End.UNKNOWN),
+    )

@@ -6,26 +6,37 @@ so each part is serialised once, by the generated code, and a view is a join of 
 
 import struct
 from collections.abc import Iterable
-from dataclasses import asdict
-from functools import lru_cache, partial
+from functools import partial
 
 from google.protobuf.message import Message
 
-from arena.game.moves import Move
+from arena.game.moves import KNOWN_MOVES, KNOWN_TURNS, Move, Turn
 from arena.game.sheet import Sheet
 from arena.game.view import DealResult, MatchResult, View
 from arena.protocol.memo import Memo
 from arena.protocol.v1 import game_pb2 as game
 from arena.protocol.v1 import referee_pb2 as referee
 
+# Protobuf's wire types
+_FIXED_64 = 1
+_LENGTH_PREFIXED = 2
+_MOST_SHEETS = 2048
+
+
+def _tag(field: int, wire_type: int) -> int:
+    return (field << 3) | wire_type
+
 
 def _varint(number: int) -> bytes:
-    return bytes([number]) if number < 0x80 else bytes([number & 0x7F | 0x80]) + _varint(number >> 7)
+    """Seven bits to a byte, lowest first. The top bit says that more follow."""
+    if number < 0x80:
+        return bytes([number])
+    return bytes([(number & 0x7F) | 0x80]) + _varint(number >> 7)
 
 
 def _head(field: int, length: int) -> bytes:
     """The tag and length that precede a nested message or a packed list."""
-    return _varint(field << 3 | 2) + _varint(length)
+    return _varint(_tag(field, _LENGTH_PREFIXED)) + _varint(length)
 
 
 def _heads(field: int) -> Memo[bytes]:
@@ -49,55 +60,81 @@ def _cards(field: str) -> Memo[bytes]:
     return Memo(lambda cards: game.View(**{field: cards}).SerializeToString())
 
 
-_RULES = Memo(lambda rules: game.Sheet(rules=asdict(rules)).SerializeToString())
+def _legal_part(move: Move) -> bytes:
+    return game.View(legal=[move_message(move)]).SerializeToString()
+
+
+def _history_part(turn: Turn) -> bytes:
+    message = game.Turn(seat=turn.seat, move=move_message(turn.move))
+    return game.View(history=[message]).SerializeToString()
+
+
+# The parts of a Sheet
+_RULES = Memo(lambda rules: game.Sheet(rules=rules.to_json()).SerializeToString())
 _DEAL = _parts(game.Sheet, "deal", "dealer")
-_SEATS = Memo(lambda seat: game.Sheet(seats=[game.SeatState(total=seat[0], bombs=seat[1])]).SerializeToString())
+_SEAT = Memo(lambda state: game.Sheet(seats=[state._asdict()]).SerializeToString())
+
+# The parts of a View
 _STATE = _parts(game.View, "seat", "phase", "declarer", "contract", "trump")
-_TRICK, _TALON, _SHOWN = map(_cards, ("trick", "talon", "shown"))
-_legal = Memo(lambda move: game.View(legal=[move_message(move)]).SerializeToString()).__getitem__
-_turn = Memo(
-    lambda turn: game.View(history=[game.Turn(seat=turn.seat, move=move_message(turn.move))]).SerializeToString()
-).__getitem__
+_TRICK = _cards("trick")
+_TALON = _cards("talon")
+_SHOWN = _cards("shown")
+_LEGAL = [_legal_part(move) for move in KNOWN_MOVES]  # by the move's number
+_HISTORY = [_history_part(turn) for turn in KNOWN_TURNS]  # by the turn's number
 # Hands and points are too many to remember whole. A card's number is below 128, so it takes one byte.
-_HAND, _POINTS = _heads(game.View.HAND_FIELD_NUMBER), _heads(game.View.POINTS_FIELD_NUMBER)
+_HAND_HEAD = _heads(game.View.HAND_FIELD_NUMBER)
+_POINTS_HEAD = _heads(game.View.POINTS_FIELD_NUMBER)
 _number = Memo(_varint).__getitem__
-_FIXED = struct.Struct("<BQBQBQ").pack
-_ID, _MATCH_ID, _SEED = (
-    referee.Decision.DESCRIPTOR.fields_by_name[name].number << 3 | 1 for name in ("id", "match_id", "seed")
-)
-_VIEW, _DECISION = _heads(referee.Decision.VIEW_FIELD_NUMBER), _heads(referee.Frame.DECISIONS_FIELD_NUMBER)
+# By the sheet's id, since hashing its value would cost more than the rest of the view. Each entry keeps its sheet
+# alive, so that the id is not used again.
+_SHEETS: dict[int, tuple[Sheet, bytes]] = {}
+
+# The parts of a Decision
+_ID_TAG = _tag(referee.Decision.ID_FIELD_NUMBER, _FIXED_64)
+_MATCH_ID_TAG = _tag(referee.Decision.MATCH_ID_FIELD_NUMBER, _FIXED_64)
+_SEED_TAG = _tag(referee.Decision.SEED_FIELD_NUMBER, _FIXED_64)
+_three_tagged_numbers = struct.Struct("<BQBQBQ").pack
+_VIEW_HEAD = _heads(referee.Decision.VIEW_FIELD_NUMBER)
+_DECISION_HEAD = _heads(referee.Frame.DECISIONS_FIELD_NUMBER)
 
 
-@lru_cache(maxsize=1024)
-def _sheet(sheet: Sheet) -> bytes:
-    seats = b"".join(map(_SEATS.__getitem__, zip(sheet.totals, sheet.bombs, strict=True)))
-    return _nested(game.View.SHEET_FIELD_NUMBER, _RULES[sheet.rules] + _DEAL[sheet.deal, sheet.dealer] + seats)
+def _remember_sheet(sheet: Sheet) -> tuple[Sheet, bytes]:
+    seats = b"".join([_SEAT[state] for state in sheet.seats])
+    body = _RULES[sheet.rules] + _DEAL[sheet.deal, sheet.dealer] + seats
+    if len(_SHEETS) >= _MOST_SHEETS:
+        _SHEETS.clear()
+    entry = (sheet, _nested(game.View.SHEET_FIELD_NUMBER, body))
+    _SHEETS[id(sheet)] = entry
+    return entry
 
 
 def encode_view(view: View) -> bytes:
-    hand, points = view.hand, b"".join(map(_number, view.points))
-    return b"".join(
-        [
-            _sheet(view.sheet),
-            _STATE[view.seat, view.phase, view.declarer, view.contract, view.trump],
-            _HAND[len(hand)],
-            bytes(hand),
-            _TRICK[view.trick],
-            _TALON[view.talon],
-            _SHOWN[view.shown],
-            _POINTS[len(points)],
-            points,
-            *map(_turn, view.history),
-            *map(_legal, view.legal),
-        ]
-    )
+    _, sheet = _SHEETS.get(id(view.sheet)) or _remember_sheet(view.sheet)
+    points = b"".join(map(_number, view.points))
+    parts = [
+        sheet,
+        _STATE[view.seat, view.phase, view.declarer, view.contract, view.trump],
+        _HAND_HEAD[len(view.hand)],
+        bytes(view.hand),
+        _TRICK[view.trick],
+        _TALON[view.talon],
+        _SHOWN[view.shown],
+        _POINTS_HEAD[len(points)],
+        points,
+    ]
+    for turn in view.history:
+        parts.append(_HISTORY[turn.number])
+    for move in view.legal:
+        parts.append(_LEGAL[move.number])
+    return b"".join(parts)
 
 
 def encode_decision(decision_id: int, match_id: int, view: View) -> bytes:
     """A part for `encode_frame`, like the two below."""
     body = encode_view(view)
-    head = _FIXED(_ID, decision_id, _MATCH_ID, match_id, _SEED, view.seed) + _VIEW[len(body)]
-    return _DECISION[len(head) + len(body)] + head + body
+    numbers = _three_tagged_numbers(_ID_TAG, decision_id, _MATCH_ID_TAG, match_id, _SEED_TAG, view.seed)
+    head = numbers + _VIEW_HEAD[len(body)]
+    return _DECISION_HEAD[len(head) + len(body)] + head + body
 
 
 def encode_deal_result(match_id: int, result: DealResult) -> bytes:

@@ -4,10 +4,12 @@ from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
-_MOST = 16_384
+_MOST = 16_384  # entries; a memo that is full starts again
 
 
 class Memo(dict[Any, T], Generic[T]):
+    """`memo[key]` is `compute(key)`, worked out once."""
+
     def __init__(self, compute: Callable[[Any], T]) -> None:
         self._compute = compute
 

@@ -6,18 +6,32 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.game.match_id import MatchId
+from arena.game.outcome import BOMBED, MADE, REDEALT
+from arena.game.packing import DealRecord
 from arena.game.played import Played
-from arena.game.summary import outline
+from arena.game.summary import outcome_of
 
 Ledger = NDArray[Any]
 STYLE = ("deals", "auctions", "contracts", "made", "contract_sum", "marriages", "bombs", "defences", "defence_points")
-_DEALS, _AUCTIONS, _CONTRACTS, _MADE, _CONTRACT_SUM, _MARRIAGES, _BOMBS, _DEFENCES, _DEFENCE_POINTS = range(len(STYLE))
+_NOBODY = -1  # as the seat that forfeited
 
 
 def row_type(seats: int) -> np.dtype[Any]:
-    by_seat = [("bots", "i2"), ("places", "i1"), ("decisions", "i4"), ("seconds", "f4"), ("longest", "f4")]
-    whole = [("number", "i8"), ("series", "i8"), ("forfeiter", "i1")]
-    return np.dtype([*whole, *[(*field, (seats,)) for field in by_seat], ("style", "i4", (seats, len(STYLE)))])
+    by_seat = (seats,)
+    return np.dtype(
+        [
+            ("number", "i8"),
+            ("series", "i8"),  # the number of its first match
+            ("forfeiter", "i1"),
+            ("bots", "i2", by_seat),
+            ("places", "i1", by_seat),
+            ("decisions", "i4", by_seat),
+            ("seconds", "f4", by_seat),
+            ("longest", "f4", by_seat),
+            ("style", "i4", (seats, len(STYLE))),
+        ]
+    )
 
 
 def ledger_of(matches: Iterable[Played], names: Sequence[str], seats: int) -> Ledger:
@@ -26,33 +40,46 @@ def ledger_of(matches: Iterable[Played], names: Sequence[str], seats: int) -> Le
 
 
 def _row(played: Played, index: dict[str, int]) -> tuple[Any, ...]:
-    record, times = played.record, played.times
-    style = [[0] * len(STYLE) for _ in record.seats]
+    """In the order of `row_type`."""
+    record = played.record
+    styles = [dict.fromkeys(STYLE, 0) for _ in record.seats]
     for deal in record.deals:
-        declarer, contract, outcome, marriages = outline(deal)
-        if deal.scores is None or outcome == "redeal":
-            continue
-        for seat, hand in enumerate(deal.hands):
-            style[seat][_DEALS] += bool(hand)
-            if hand and seat != declarer and outcome != "bomb":
-                style[seat][_DEFENCES] += 1
-                style[seat][_DEFENCE_POINTS] += deal.scores[seat]
-        own = style[declarer]
-        own[_AUCTIONS] += 1
-        if outcome == "bomb":
-            own[_BOMBS] += 1
-        else:
-            own[_CONTRACTS] += 1
-            own[_MADE] += outcome == "made"
-            own[_CONTRACT_SUM] += contract
-        for turn in marriages:
-            style[turn.seat][_MARRIAGES] += 1
-    # A series is named by the number of its first match, and an id ends in the match's place within it.
-    series = played.number - int(record.id.rpartition("m")[2]) + 1
+        _count_deal(deal, styles)
+    earlier_in_series = MatchId.parse(record.id).rotation - 1
     return (
-        *(played.number, series, record.fault.seat if record.fault else -1),
+        played.number,
+        played.number - earlier_in_series,
+        record.fault.seat if record.fault else _NOBODY,
         [index[name] for name in record.seats],
         record.places,
-        *zip(*[(time.decisions, time.seconds, time.longest) for time in times], strict=True),
-        style,
+        [time.decisions for time in played.times],
+        [time.seconds for time in played.times],
+        [time.longest for time in played.times],
+        [list(style.values()) for style in styles],
     )
+
+
+def _count_deal(deal: DealRecord, styles: list[dict[str, int]]) -> None:
+    """Adds the deal to each seat's counts. A redeal, or a deal that a forfeit cut short, counts for nothing."""
+    outcome = outcome_of(deal)
+    if outcome is None or deal.scores is None or outcome.ending is REDEALT:
+        return
+    bombed = outcome.ending is BOMBED
+    for seat, style in enumerate(styles):
+        if not deal.hands[seat]:
+            continue
+        style["deals"] += 1
+        if seat != outcome.declarer and not bombed:
+            style["defences"] += 1
+            style["defence_points"] += deal.scores[seat]
+    declarers = styles[outcome.declarer]
+    declarers["auctions"] += 1
+    if bombed:
+        declarers["bombs"] += 1
+        return
+    declarers["contracts"] += 1
+    declarers["contract_sum"] += outcome.contract
+    if outcome.ending is MADE:
+        declarers["made"] += 1
+    for marriage in outcome.marriages:
+        styles[marriage.seat]["marriages"] += 1

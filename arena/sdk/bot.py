@@ -36,4 +36,5 @@ class Bot:
 
 
 def overrides(bot_class: type[Bot], method: str) -> bool:
-    return next(owner for owner in bot_class.__mro__ if method in vars(owner)) is not Bot
+    definer = next(owner for owner in bot_class.__mro__ if method in vars(owner))
+    return definer is not Bot

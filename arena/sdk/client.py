@@ -9,10 +9,9 @@ from time import monotonic
 from typing import Any
 
 from arena.game.moves import Move
-from arena.game.view import View
 from arena.protocol import CHANNEL_OPTIONS, PLAY_METHOD, VERSION
 from arena.protocol.decode import WireView, decode_deal_result, decode_frame, decode_match_result
-from arena.protocol.v1.referee_pb2 import Hello, PlayRequest
+from arena.protocol.v1.referee_pb2 import Hello, PlayRequest, Reply
 from arena.sdk.bot import Bot, overrides
 
 # Start no further decision after this share of the limit, so that each has nearly all of it.
@@ -28,43 +27,52 @@ class Responder:
         self._whole_frames = overrides(bot_class, "choose_many")
 
     def reply(self, data: bytes) -> bytes:
-        frame, bots = decode_frame(data), self._bots
-        stop = monotonic() + frame.time_limit_ms / 1000 * FRAME_SHARE
+        frame = decode_frame(data)
+        stop_at = monotonic() + frame.time_limit_ms / 1000 * FRAME_SHARE
         for result in frame.deal_results:
-            bots[result.match_id].deal_ended(decode_deal_result(result))
+            self._bots[result.match_id].deal_ended(decode_deal_result(result))
         for result in frame.match_results:
-            bots[result.match_id].match_ended(decode_match_result(result))
-            del bots[result.match_id]
+            self._bots[result.match_id].match_ended(decode_match_result(result))
+            del self._bots[result.match_id]
         request = PlayRequest()
-        request.reply.SetInParent()
-        answer, decisions = request.reply.answers.add, frame.decisions[:]
+        request.reply.SetInParent()  # a reply with no answers is still a reply
+        decisions = frame.decisions[:]
         if self._whole_frames and decisions:
-            for decision, index in zip(decisions, self._choose_many(decisions), strict=True):
-                answer(decision_id=decision.id, move_index=index)
+            self._answer_together(decisions, request.reply)
         else:
-            for decision in decisions:
-                view = WireView(decision.view, decision.seed)
-                made = answer()  # setting fields is quicker than passing them
-                made.decision_id, made.move_index = decision.id, _index(view, bots[decision.match_id].choose(view))
-                if monotonic() > stop:
-                    break
+            self._answer_in_turn(decisions, request.reply, stop_at)
         return request.SerializeToString()
 
-    def _choose_many(self, decisions: list[Any]) -> list[int]:
+    def _answer_in_turn(self, decisions: list[Any], reply: Reply, stop_at: float) -> None:
+        add_answer = reply.answers.add
+        for decision in decisions:
+            view = WireView(decision.view, decision.seed)
+            legal = view.legal  # as it was sent: the bot may change its view
+            move = self._bots[decision.match_id].choose(view)
+            answer = add_answer()  # setting fields is quicker than passing them
+            answer.decision_id = decision.id
+            answer.move_index = _index(move, legal)
+            if monotonic() > stop_at:
+                break
+
+    def _answer_together(self, decisions: list[Any], reply: Reply) -> None:
+        bots = [self._bots[decision.match_id] for decision in decisions]
         views = [WireView(decision.view, decision.seed) for decision in decisions]
-        moves = self._class.choose_many([self._bots[decision.match_id] for decision in decisions], views)
-        if len(moves) != len(views):
-            raise ValueError(f"choose_many returned {len(moves)} moves for {len(views)} views")
-        return list(map(_index, views, moves))
+        offered = [view.legal for view in views]
+        moves = self._class.choose_many(bots, views)
+        if len(moves) != len(decisions):
+            raise ValueError(f"choose_many returned {len(moves)} moves for {len(decisions)} views")
+        for decision, move, legal in zip(decisions, moves, offered, strict=True):
+            reply.answers.add(decision_id=decision.id, move_index=_index(move, legal))
 
 
-def _index(view: View, move: Move) -> int:
+def _index(move: Move, legal: tuple[Move, ...]) -> int:
     try:
-        return view.legal.index(move)
+        return legal.index(move)
     except ValueError:
         what = f"'{move}'" if isinstance(move, Move) else f"{move!r} (of type {type(move).__name__}, not Move)"
         print(f"arena: the bot chose {what}, which is not in view.legal", file=sys.stderr, flush=True)
-        return len(view.legal)  # out of range, so that the referee rules it illegal
+        return len(legal)  # out of range, so that the referee rules it illegal
 
 
 def run(bot_class: type[Bot]) -> None:
@@ -73,7 +81,8 @@ def run(bot_class: type[Bot]) -> None:
 
     if not (isinstance(bot_class, type) and issubclass(bot_class, Bot)):
         raise TypeError("run() takes a subclass of Bot, not an instance: write run(Mine), not run(Mine())")
-    address, token = os.environ.get("ARENA_ADDRESS"), os.environ.get("ARENA_TOKEN")
+    address = os.environ.get("ARENA_ADDRESS")
+    token = os.environ.get("ARENA_TOKEN")
     if not address or not token:
         sys.exit(
             f"ARENA_ADDRESS and ARENA_TOKEN are not set: a referee starts a bot. Try: arena bot check {sys.argv[0]}"

@@ -3,10 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from arena.game.match import Match
-from arena.game.match_id import MatchId
 from arena.game.record import MatchRecord
 from arena.game.rules import Rules
-from arena.game.shuffle import match_key
+from arena.game.shuffle import fresh_key, series_key
 from arena.sdk.bot import Bot, overrides
 
 
@@ -23,14 +22,19 @@ def play_match(
 
     The record is the one that the referee makes for `match_id` in a tournament with this seed.
     """
-    match = Match.from_key(rules or Rules(), len(bots), match_key(str(seed), MatchId.parse(match_id), fresh))
+    # Any text is taken as an id, not only a MatchId: what stands before its last "m" names the series.
+    series, _, rotation = match_id.rpartition("m")
+    key = fresh_key(str(seed), series, int(rotation)) if fresh else series_key(str(seed), series)
+    match = Match.from_key(rules or Rules(), len(bots), key)
     seated = [bot() for bot in bots]
     listeners = [seat for seat, bot in enumerate(seated) if overrides(type(bot), "deal_ended")]
     while waiting := match.waiting:
         seat = waiting[0]
-        if deal := match.apply(seat, seated[seat].choose(match.view(seat))):
-            for seat in listeners:
-                seated[seat].deal_ended(match.deal_result(deal, seat))
+        move = seated[seat].choose(match.view(seat))
+        finished_deal = match.apply(seat, move)
+        if finished_deal:
+            for listener in listeners:
+                seated[listener].deal_ended(match.deal_result(finished_deal, listener))
     for seat, bot in enumerate(seated):
         bot.match_ended(match.result(seat))
-    return match.record(match_id, MatchId.parse(match_id).series, names or [type(bot).__name__ for bot in seated])
+    return match.record(match_id, series, names or [type(bot).__name__ for bot in seated])

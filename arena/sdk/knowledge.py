@@ -1,12 +1,10 @@
 """What a view proves about the cards that it does not show."""
 
-from arena.game.cards import DECK, SUIT_MASK, Card, Rank, Suit, cards_of, mask_of
-from arena.game.moves import Kind
-from arena.game.tricks import BEATERS
+from arena.game.cards import ALL_CARDS, SUIT_MASK, Card, Suit, cards_of, married, mask_of
+from arena.game.tricks import tricks_of
 from arena.game.view import Phase, View
 
-_ALL = mask_of(DECK)
-_GIVE, _MARRY = Kind.GIVE, Kind.MARRY
+_KINGS_AND_QUEENS = married(ALL_CARDS)
 
 
 def unplayed_cards(view: View) -> tuple[Card, ...]:
@@ -16,8 +14,9 @@ def unplayed_cards(view: View) -> tuple[Card, ...]:
 
 def unseen_cards(view: View) -> tuple[Card, ...]:
     """The unplayed cards that you have never seen: not in the talon, as your gift or in a claim."""
-    gifts = mask_of(turn.move.card for turn in view.history if turn.move.card)
-    return cards_of(_unplayed(view) & ~gifts & ~mask_of(view.talon + view.shown))
+    moved = mask_of(turn.move.card for turn in view.history if turn.move.card)
+    seen = moved | mask_of(view.talon) | mask_of(view.shown)
+    return cards_of(_unplayed(view) & ~seen)
 
 
 def possible_cards(view: View) -> tuple[tuple[Card, ...], ...]:
@@ -30,10 +29,11 @@ def known_cards(view: View) -> tuple[tuple[Card, ...], ...]:
     masks = possible_masks(view)
     known = []
     for seat, mask in enumerate(masks):
-        for other, others in enumerate(masks):
+        for other, others_mask in enumerate(masks):
             if other != seat:
-                mask &= ~others
-        known.append(cards_of(mask) if seat == view.seat or view.phase is not Phase.AUCTION else ())
+                mask &= ~others_mask
+        may_be_in_talon = seat != view.seat and view.phase is Phase.AUCTION
+        known.append(() if may_be_in_talon else cards_of(mask))
     return tuple(known)
 
 
@@ -45,55 +45,51 @@ def known_voids(view: View) -> tuple[frozenset[Suit], ...]:
 def _unplayed(view: View) -> int:
     gone = mask_of(view.hand)
     for turn in view.history:
-        if (move := turn.move).card and move.to is None:
+        move = turn.move
+        if move.card and move.to is None:
             gone |= move.card.bit
-    return _ALL & ~gone
+    return ALL_CARDS & ~gone
 
 
 def possible_masks(view: View) -> list[int]:
-    active, must_beat = view.active, view.rules.must_beat
-    excluded = [0 if seat in active else _ALL for seat in range(view.seats)]
-    gone, on_table = mask_of(view.hand), 0
-    trump: Suit | None = None
-    led, head = 0, DECK[0]
+    """`possible_cards`, as masks."""
+    sheet = view.sheet
+    active = sheet.active
+    lacking = [0 if seat in active else ALL_CARDS for seat in range(len(sheet.seats))]
 
-    def pin(cards: int, holder: int | None) -> None:
+    def held_by(holder: int, cards: int) -> None:
         for seat in active:
             if seat != holder:
-                excluded[seat] |= cards
+                lacking[seat] |= cards
 
-    given = set()
-    for turn in view.history:
+    history = view.history
+    may_hold_talon = [view.declarer]
+    first_lead = len(history)
+    for index, turn in enumerate(history):
         move = turn.move
-        card = move.card
         if move.to is not None:
-            given.add(move.to)
-            if card:
-                pin(card.bit, move.to)
-        elif card:
-            bit = card.bit
-            gone |= bit
-            if not on_table:
-                led, head = SUIT_MASK[card.suit], card
-                if move.kind is _MARRY:
-                    trump = card.suit
-                    pin(Card.of(Rank.KING, trump).bit | Card.of(Rank.QUEEN, trump).bit, turn.seat)
-            else:
-                choice = led  # the cards among which the seat had to choose
-                if not bit & led:
-                    choice = SUIT_MASK[trump]
-                    excluded[turn.seat] |= led if bit & choice else led | choice
-                if bit & (beaters := BEATERS[trump][head]):
-                    head = card
-                elif must_beat:
-                    excluded[turn.seat] |= choice & beaters
-            on_table = (on_table + 1) % len(active)
+            may_hold_talon.append(move.to)
+            if move.card:
+                held_by(move.to, move.card.bit)
+        elif move.card:
+            first_lead = index
+            break
+    played = 0
+    must_beat = sheet.rules.must_beat
+    for trick in tricks_of(history[first_lead:], len(active)):
+        played |= trick.rule_out(lacking, must_beat)
+        if trick.marriage:
+            held_by(trick.marriage.seat, _KINGS_AND_QUEENS & SUIT_MASK[trick.trump])
     for seat in active:
-        if seat != view.declarer and seat not in given:
-            excluded[seat] |= mask_of(view.talon)
+        if seat not in may_hold_talon:
+            lacking[seat] |= mask_of(view.talon)
     if view.shown:
-        pin(mask_of(view.shown), view.declarer)
-        excluded[view.declarer] |= _ALL & ~mask_of(view.shown)
-    masks = [_ALL & ~gone & ~cards for cards in excluded]
-    masks[view.seat] = mask_of(view.hand)
+        shown = mask_of(view.shown)
+        held_by(view.declarer, shown)
+        lacking[view.declarer] |= ALL_CARDS & ~shown
+
+    hand = mask_of(view.hand)
+    elsewhere = ALL_CARDS & ~hand & ~played
+    masks = [elsewhere & ~cards for cards in lacking]
+    masks[view.seat] = hand
     return masks

@@ -5,9 +5,10 @@ from random import Random
 from arena.game.cards import DECK, Card, cards_of, mask_of
 from arena.game.deal import Deal, IllegalMove
 from arena.game.moves import GIVE, KEEP, Kind, Move
-from arena.game.view import Phase, View
+from arena.game.view import Phase, View, hand_sizes
 from arena.sdk.knowledge import possible_masks
 
+_TALON = -1  # its index among the holders
 _TRIES = 200_000  # the rarest case, two rivals that must each hold a marriage, takes a few hundred
 
 
@@ -18,14 +19,8 @@ def sample_deal(view: View, rng: Random | None = None) -> Deal:
 
 def sample_deals(view: View, count: int, rng: Random | None = None) -> list[Deal]:
     """Like `sample_deal`, but quicker for many."""
-    sampler, deals, failures = _Sampler(view, rng or view.rng), list[Deal](), 0
-    while len(deals) < count:
-        if deal := sampler.attempt():
-            deals.append(deal)
-            failures = 0
-        elif (failures := failures + 1) > _TRIES:
-            raise ValueError(f"no deal agrees with this view:\n{view}")
-    return deals
+    sampler = _Sampler(view, rng or view.rng)
+    return [sampler.deal() for _ in range(count)]
 
 
 def sample_hands(view: View, count: int, rng: Random | None = None) -> list[tuple[tuple[Card, ...], ...]]:
@@ -33,45 +28,59 @@ def sample_hands(view: View, count: int, rng: Random | None = None) -> list[tupl
 
     It is several times quicker than `sample_deals`, but ignores the marriage that a high classic bid proves.
     """
-    sampler, found = _Sampler(view, rng or view.rng), list[tuple[tuple[Card, ...], ...]]()
+    sampler = _Sampler(view, rng or view.rng)
+    found: list[tuple[tuple[Card, ...], ...]] = []
     while len(found) < count:
-        if held := sampler.place():
-            found.append(tuple(map(cards_of, held[:-1])))
+        held = sampler.place()
+        if held:
+            found.append(tuple(map(cards_of, held[:_TALON])))
     return found
 
 
 class _Sampler:
-    """Places the hidden cards, works back to the deal, and lets the rules judge it by replaying the history."""
+    """Places the hidden cards, works back to the deal, and lets the rules judge it by replaying the history.
+
+    A holder is a seat, or the talon while it lies on the table. Lists by holder have the talon last.
+    """
 
     def __init__(self, view: View, rng: Random) -> None:
-        self._view, self._rng = view, rng
-        size, self._talon_size = (11, 2) if view.seats == 2 else (7, 3)
-        self._room = [size * (seat in view.active) for seat in range(view.seats)] + [0]  # the last is the talon
-        self._room[-1 if view.phase is Phase.AUCTION else view.declarer] += self._talon_size
-        self._played = [0] * (view.seats + 1)
-        self._gifts: list[tuple[int, Card | None]] = []
-        for seat, move in view.history:
-            if move.kind is Kind.GIVE:
+        self._view = view
+        self._rng = rng
+        self._talon_size = view.sheet.layout.talon_size
+        in_auction = view.phase is Phase.AUCTION
+        self._room = [*hand_sizes(view), self._talon_size if in_auction else 0]  # by holder
+
+        self._played = [0] * view.seats
+        self._gifts: list[tuple[int, Card | None]] = []  # the receiver, and the card if it was seen
+        for turn in view.history:
+            move = turn.move
+            if move.to is not None:
                 self._gifts.append((move.to, move.card))
-                self._room[move.to] += 1
             elif move.card:
-                self._played[seat] |= move.card.bit
-            self._room[seat] -= move.kind in (Kind.GIVE, Kind.PLAY, Kind.MARRY)
-        masks = [*possible_masks(view), ~mask_of(view.hand) if self._room[-1] else 0]
-        places = ((card, [at for at, mask in enumerate(masks) if card.bit & mask and self._room[at]]) for card in DECK)
-        self._places = sorted((place for place in places if place[1]), key=lambda place: len(place[1]))
+                self._played[turn.seat] |= move.card.bit
+
+        possible = [*possible_masks(view), ~mask_of(view.hand)]
+        with_room = [(holder, cards) for holder, cards in enumerate(possible) if self._room[holder]]
+        self._choices: list[tuple[Card, list[int]]] = []  # each card with the holders that may have it
+        for card in DECK:
+            holders = [holder for holder, cards in with_room if card.bit & cards]
+            if holders:
+                self._choices.append((card, holders))
+        self._choices.sort(key=lambda choice: len(choice[1]))  # the most constrained first
 
     def place(self) -> list[int] | None:
-        """Each hand, and last the talon. A card goes to a holder in proportion to the room that it has left."""
-        random, room = self._rng.random, self._room.copy()
+        """The cards by holder, or None at a dead end. A card goes to a holder in proportion to the room it has left."""
+        random = self._rng.random
+        room = self._room.copy()
         held = [0] * len(room)
-        for card, holders in self._places:
+        for card, holders in self._choices:
             pick = 0.0
             for holder in holders:
                 pick += room[holder]
             pick *= random()
             for holder in holders:
-                if (pick := pick - room[holder]) < 0:
+                pick -= room[holder]
+                if pick < 0:
                     break
             else:
                 return None
@@ -79,33 +88,51 @@ class _Sampler:
             room[holder] -= 1
         return held
 
-    def attempt(self) -> Deal | None:
-        if not (held := self.place()):
+    def deal(self) -> Deal:
+        for _ in range(_TRIES):
+            deal = self._attempt()
+            if deal:
+                return deal
+        raise ValueError(f"no deal agrees with this view:\n{self._view}")
+
+    def _attempt(self) -> Deal | None:
+        view = self._view
+        held = self.place()
+        if not held:
             return None
-        held = [now | played for now, played in zip(held, self._played, strict=True)]
-        view, rng, talon, gifts = self._view, self._rng, held.pop(), {}
-        talon |= mask_of(view.talon)
-        for to, seen in self._gifts:
-            card = seen or rng.choice(cards_of(held[to] & talon or held[to]))
-            held[to] ^= card.bit
-            held[view.declarer] |= card.bit
-            gifts[to] = GIVE[to][card]
+        talon = held[_TALON] | mask_of(view.talon)
+        hands = [held[seat] | played for seat, played in enumerate(self._played)]
+        gifts = self._take_gifts_back(hands, talon)
         if view.phase is not Phase.AUCTION:
-            talon = talon or mask_of(rng.sample(cards_of(held[view.declarer]), self._talon_size))
-            if talon & ~held[view.declarer]:
+            declarers = hands[view.declarer]
+            talon = talon or mask_of(self._rng.sample(cards_of(declarers), self._talon_size))
+            if talon & ~declarers:
                 return None
-            held[view.declarer] ^= talon
+            hands[view.declarer] ^= talon
+        deal = Deal(view.sheet, list(map(cards_of, hands)), cards_of(talon))
         try:
-            return self._replayed(Deal(view.sheet, list(map(cards_of, held)), cards_of(talon)), gifts)
+            return self._replayed(deal, gifts)
         except IllegalMove:
             return None
+
+    def _take_gifts_back(self, hands: list[int], talon: int) -> dict[int, Move]:
+        """Returns each receiver's gift. One that was not seen is any card of its hand, but a talon's card first."""
+        gifts = {}
+        for receiver, seen in self._gifts:
+            candidates = (hands[receiver] & talon) or hands[receiver]
+            card = seen or self._rng.choice(cards_of(candidates))
+            hands[receiver] ^= card.bit
+            hands[self._view.declarer] |= card.bit
+            gifts[receiver] = GIVE[receiver][card]
+        return gifts
 
     def _replayed(self, deal: Deal, gifts: dict[int, Move]) -> Deal:
         view = self._view
         for turn in view.history[1:]:
             if deal.phase is Phase.FOUR_NINES and turn.move.kind not in (Kind.KEEP, Kind.REDEAL):
                 deal.apply(deal.waiting[0], KEEP)  # another seat's keep is not in the view
-            deal.apply(turn.seat, turn.move if turn.move.to is None else gifts[turn.move.to])
+            move = turn.move if turn.move.to is None else gifts[turn.move.to]
+            deal.apply(turn.seat, move)
         if deal.phase is Phase.FOUR_NINES and view.phase is not Phase.FOUR_NINES:
             deal.apply(deal.waiting[0], KEEP)
         return deal

@@ -1,5 +1,6 @@
 """Thousand as a PettingZoo AEC environment. Get one from `arena.sdk.pettingzoo_env`."""
 
+from collections.abc import Iterable
 from random import Random
 from typing import Any
 
@@ -8,7 +9,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
-from arena.game.cards import Card
+from arena.game.cards import DECK, Card, Suit
 from arena.game.match import Match
 from arena.game.moves import HIGHEST_BID, MOVES, Kind
 from arena.game.record import Fault, FaultKind
@@ -16,12 +17,15 @@ from arena.game.rules import Rules
 from arena.game.view import Phase, View
 from arena.sdk.knowledge import possible_cards
 
-_ACTIONS = {move: action for action, move in enumerate(MOVES)}
-_SHARED, _PER_SEAT = 6 * 24 + len(Phase) + 5 + 2, 2 * 24 + 8
+_TRUMPS = (None, *Suit)
+# The lengths of an observation's parts. Trained models depend on them, and on the order below.
+_SHARED = 6 * len(DECK) + len(Phase) + len(_TRUMPS) + 2
+_PER_SEAT = 2 * len(DECK) + 8
 
 
-def _cards(cards: tuple[Card, ...] | list[Card]) -> list[float]:
-    plane = [0.0] * 24
+def _plane(cards: Iterable[Card]) -> list[float]:
+    """For each card of the deck, 1 if it is among these."""
+    plane = [0.0] * len(DECK)
     for card in cards:
         plane[card - 1] = 1
     return plane
@@ -29,23 +33,54 @@ def _cards(cards: tuple[Card, ...] | list[Card]) -> list[float]:
 
 def observation(view: View) -> NDArray[np.float32]:
     """The view as numbers from -1 to 1. Seats run clockwise from the observer's own."""
-    gifts = [move.card for _, move in view.history if move.kind is Kind.GIVE and move.card]
-    values = [
-        x for cards in (view.hand, view.talon, view.shown, gifts, view.trick[:1], view.trick[1:]) for x in _cards(cards)
-    ]
-    values += [view.phase is phase for phase in Phase] + [(view.trump or 0) == suit for suit in range(5)]
-    values += [view.contract / HIGHEST_BID, view.deal / view.rules.deal_limit]
+    values = _shared_values(view)
     possible = possible_cards(view)
-    for seat in (*range(view.seat, view.seats), *range(view.seat)):
-        moves = [turn.move for turn in view.history if turn.seat == seat]
-        values += _cards([move.card for move in moves if move.card and move.to is None]) + _cards(possible[seat])
-        values += [seat == view.dealer, seat == view.declarer, seat in view.active, view.bombs[seat] > 0]
-        values += [
-            any(move.kind is Kind.PASS for move in moves),
-            max((move.amount for move in moves), default=0) / HIGHEST_BID,
-        ]
-        values += [view.points[seat] / HIGHEST_BID, view.totals[seat] / view.rules.target]
+    for step in range(view.seats):
+        seat = (view.seat + step) % view.seats
+        values += _seat_values(view, seat, possible[seat])
     return np.clip(np.array(values, np.float32), -1, 1)
+
+
+def _shared_values(view: View) -> list[float]:
+    gifts = [move.card for _, move in view.history if move.kind is Kind.GIVE and move.card]
+    return [
+        *_plane(view.hand),
+        *_plane(view.talon),
+        *_plane(view.shown),
+        *_plane(gifts),
+        *_plane(view.trick[:1]),
+        *_plane(view.trick[1:]),
+        *[view.phase is phase for phase in Phase],
+        *[view.trump == trump for trump in _TRUMPS],
+        view.contract / HIGHEST_BID,
+        view.deal / view.rules.deal_limit,
+    ]
+
+
+def _seat_values(view: View, seat: int, possible: Iterable[Card]) -> list[float]:
+    moves = [turn.move for turn in view.history if turn.seat == seat]
+    played = [move.card for move in moves if move.card and move.to is None]
+    has_passed = any(move.kind is Kind.PASS for move in moves)
+    highest_bid = max((move.amount for move in moves), default=0)
+    return [
+        *_plane(played),
+        *_plane(possible),
+        seat == view.dealer,
+        seat == view.declarer,
+        seat in view.active,
+        view.sheet.seats[seat].bombs > 0,
+        has_passed,
+        highest_bid / HIGHEST_BID,
+        view.points[seat] / HIGHEST_BID,
+        view.totals[seat] / view.rules.target,
+    ]
+
+
+def _reward(own_place: int, places: tuple[int, ...]) -> float:
+    behind = [place for place in places if place > own_place]
+    ahead = [place for place in places if place < own_place]
+    opponents = len(places) - 1
+    return (len(behind) - len(ahead)) / opponents
 
 
 class ThousandEnv(AECEnv):  # type: ignore[misc]
@@ -57,7 +92,9 @@ class ThousandEnv(AECEnv):  # type: ignore[misc]
 
     def __init__(self, seats: int, rules: Rules, render_mode: str | None) -> None:
         super().__init__()
-        self.render_mode, self._rules, self._rng = render_mode, rules, Random()
+        self.render_mode = render_mode
+        self._rules = rules
+        self._rng = Random()
         self.match = Match.from_key(rules, seats, b"")
         self.possible_agents = [f"seat_{seat}" for seat in range(seats)]
         self.action_spaces = {agent: spaces.Discrete(len(MOVES)) for agent in self.possible_agents}
@@ -80,8 +117,10 @@ class ThousandEnv(AECEnv):  # type: ignore[misc]
             self._rng = Random(int(seed))
         self.agents = self.possible_agents.copy()
         self.match = Match.from_key(self._rules, len(self.agents), self._rng.randbytes(16))
-        self.rewards, self._cumulative_rewards = dict.fromkeys(self.agents, 0.0), dict.fromkeys(self.agents, 0.0)
-        self.terminations, self.truncations = dict.fromkeys(self.agents, False), dict.fromkeys(self.agents, False)
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self.agent_selection = self.agents[self.match.waiting[0]]
 
@@ -90,15 +129,17 @@ class ThousandEnv(AECEnv):  # type: ignore[misc]
         return self.match.view(self.possible_agents.index(agent))
 
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
-        view, mask = self.view(agent), np.zeros(len(MOVES), np.int8)
-        mask[[_ACTIONS[move] for move in view.legal]] = 1
+        view = self.view(agent)
+        mask = np.zeros(len(MOVES), np.int8)
+        mask[[move.number for move in view.legal]] = 1
         return {"observation": observation(view), "action_mask": mask}
 
     def step(self, action: int | None) -> None:
         if self.terminations[self.agent_selection]:
             self._was_dead_step(action)
             return
-        match, seat = self.match, self.possible_agents.index(self.agent_selection)
+        match = self.match
+        seat = self.possible_agents.index(self.agent_selection)
         if action is not None and 0 <= action < len(MOVES) and MOVES[action] in match.legal(seat):
             match.apply(seat, MOVES[action])
         else:
@@ -106,8 +147,8 @@ class ThousandEnv(AECEnv):  # type: ignore[misc]
         if match.waiting:
             self.agent_selection = self.possible_agents[match.waiting[0]]
             return
-        for agent, own in zip(self.agents, match.places, strict=True):
-            self.rewards[agent] = sum((own < place) - (own > place) for place in match.places) / (len(self.agents) - 1)
+        for agent, place in zip(self.agents, match.places, strict=True):
+            self.rewards[agent] = _reward(place, match.places)
             self.terminations[agent] = True
         self._accumulate_rewards()
 

@@ -4,9 +4,10 @@ from typing import Any
 
 from arena.game.cards import Card, spell
 from arena.game.moves import Kind, Move
-from arena.game.tricks import trick_winner
-from arena.game.view import Phase, View
+from arena.game.tricks import Trick, tricks_of
+from arena.game.view import Phase, View, hand_sizes
 
+_FACE_DOWN = "??"
 _SIGNS = {"S": "♠", "C": "♣", "D": "♦", "H": "♥"}
 _PHASES = {
     Phase.AUCTION: "Auction",
@@ -34,56 +35,39 @@ _WORDS = {
 
 
 def _face(card: Card | None) -> str:
-    return str(card)[0].replace("T", "10") + _SIGNS[str(card)[1]] if card else "a card"
+    if card is None:
+        return "a card"
+    rank, suit = str(card)
+    return rank.replace("T", "10") + _SIGNS[suit]
 
 
 def in_words(move: Move, names: tuple[str, ...]) -> str:
-    marriage = move.card and move.card.suit.marriage
     return _WORDS[move.kind].format(
-        amount=move.amount, card=_face(move.card), to=names[move.to or 0], marriage=marriage
+        amount=move.amount,
+        card=_face(move.card),
+        to=None if move.to is None else names[move.to],
+        marriage=move.card.suit.marriage if move.card else None,
     )
 
 
 def scene_of(view: View) -> dict[str, Any]:
     """Cards are their names, split by spaces; ?? is a card face down."""
-    size, talon = (11, 2) if view.seats == 2 else (7, 3)
-    held = [size * (seat in view.active) for seat in range(view.seats)]
-    held[view.declarer] += talon * (view.phase is not Phase.AUCTION)
-    said, trump = [""] * view.seats, None
-    trick: list[tuple[int, Card]] = []
-    last: dict[str, Any] | None = None
-    for seat, move in view.history:
-        if move.kind is Kind.GIVE:
-            held[seat] -= 1
-            held[move.to] += 1
-        elif move.card:
-            held[seat] -= 1
-            said = said if trick else [""] * view.seats
-            trick.append((seat, move.card))
-            if move.kind is Kind.MARRY:
-                trump, said[seat] = move.card.suit, f"marriage {move.card.suit.marriage}"
-            if len(trick) == len(view.active):
-                last, trick = (
-                    {"cards": _cards(trick), "winner": trick[trick_winner([c for _, c in trick], trump)][0]},
-                    [],
-                )
-        else:
-            said[seat] = str(move)
-    hands = [spell(["??"] * cards) for cards in held]
-    hands[view.declarer] = spell(view.shown) or hands[view.declarer]
-    hands[view.seat] = spell(view.hand)
-    before_play = not last and not trick
+    tricks = tricks_of(view.history, len(view.active))
+    taken = [trick for trick in tricks if trick.winner is not None and not trick.claimed]
+    on_table = _cards(tricks[-1]) if len(tricks) > len(taken) else []
+    last = {"cards": _cards(taken[-1]), "winner": taken[-1].winner} if taken else None
+    talon = spell(view.talon) or _face_down(view.sheet.layout.talon_size)
     return {
         "phase": _PHASES[view.phase],
         "bidding": view.phase is Phase.AUCTION,
         "declarer": view.declarer,
         "contract": view.contract,
         "trump": str(view.trump or ""),
-        "hands": hands,
-        "talon": spell(view.talon or ["??"] * talon) if before_play else "",
-        "trick": _cards(trick),
+        "hands": _hands(view),
+        "talon": "" if taken or on_table else talon,
+        "trick": on_table,
         "last": last,
-        "said": said,
+        "said": _said(view, tricks),
         "points": view.points,
     }
 
@@ -93,5 +77,34 @@ def deal_heading(view: View) -> dict[str, Any]:
     return {"deal": view.deal, "dealer": view.dealer, "active": view.active, "totals": view.totals}
 
 
-def _cards(trick: list[tuple[int, Card]]) -> list[tuple[int, str]]:
-    return [(seat, str(card)) for seat, card in trick]
+def _face_down(cards: int) -> str:
+    return " ".join([_FACE_DOWN] * cards)
+
+
+def _hands(view: View) -> list[str]:
+    hands = [_face_down(size) for size in hand_sizes(view)]
+    if view.shown:
+        hands[view.declarer] = spell(view.shown)
+    hands[view.seat] = spell(view.hand)
+    return hands
+
+
+def _said(view: View, tricks: list[Trick]) -> list[str]:
+    """By seat, the last thing that it said since the latest lead."""
+    turns = view.history
+    led = [trick for trick in tricks[-2:] if trick.cards]  # the last may hold only a claim
+    if led:
+        lead = next(turn for turn in led[-1].turns if turn.move.card)
+        turns = turns[turns.index(lead) :]
+    said = [""] * view.seats
+    for turn in turns:
+        move = turn.move
+        if move.card and move.kind is Kind.MARRY:
+            said[turn.seat] = f"marriage {move.card.suit.marriage}"
+        elif move.card is None and move.to is None:
+            said[turn.seat] = str(move)
+    return said
+
+
+def _cards(trick: Trick) -> list[tuple[int, str]]:
+    return [(seat, str(card)) for seat, card in trick.cards]

@@ -56,17 +56,19 @@ def test_the_declarer_gains_or_loses_exactly_the_contract(rules, contract, taken
 
 @pytest.mark.parametrize(("preset", "places"), [("online", (1, 2, 3)), ("classic", (2, 1, 3))])
 def test_who_wins_when_the_declarer_ends_on_1010_and_a_defender_on_1040(preset, places):
-    layout = [cards(hand) for hand in HANDS.split("|")], cards(TALON)
-    match = Match(Rules.of(preset, four_nines=False, final_raise=False), lambda *_: layout, [0, 0, 0])
-    make(match, f"{EXCHANGE}, play AS, play 9S, play JS, marry QH")
-    while match.deal.trick or len(match.deal.hand(1)) > 1:
-        match.apply(match.waiting[0], match.legal(match.waiting[0])[0])
-    ending = match.deal.copy()
-    while ending.waiting:
-        ending.apply(ending.waiting[0], ending.legal(ending.waiting[0])[0])
-    match.totals = (1040 - ending.scores[0], 910, 0)
-    while match.waiting:
-        match.apply(match.waiting[0], match.legal(match.waiting[0])[0])
+    rules = Rules.of(preset, four_nines=False, final_raise=False)
+
+    def played_from(totals):
+        match = Match.from_key(rules, 3, b"")
+        match.deal = deal_of(HANDS, TALON, rules=rules, totals=totals)
+        make(match, f"{EXCHANGE}, play AS, play 9S, play JS, marry QH")
+        deal = match.deal
+        while deal.waiting:
+            match.apply(deal.waiting[0], deal.legal(deal.waiting[0])[0])
+        return match
+
+    defenders_gain = played_from((0, 0, 0)).totals[0]
+    match = played_from((1040 - defenders_gain, 910, 0))
     assert (match.totals[:2], match.places, match.end) == ((1040, 1010), places, "target")
 
 

@@ -5,11 +5,11 @@ import random
 from collections import Counter
 
 from arena.game.cards import DECK
+from arena.game.layout import Layout
 from arena.game.match import Match
 from arena.game.moves import AGREE, GIVE, KEEP, OBJECT, Kind
 from arena.game.record import Fault, FaultKind
 from arena.game.rules import Rules
-from arena.game.shuffle import lay_out
 from arena.game.view import Phase
 from arena.protocol.encode import encode_deal_result, encode_decision, encode_match_result
 from arena.protocol.v1.referee_pb2 import PlayResponse
@@ -23,9 +23,10 @@ def sent(match, seat):
 
 
 def first_deal(rules, seats, deck):
-    return Match(
-        rules, lambda number, redeals: lay_out(DECK if number or redeals else deck, seats, number), range(seats)
-    )
+    def dealing(number, redeals):
+        return Layout.of(seats).deal_out(DECK if number or redeals else deck, dealer=number)
+
+    return Match(rules, dealing, range(seats))
 
 
 def test_swapping_two_cards_that_a_seat_has_not_seen_changes_no_byte():

@@ -2,48 +2,86 @@
 "use strict";
 
 const { names, target, deals } = JSON.parse(document.getElementById("replay").textContent);
-const slider = document.getElementById("position"), chooser = document.getElementById("seat");
-const steps = deals.flatMap(({ steps: changes, ...deal }) => {
-  let scene = deal;
-  return changes.map((change, index) => (scene = { ...scene, ...change, move: index + 1, ends: index === changes.length - 1 }));
-});
-const totals = [deals[0].totals, ...deals.filter((deal) => deal.scores).map((deal) => deal.totals.map((total, seat) => total + deal.scores[seat]))];
+const slider = document.getElementById("position");
+const chooser = document.getElementById("seat");
+const lastStep = deals.reduce((count, deal) => count + deal.steps.length, 0) - 1;
+
+// Each seat's total before the first deal, and after each.
+const totals = [deals[0].totals];
+for (const deal of deals.filter((each) => each.scores)) {
+  totals.push(deal.totals.map((total, seat) => total + deal.scores[seat]));
+}
+
 const endsTrick = (step) => step.last && !step.trick.length;
-const STOPS = { move: () => true, trick: (step) => step.move === 1 || step.ends || endsTrick(step), deal: (step) => step.move === 1 };
-const KEYS = { ArrowLeft: ["move", -1], ArrowRight: ["move", 1], ArrowUp: ["trick", -1], ArrowDown: ["trick", 1], PageUp: ["deal", -1], PageDown: ["deal", 1] };
+const STOPS = {
+  move: () => true,
+  trick: (step) => step.move === 1 || step.ends || endsTrick(step),
+  deal: (step) => step.move === 1,
+};
+const KEYS = {
+  ArrowLeft: ["move", -1],
+  ArrowRight: ["move", 1],
+  ArrowUp: ["trick", -1],
+  ArrowDown: ["trick", 1],
+  PageUp: ["deal", -1],
+  PageDown: ["deal", 1],
+};
 let at = 0;
 
 const viewer = () => (chooser.value === "" ? null : Number(chooser.value));
-const wordsOf = (step) => (viewer() === null || !step.knowers || step.knowers.includes(viewer()) ? step.words : step.rumour);
-const hide = (cards) => cards.replace(/\S\S/g, "??");
 
-function seenBy(seat, step) {
-  const sees = (other) => other === seat || (step.shown && other === step.declarer);
-  return {
-    ...step,
-    hands: step.hands.map((hand, other) => (sees(other) ? hand : hide(hand))),
-    talon: step.seesTalon.includes(seat) ? step.talon : hide(step.talon),
-    said: step.said.map((word, other) => (word === "keep" && other !== seat ? "" : word)),
-  };
+/** The scene after each move, as `seat` saw it, or for null with all hands open. See arena/web/results/replay.py. */
+function addUp(seat) {
+  return deals.flatMap(({ steps, ...heading }) => {
+    let scene = heading;
+    return steps.map((step, index) => {
+      const own = seat === null ? {} : step.seats[seat];
+      scene = { ...scene, ...step.all, ...own, move: index + 1, ends: index === steps.length - 1 };
+      return scene;
+    });
+  });
+}
+
+const addedUp = new Map();
+function scenes() {
+  const seat = viewer();
+  if (!addedUp.has(seat)) addedUp.set(seat, addUp(seat));
+  return addedUp.get(seat);
+}
+
+function logOf(dealSoFar) {
+  return dealSoFar.flatMap((step) => {
+    const beginsTrick = step.trick.length === 1;
+    return step.lines.map(([seat, words]) => [names[seat], words, beginsTrick]);
+  });
 }
 
 function show(index) {
-  at = Math.max(0, Math.min(steps.length - 1, index));
-  const step = steps[at], seat = viewer(), scored = step.ends && step.scores;
-  const scene = { ...(seat === null ? step : seenBy(seat, step)), totals: totals[step.deal - (scored ? 0 : 1)] };
-  drawTable(document.getElementById("table"), scene, names, seat ?? 0);
-  const lines = steps.slice(at - step.move + 1, at + 1).filter(wordsOf).map((each) => [names[each.by], wordsOf(each), each.trick.length === 1]);
-  if (scored) lines.push(["", names.map((name, each) => `${name} ${signed(step.scores[each])}`).join(", "), true]);
+  at = Math.max(0, Math.min(lastStep, index));
+  const seat = viewer();
+  const step = scenes()[at];
+  const scored = step.ends && step.scores;
+  const dealsScored = scored ? step.deal : step.deal - 1;
+  drawTable(document.getElementById("table"), { ...step, totals: totals[dealsScored] }, names, seat ?? 0);
+  const lines = logOf(scenes().slice(at - step.move + 1, at + 1));
+  if (scored) {
+    const scores = names.map((name, each) => `${name} ${signed(step.scores[each])}`);
+    lines.push(["", scores.join(", "), true]);
+  }
   drawLog(document.getElementById("log"), lines);
-  drawChart(document.getElementById("chart"), totals, names, target, step.deal - (scored ? 0 : 1));
+  drawChart(document.getElementById("chart"), totals, names, target, dealsScored);
   document.getElementById("spoken").textContent = lines.at(-1).slice(0, 2).join(" ");
   slider.value = at;
-  history.replaceState(null, "", `#deal=${step.deal}&move=${step.move}${seat === null ? "" : `&seat=${seat}`}`);
+  const seatPart = seat === null ? "" : `&seat=${seat}`;
+  history.replaceState(null, "", `#deal=${step.deal}&move=${step.move}${seatPart}`);
 }
 
+/** Passes over the moves of which the chosen seat saw nothing. */
 function go(unit, way) {
+  const steps = scenes();
+  const isStop = (step) => STOPS[unit](step) && step.lines.length > 0;
   let index = at + way;
-  while (steps[index] && !(STOPS[unit](steps[index]) && wordsOf(steps[index]))) index += way;
+  while (steps[index] && !isStop(steps[index])) index += way;
   show(index);
 }
 
@@ -52,13 +90,17 @@ function followAddress() {
   if (location.hash === "#main") return show(at);
   chooser.value = wanted.get("seat") ?? "";
   chooser.selectedIndex = Math.max(0, chooser.selectedIndex);
-  show(steps.findIndex((step) => step.deal === Number(wanted.get("deal")) && step.move === Number(wanted.get("move") ?? 1)));
+  const deal = Number(wanted.get("deal"));
+  const move = Number(wanted.get("move") ?? 1);
+  show(scenes().findIndex((step) => step.deal === deal && step.move === move));
 }
 
-slider.max = steps.length - 1;
+slider.max = lastStep;
 slider.addEventListener("input", () => show(Number(slider.value)));
 chooser.addEventListener("change", () => show(at));
-for (const button of document.querySelectorAll("[data-unit]")) button.addEventListener("click", () => go(button.dataset.unit, Number(button.dataset.way)));
+for (const button of document.querySelectorAll("[data-unit]")) {
+  button.addEventListener("click", () => go(button.dataset.unit, Number(button.dataset.way)));
+}
 addEventListener("hashchange", followAddress);
 addEventListener("keydown", (event) => {
   if (event.altKey || event.ctrlKey || event.metaKey || event.target.matches("select, .log")) return;

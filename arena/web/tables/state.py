@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from arena.game.moves import Kind
+from arena.game.deal import Deal
+from arena.game.moves import Kind, Move
+from arena.game.outcome import Ending
 from arena.game.view import Phase, View
 from arena.lobby.table import Table
 from arena.web.scene import deal_heading, in_words, scene_of
@@ -25,53 +27,76 @@ _LABELS = {
 
 
 def state_for(table: Table, guest: str) -> dict[str, Any]:
-    seat, people = table.seat_of(guest), table.people
+    seat = table.seat_of(guest)
     state: dict[str, Any] = {
-        "status": "over" if table.record else "closed" if table.closed else "playing" if table.match else "waiting",
-        "names": [each and each.name for each in table.seats],
-        "away": [at for at, person in people.items() if person.away_s() > _AWAY_S],
+        "status": _status(table),
+        "names": [taken.name if taken else None for taken in table.seats],
+        "away": [at for at, person in table.people.items() if person.away_s() > _AWAY_S],
         "you": seat,
     }
-    if seat is None or not table.match:
+    match = table.match
+    if seat is None or not match:
         return state
-    view, names, record = table.view(seat), tuple(state["names"]), table.record
-    sheet = [deal.scores for deal in table.match.deals if deal.scores]
-    state["scene"] = scene_of(view) | deal_heading(view) | {"turn": table.to_move(seat), "totals": table.match.totals}
+    view = table.view(seat)
+    names = tuple(state["names"])
+    state["scene"] = scene_of(view) | deal_heading(view) | {"turn": table.to_move(seat), "totals": match.totals}
     state["log"] = [(names[turn.seat], in_words(turn.move, names)) for turn in view.history]
-    state["sheet"] = sheet
+    state["sheet"] = [deal.scores for deal in match.deals if deal.scores]
     if view.phase is Phase.OVER:
-        state["outcome"] = _outcome(view, sheet[view.deal - 1], names)
-    if record:
-        fault = record.fault and f"{names[record.fault.seat]} {record.fault.detail}, and forfeits."
-        state["result"] = {"places": record.places, "fault": fault}
-    elif not table.closed and (question := people[seat].question):
+        state["outcome"] = _outcome(match.deals[view.deal - 1], names)
+    question = table.people[seat].question
+    if table.record:
+        fault = table.record.fault
+        forfeit = f"{names[fault.seat]} {fault.detail}, and forfeits." if fault else None
+        state["result"] = {"places": table.record.places, "fault": forfeit}
+    elif question and not table.closed:
         state["question"] = {"id": question.id, **_question(question.view, names)}
     return state
 
 
-def _outcome(view: View, scores: tuple[int, ...], names: tuple[str, ...]) -> str:
-    last, score = view.history[-1], scores[view.declarer]
-    what = (
-        f"{names[view.declarer]} {'makes' if score > 0 else 'fails'} {view.contract} with {view.points[view.declarer]}"
-    )
-    if not score:
+def _status(table: Table) -> str:
+    if table.record:
+        return "over"
+    if table.closed:
+        return "closed"
+    return "playing" if table.match else "waiting"
+
+
+def _outcome(finished: Deal, names: tuple[str, ...]) -> str:
+    """How a deal ended is public."""
+    outcome = finished.outcome
+    assert outcome is not None and finished.scores is not None
+    if outcome.ending in (Ending.BOMBED, Ending.REDEALT):
+        last = finished.turns[-1]
         what = f"{names[last.seat]} {in_words(last.move, names)}"
-    return f"{what}. " + ", ".join(f"{name} {score:+}" for name, score in zip(names, scores, strict=True) if score)
+    else:
+        verb = "makes" if outcome.ending is Ending.MADE else "fails"
+        what = f"{names[outcome.declarer]} {verb} {outcome.contract} with {outcome.points[outcome.declarer]}"
+    scores = [f"{name} {score:+}" for name, score in zip(names, finished.scores, strict=True) if score]
+    return f"{what}. {', '.join(scores)}"
 
 
 def _question(view: View, names: tuple[str, ...]) -> dict[str, Any]:
-    prompt = _PROMPTS.get(view.phase, "Play a card." if view.trick else "Lead a card.")
-    if (to := view.legal[0].to) is not None:
-        prompt = f"Give a card to {names[to]}."
-    moves = [
-        {
-            "move": str(move),
-            "card": move.card and str(move.card),
-            "amount": move.amount,
-            "label": f"Declare the marriage for {move.card.suit.marriage}"
-            if move.card and move.kind is Kind.MARRY
-            else _LABELS.get(move.kind, move.kind.name.title()),
-        }
-        for move in view.legal
-    ]
-    return {"prompt": prompt, "moves": moves, "lapse": "object" if view.phase is Phase.VOTE else "forfeit"}
+    return {
+        "prompt": _prompt(view, names),
+        "moves": [_choice(move) for move in view.legal],
+        "lapse": "object" if view.phase is Phase.VOTE else "forfeit",  # what running out of time does
+    }
+
+
+def _prompt(view: View, names: tuple[str, ...]) -> str:
+    receiver = view.legal[0].to
+    if receiver is not None:
+        return f"Give a card to {names[receiver]}."
+    if view.phase in _PROMPTS:
+        return _PROMPTS[view.phase]
+    return "Play a card." if view.trick else "Lead a card."
+
+
+def _choice(move: Move) -> dict[str, Any]:
+    if move.card and move.kind is Kind.MARRY:
+        label = f"Declare the marriage for {move.card.suit.marriage}"
+    else:
+        label = _LABELS.get(move.kind, move.kind.name.title())
+    card = str(move.card) if move.card else None
+    return {"move": str(move), "card": card, "amount": move.amount, "label": label}
