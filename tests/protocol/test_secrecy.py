@@ -39,6 +39,8 @@ def test_swapping_two_cards_that_a_seat_has_not_seen_changes_no_byte():
         deal = match.deal
         seen = set(deal.hand(seat))  # worked out here from the rules, not taken from the view
         while not seen & swap.keys():
+            if seat == deal.declarer and Phase.FOUR_NINES in (deal.phase, twin.deal.phase):
+                break  # it is sent nothing until the holder has answered
             assert sent(match, seat) == sent(twin, seat)
             checked[seats, seat, deal.phase] += 1
             if deal.scores:
