@@ -23,7 +23,7 @@ from arena.referee.stream import Stream
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class _Exchange:
     """A frame's decisions, and what came back."""
 
@@ -113,7 +113,8 @@ class BotPlayer:
                 return exchange
             answered = len(exchange.reply.moves)
             last_answered = exchange.frame[:answered]
-            self._questions.put_back(exchange.frame[answered:])
+            if unanswered := exchange.frame[answered:]:
+                self._questions.put_back(unanswered)
             self._deliver_moves(exchange)
         return None
 

@@ -14,7 +14,7 @@ from arena.referee.play import Failure, Question
 _BYTES_QUOTED = 60
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(slots=True, kw_only=True)
 class CheckedReply:
     moves: Sequence[Move] = ()  # for the frame's first decisions
     failure: Failure | None = None
