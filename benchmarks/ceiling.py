@@ -18,7 +18,10 @@ import grpc
 from arena.protocol import CHANNEL_OPTIONS
 from arena.protocol.v1.referee_pb2 import Frame, Reply
 
-IN_FLIGHT, SEATS, WARM_UP_S, MEASURED_S = 256, 4, 0.5, 15.0
+IN_FLIGHT = 256  # matches
+SEATS = 4
+WARM_UP_S = 0.5
+MEASURED_S = 15.0
 _SELF = [sys.executable, "-m", "benchmarks.ceiling"]
 
 
@@ -26,7 +29,9 @@ class IdleReferee:
     """Passes each match round the table, and never looks at an answer."""
 
     def __init__(self) -> None:
-        self.answered, self.seated, self.over = 0, 0, False
+        self.answered = 0
+        self.seated = 0
+        self.over = False
         self._frames = [Frame() for _ in range(SEATS)]
         self._work = [asyncio.Event() for _ in range(SEATS)]
 
@@ -47,7 +52,8 @@ class IdleReferee:
             work.set()
 
     async def play(self, _requests: object, call: Any) -> None:
-        seat, self.seated = self.seated, self.seated + 1
+        seat = self.seated
+        self.seated += 1
         while await self._work[seat].wait() and not self.over:
             self._work[seat].clear()
             frame, self._frames[seat] = self._frames[seat], Frame()
@@ -70,7 +76,8 @@ async def _referee() -> float:
     for match in range(IN_FLIGHT):
         referee.ask(match % SEATS, match)
     await asyncio.sleep(WARM_UP_S)
-    answered, began = referee.answered, time.perf_counter()
+    answered = referee.answered
+    began = time.perf_counter()
     await asyncio.sleep(MEASURED_S)
     rate = (referee.answered - answered) / (time.perf_counter() - began)
     referee.stop()

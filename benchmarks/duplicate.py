@@ -6,16 +6,17 @@ many resamples of those series, since the length of a single comparison varies w
 
 import runpy
 from random import Random
-from statistics import median, stdev
+from statistics import fmean, median, stdev
 from typing import Any
 
 from arena.launcher.samples import sample_folder
 from arena.pairing.schedule import Duel
 from arena.ranking.sequential import SequentialTest
-from arena.scheduler.compare import mid_places
 from arena.sdk import Move, Phase, View, play_match
+from arena.tournament.comparison import mid_places
 
-SERIES, RESAMPLES = 200, 200
+SERIES = 200
+RESAMPLES = 200
 
 
 def sample(name: str) -> Any:
@@ -32,12 +33,15 @@ class Timid(sample("counter")):  # type: ignore[misc]
 
 def effects(new: Any, old: Any, fresh: bool) -> list[float]:
     found = []
-    for series in Duel(["new", "a", "b", "c"], 4, against=False).series(SERIES):
-        places = 0.0
-        for number, names in enumerate(series.lineups, 1):
-            bots = [new if name == "new" else old for name in names]
-            places += mid_places(play_match(bots, match_id=f"{series.id}m{number}", fresh=fresh, names=names))["new"]
-        found.append((10 - places / 4) / 3 - places / 4)  # the four places add up to 10
+    for series in Duel(versions=["new"], rivals=["a", "b", "c"], seats=4).series(SERIES):
+        places = []
+        for pairing in series:
+            bots = [new if name == "new" else old for name in pairing.seats]
+            record = play_match(bots, match_id=str(pairing.id), fresh=fresh, names=pairing.seats)
+            places.append(mid_places(record)["new"])
+        new_place = fmean(places)
+        old_place = (10 - new_place) / 3  # the four places add up to 10
+        found.append(old_place - new_place)
     return found
 
 
@@ -54,10 +58,12 @@ def main() -> None:
         "counter, a small change": (sample("counter"), Timid),
     }
     for label, (new, old) in pairs.items():
-        duplicate, fresh = effects(new, old, False), effects(new, old, True)
+        duplicate = effects(new, old, fresh=False)
+        fresh = effects(new, old, fresh=True)
         # Both have the same true effect, so both get the best estimate of it.
-        mean = sum(duplicate) / SERIES
-        fresh = [max(-2, min(2, effect - sum(fresh) / SERIES + mean)) for effect in fresh]
+        mean = fmean(duplicate)
+        shift = mean - fmean(fresh)
+        fresh = [max(-2, min(2, effect + shift)) for effect in fresh]
         rng = Random(0)
         needed = [median(matches_needed(each, rng) for _ in range(RESAMPLES)) for each in (duplicate, fresh)]
         print(f"{label}: effect {mean:+.2f}, variance cut {(stdev(fresh) / stdev(duplicate)) ** 2:.1f} times")

@@ -25,22 +25,21 @@ def arena() -> Callable[[], int]:
 
 
 def schnapsen() -> Callable[[], int]:
-    game, decisions = importlib.import_module("schnapsen.game"), [0]
+    game = importlib.import_module("schnapsen.game")
+    engine = game.SchnapsenGamePlayEngine()
+    rng = random.Random()
 
-    def get_move(_self: object, perspective: Any, leader_move: object) -> object:
-        decisions[0] += 1
-        return random.choice(perspective.valid_moves())
+    class Random(game.Bot):  # type: ignore[name-defined, misc]
+        decisions = 0
 
-    bot, engine, rng = (
-        type("Random", (game.Bot,), {"get_move": get_move}),
-        game.SchnapsenGamePlayEngine(),
-        random.Random(),
-    )
+        def get_move(self, perspective: Any, leader_move: object) -> object:
+            self.decisions += 1
+            return random.choice(perspective.valid_moves())
 
     def play() -> int:
-        decisions[0] = 0
-        engine.play_game(bot(), bot(), rng)
-        return decisions[0]
+        one, other = Random(), Random()
+        engine.play_game(one, other, rng)
+        return one.decisions + other.decisions
 
     return play
 
@@ -49,9 +48,11 @@ def skat() -> Callable[[], int]:
     game = importlib.import_module("pyspiel").load_game("skat")
 
     def play() -> int:
-        state, decisions = game.new_initial_state(), 0
+        state = game.new_initial_state()
+        decisions = 0
         while not state.is_terminal():
-            decisions += not state.is_chance_node()
+            if not state.is_chance_node():
+                decisions += 1
             state.apply_action(random.choice(state.legal_actions()))
         return decisions
 
@@ -59,7 +60,9 @@ def skat() -> Callable[[], int]:
 
 
 if __name__ == "__main__":
-    play, made = {"arena": arena, "schnapsen": schnapsen, "skat": skat}[sys.argv[1]](), 0
+    engines = {"arena": arena, "schnapsen": schnapsen, "skat": skat}
+    play = engines[sys.argv[1]]()
+    made = 0
     began = time.perf_counter()
     while (seconds := time.perf_counter() - began) < SECONDS:
         made += play()

@@ -12,7 +12,8 @@ class Flaky(Bot):
             way = random.choice(["crash", "hang", "illegal"])
             if way == "crash":
                 raise RuntimeError("a random crash")
-            time.sleep(1000 * (way == "hang"))
+            if way == "hang":
+                time.sleep(1000)
             return Move.parse("give ?? 0")
         return view.legal[0]
 

@@ -31,16 +31,21 @@ def use_two_cores() -> None:
 
 
 def measured(*words: object) -> Run:
-    began, own, total = time.perf_counter(), 0, 0
-    with psutil.Popen([*ARENA, *map(str, words)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        while True:
+    arguments = [str(word) for word in words]
+    began = time.perf_counter()
+    runner_bytes = total_bytes = 0
+    with psutil.Popen([*ARENA, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        status = None
+        while status is None:
             with contextlib.suppress(psutil.Error):
                 sizes = [each.memory_info().rss for each in (process, *process.children(recursive=True))]
-                own, total = max(own, sizes[0]), max(total, sum(sizes))
+                runner_bytes = max(runner_bytes, sizes[0])
+                total_bytes = max(total_bytes, sum(sizes))
             with contextlib.suppress(psutil.TimeoutExpired):
-                if process.wait(0.5):
-                    raise SystemExit(f"failed: arena {' '.join(map(str, words))}")
-                return Run(time.perf_counter() - began, own / 2**20, total / 2**20)
+                status = process.wait(0.5)
+    if status:
+        raise SystemExit(f"failed: arena {' '.join(arguments)}")
+    return Run(seconds=time.perf_counter() - began, runner_mb=runner_bytes / 2**20, total_mb=total_bytes / 2**20)
 
 
 def decisions_in(folder: Path) -> int:

@@ -9,23 +9,21 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
+from arena.progress import ignore
 from arena.ranking.read import refresh_standings
-from arena.scheduler.tournament import created
-from arena.tournament.stored import stored_schedule
+from arena.tournament.opening import created
 from benchmarks.measure import ARENA, timed
-from benchmarks.synthetic import Silence, as_played, field
+from benchmarks.synthetic import as_played, field
 
 PAGES = ["../../", "index.html", "bot-1.html", "matches.html", "matches.html?bot=1&result=won", "match-r1t9m1.html"]
 
 
 def fill(out: Path, matches: int) -> None:
-    with created(field(16, 14), "seed", out, Silence()) as store:
-        fixtures = (
-            each.fixture(lineup, "seed", False) for each in stored_schedule(store).series(14) for lineup in range(4)
-        )
-        store.add(list(map(as_played, islice(fixtures, matches))))
+    with created(field(bots=16, rounds=14), out, ignore) as tournament:
+        pairings = islice(tournament.schedule.pairings(rounds=14), matches)
+        tournament.store.add([as_played(pairing.fixture("seed", fresh=False)) for pairing in pairings])
         began = time.perf_counter()
-        refresh_standings(store)
+        refresh_standings(tournament.store)
         print(f"{matches:,} matches: figures built from the records in {time.perf_counter() - began:.1f} s")
 
 

@@ -4,20 +4,23 @@ import pickle
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from arena.game.fixture import Fixture
-from arena.game.match_id import MatchId
 from arena.launcher.entry import Broken, Entry
+from arena.progress import Report, ignore
 from arena.protocol.limits import Limits
-from arena.referee.messages import Ended, Event, Heat
-from arena.scheduler.goal import Goal
-from arena.scheduler.tournament import created, play
-from benchmarks.measure import RULE_BASED, measured, use_two_cores
-from benchmarks.synthetic import Silence, as_played, field
+from arena.referee.messages import Ended, Heat
+from arena.scheduler.goals import Goal
+from arena.scheduler.play import play
+from arena.scheduler.workers.interface import Listen
+from arena.tournament.opening import created
+from benchmarks.measure import RULE_BASED, Run, measured, use_two_cores
+from benchmarks.synthetic import as_played, field, stock_of_records
 
-SMALL, FED_ROUNDS = 500, 3
+FEW = 500  # matches
+MANY = 10 * FEW
 
 
 class InstantWorkers:
@@ -25,42 +28,48 @@ class InstantWorkers:
 
     capacity = 16
 
-    def make_ready(self, entries: Sequence[Entry], limits: Limits, say: Callable[[str], None]) -> list[Broken]:
+    def make_ready(self, entries: Sequence[Entry], limits: Limits, report: Report) -> list[Broken]:
         return []
 
-    def start(self, heat: Heat, fixtures: Sequence[Fixture], report: Callable[[Event], None]) -> "InstantWorkers":
+    def start(self, heat: Heat, fixtures: Sequence[Fixture], listen: Listen) -> "InstantWorkers":
         def feed() -> None:
             for fixture in fixtures:
-                report(pickle.loads(pickle.dumps(as_played(fixture))))
-            report(Ended())
+                listen(pickle.loads(pickle.dumps(as_played(fixture))))
+            listen(Ended())
 
         threading.Thread(target=feed, daemon=True).start()
         return self
 
-    def stop(self) -> None: ...
+    def stop(self) -> None:
+        """Its heats end by themselves."""
+
+
+def tournament_of(matches: int, out: Path) -> Run:
+    return measured("tournament", "run", *RULE_BASED, "--rounds", matches // 4, "--out", out)
+
+
+def coordinator_rate(out: Path) -> float:
+    """Matches a second."""
+    stock_of_records()  # playing these is not the coordinator's work
+    with created(field(bots=16, rounds=3), out, ignore) as tournament:
+        began = time.perf_counter()
+        standings = play(tournament, InstantWorkers(), ignore, Goal())
+        return standings.matches / (time.perf_counter() - began)
 
 
 def main() -> None:
     use_two_cores()
     with tempfile.TemporaryDirectory() as home:
-        small, large = (
-            measured("tournament", "run", *RULE_BASED, "--rounds", matches // 4, "--out", Path(home, str(matches)))
-            for matches in (SMALL, 10 * SMALL)
-        )
-        for what, few, many in zip(("seconds", "MB in the runner", "MB in all"), small, large, strict=True):
-            print(f"{what:17}{few:7.1f} for {SMALL:,} matches,{many:7.1f} for {10 * SMALL:,}: {many / few:.2f} times")
-        print(
-            f"stored: {Path(home, str(10 * SMALL), 'tournament.db').stat().st_size / (10 * SMALL):,.0f} bytes a match"
-        )
-        as_played(
-            Fixture(0, MatchId(1, 1, 1), (), b"")
-        )  # plays the stock of records, which is not the coordinator's work
-        with created(field(16, FED_ROUNDS), "seed", Path(home, "fed"), Silence()) as store:
-            began = time.perf_counter()
-            intake = play(store, InstantWorkers(), Silence(), Goal()).matches / (time.perf_counter() - began)
-    per_core = 10 * SMALL / large.seconds / 2
+        short_run = tournament_of(FEW, Path(home, "few"))
+        long_run = tournament_of(MANY, Path(home, "many"))
+        stored_bytes = Path(home, "many", "tournament.db").stat().st_size
+        intake = coordinator_rate(Path(home, "fed"))
+    for what, few, many in zip(("seconds", "MB in the runner", "MB in all"), short_run, long_run, strict=True):
+        print(f"{what:17}{few:7.1f} for {FEW:,} matches,{many:7.1f} for {MANY:,}: {many / few:.2f} times")
+    print(f"stored: {stored_bytes / MANY:,.0f} bytes a match")
+    played_by_a_core = MANY / long_run.seconds / 2
     print(f"coordinator: {intake:,.0f} matches/s, rating included")
-    print(f"a core plays {per_core:.0f}, so that feeds {intake / per_core:.0f}")
+    print(f"a core plays {played_by_a_core:.0f}, so that feeds {intake / played_by_a_core:.0f}")
 
 
 if __name__ == "__main__":

@@ -5,8 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 from arena.store.folder import Folder
-from arena.store.store import Store
-from arena.tournament.stored import stored_schedule
+from arena.tournament.tournament import Tournament
 from benchmarks.measure import RULE_BASED, measured, use_two_cores
 
 FLAKY = Path(__file__).with_name("flaky_bot.py")
@@ -18,12 +17,14 @@ def soak(matches: int, out: Path) -> bool:
     run = measured(
         "tournament", "run", *RULE_BASED, "--bot", FLAKY, "--rounds", rounds, "--move-time", "500ms", "--out", out
     )
-    with Store(Folder(out)) as store:
-        due = Counter(f"{series.id}m{n}" for series in stored_schedule(store).series(rounds) for n in range(1, 5))
-        records = [played.record for played in store.matches()]
+    with Tournament.read(Folder(out)) as tournament:
+        due = Counter(str(pairing.id) for pairing in tournament.schedule.pairings(rounds))
+        records = [played.record for played in tournament.store.matches()]
     found = Counter(record.id for record in records)
     faults = [(record.seats[record.fault.seat], record.fault.kind.value) for record in records if record.fault]
-    lost, doubled, unjust = (due - found).total(), (found - due).total(), sum(bot != FLAKY.stem for bot, _ in faults)
+    lost = (due - found).total()
+    doubled = (found - due).total()
+    unjust = len([bot for bot, _ in faults if bot != FLAKY.stem])
     print(f"{matches:,} matches in {run.seconds:.0f} s: {lost} lost, {doubled} doubled, {unjust} faults of sound bots")
     print(f"  faults: {dict(Counter(kind for _, kind in faults))}")
     print(f"  peak memory: {run.runner_mb:.0f} MB in the runner, {run.total_mb:.0f} MB in all")

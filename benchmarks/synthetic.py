@@ -11,25 +11,26 @@ from arena.sdk import play_match
 from arena.settings.model import Settings
 from benchmarks.duplicate import sample
 
+_STOCK = 101  # records; a prime, so that the same one does not keep falling to the same seating
+
 
 @cache
-def _records() -> list[MatchRecord]:
+def stock_of_records() -> list[MatchRecord]:
     bots = [sample(name) for name in ("greedy", "cautious", "bold", "counter")]
-    return [play_match(bots[seed % 4 :] + bots[: seed % 4], seed=seed) for seed in range(101)]
+    records = []
+    for seed in range(_STOCK):
+        first = seed % len(bots)
+        records.append(play_match(bots[first:] + bots[:first], seed=seed))
+    return records
 
 
 def as_played(fixture: Fixture) -> Played:
-    record = replace(
-        _records()[fixture.number % 101], id=str(fixture.id), series=fixture.id.series, seats=fixture.seats
-    )
-    return Played(fixture.number, record, tuple(ThinkTime(160, 0.01, 0.001) for _ in fixture.seats))
+    record = stock_of_records()[fixture.number % _STOCK]
+    renamed = replace(record, id=str(fixture.id), series=fixture.id.series, seats=fixture.seats)
+    times = tuple(ThinkTime(decisions=160, seconds=0.01, longest=0.001) for _ in fixture.seats)
+    return Played(fixture.number, renamed, times)
 
 
-def field(bots: int, rounds: int) -> Settings:
-    return Settings(tuple(Source(f"bot {number}", "sample", "greedy") for number in range(bots)), rounds=rounds)
-
-
-class Silence:
-    def say(self, message: str) -> None: ...
-
-    def advance(self, stored: int, planned: int, remark: str) -> None: ...
+def field(*, bots: int, rounds: int) -> Settings:
+    sources = tuple(Source(f"bot {number}", "sample", "greedy") for number in range(bots))
+    return Settings(bots=sources, rounds=rounds, seed="seed")

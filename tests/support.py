@@ -112,7 +112,7 @@ def tournament_file(folder, bots, top="", rules="deal_limit = 3", clock=""):
 def start_heat(bots, matches, rules=SHORT, cores=1, **limits):
     """One real referee, with the first bot always in seat 0."""
     programs = {name: prepare(parse_bot(bot)[0]) if isinstance(bot, str) else bot for name, bot in bots.items()}
-    fixtures = [series.fixture(0, "test", False) for series in RoundRobin(list(bots), len(bots)).series(matches)]
+    fixtures = [series[0].fixture("test", fresh=False) for series in RoundRobin(list(bots), len(bots)).series(matches)]
     process = RefereeProcess(Heat(rules, Limits(**limits), programs, cores))
     process.add(fixtures)
     process.add(None)

@@ -3,43 +3,58 @@
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
+from typing import Any
 
-from arena.errors import InputError
-from arena.pairing.schedule import seed_hash
 from arena.ranking.formats import as_json
-from arena.ranking.read import read_standings
-from arena.scheduler.compare import StopRule
-from arena.store.store import Store
-from arena.tournament.stored import settings_of
+from arena.store.schema import Entrant
+from arena.tournament.comparison import Tally
+from arena.tournament.tournament import Tournament
 
-SETTINGS, MATCHES, RANKING = "tournament.json", "matches.jsonl", "ranking.json"
-
-
-def publish_seed(store: Store) -> None:
-    """From now on the tournament cannot be extended, since anyone could work out its cards."""
-    with store.folder.writing():
-        if store.count() < store.tournament.planned:
-            raise InputError(f"{store.folder} is not finished, so its seed must stay secret; resume it first")
-        store.update(seed_published=True)
+FORMAT = 1
+SETTINGS = "tournament.json"
+MATCHES = "matches.jsonl"
+RANKING = "ranking.json"
 
 
-def published_files(store: Store) -> Iterator[tuple[str, Iterable[str]]]:
+def published_files(tournament: Tournament) -> Iterator[tuple[str, Iterable[str]]]:
     """Each file's name and lines. No command, path or token is among them."""
-    settings, seed = settings_of(store), store.tournament.seed
-    public = {
-        "format": 1,
-        "seed": seed,
-        "seed_sha256": seed_hash(seed),
-        **{key: getattr(settings, key) for key in ("name", "seats", "rounds", "deals", "schedule", "challengers")},
-        "rules": asdict(settings.rules),
-        "comparison": settings.comparison and asdict(settings.comparison),
-        "result": settings.comparison and StopRule(settings, store.matches()).result(),
-        "bots": [
-            {key: getattr(entrant, key) for key in ("name", "content_hash", "withdrawn", "skipped")}
-            | {"remote": bool(entrant.token)}
-            for entrant in store.entrants
-        ],
+    yield SETTINGS, [_json_text(_public_settings(tournament))]
+    yield RANKING, [_json_text(as_json(tournament.standings()))]
+    yield MATCHES, (played.record.to_line() for played in tournament.store.matches())
+
+
+def _json_text(data: dict[str, Any]) -> str:
+    return json.dumps(data, indent=2, ensure_ascii=False)
+
+
+def _public_settings(tournament: Tournament) -> dict[str, Any]:
+    settings = tournament.settings
+    comparison = result = None
+    if settings.comparison:
+        comparison = asdict(settings.comparison)
+        result = Tally(settings, tournament.store.matches()).result().to_json()
+    return {
+        "format": FORMAT,
+        "seed": settings.seed,
+        "seed_sha256": tournament.seed_hash,
+        "name": settings.name,
+        "seats": settings.seats,
+        "rounds": settings.rounds,
+        "deals": settings.deals,
+        "schedule": settings.schedule,
+        "challengers": settings.challengers,
+        "rules": settings.rules.to_json(),
+        "comparison": comparison,
+        "result": result,
+        "bots": [_public_bot(entrant) for entrant in tournament.store.entrants],
     }
-    yield SETTINGS, [json.dumps(public, indent=2, ensure_ascii=False)]
-    yield RANKING, [json.dumps(as_json(read_standings(store)), indent=2, ensure_ascii=False)]
-    yield MATCHES, (played.record.to_line() for played in store.matches())
+
+
+def _public_bot(entrant: Entrant) -> dict[str, Any]:
+    return {
+        "name": entrant.name,
+        "content_hash": entrant.content_hash,
+        "withdrawn": entrant.withdrawn,
+        "skipped": entrant.skipped,
+        "remote": bool(entrant.token),
+    }

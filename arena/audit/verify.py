@@ -2,150 +2,120 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from arena.audit.published import MATCHES, RANKING, SETTINGS
-from arena.errors import ArenaError, InputError
-from arena.game.deal import IllegalMove
-from arena.game.fixture import Fixture
-from arena.game.match import Match
-from arena.game.moves import Move
+from arena.audit.difference import Difference, check_same, well_formed
+from arena.audit.published import FORMAT, MATCHES, RANKING, SETTINGS
+from arena.audit.replaying import verified_record
+from arena.errors import InputError
 from arena.game.played import Played, ThinkTime
-from arena.game.record import Fault, FaultKind, MatchRecord
 from arena.game.rules import Rules
 from arena.launcher.source import Source
-from arena.pairing.schedule import seed_hash
+from arena.pairing.schedule import Pairing
 from arena.ranking.compute import compute_standings
 from arena.ranking.formats import as_json
 from arena.ranking.ledger import ledger_of
 from arena.ranking.standings import Standings
-from arena.scheduler.compare import StopRule
-from arena.settings.model import Comparison, Settings
-from arena.settings.resolve import check_field
-from arena.tournament.stored import schedule_of
-
-_TOLERANCE = 0.0025  # ratings are rounded to three places, and machines differ in the last bits
-
-
-class Difference(ArenaError):
-    """The published files are not what the seed, the rules and the moves give."""
+from arena.settings.field import check_field
+from arena.settings.model import Settings
+from arena.tournament.comparison import Tally
+from arena.tournament.schedules import schedule_of
+from arena.tournament.tournament import hash_of
 
 
-def _compare(where: str, published: Any, due: Any) -> None:
-    if isinstance(published, dict) and isinstance(due, dict):
-        for key in due | published:
-            _compare(f"{where}, {key}", published.get(key), due.get(key))
-    elif isinstance(due, list) and due and isinstance(due[0], dict) and isinstance(published, list):
-        for number, pair in enumerate(zip(published, due, strict=False), 1):
-            _compare(f"{where.removesuffix('s')} {number}", *pair)
-        _compare(f"{where}, their number", len(published), len(due))
-    elif published != due and not (type(due) is type(published) is float and abs(published - due) < _TOLERANCE):
-        raise Difference(f"{where}: published as {published!r:.200}, but should be {due!r:.200}")
+class Verified(NamedTuple):
+    seed_hash: str
+    standings: Standings
 
 
-@contextmanager
-def _reading(where: object) -> Iterator[None]:
-    try:
-        yield
-    except (ValueError, KeyError, TypeError, IndexError, AttributeError, RecursionError) as error:
-        raise Difference(f"{where} is malformed: {type(error).__name__}: {error}") from None
-
-
-def verify(site: Path, announced_hash: str | None) -> tuple[str, Standings]:
-    """The seed's hash and the standings, if all is as published; else raises the first difference."""
+def verify(site: Path, announced_hash: str | None) -> Verified:
+    """Raises the first difference, if not all is as published."""
     for name in (SETTINGS, MATCHES, RANKING):
         if not (site / name).is_file():
             raise InputError(f"there is no {site / name}; the organiser writes it with: arena report --publish-seed")
-    with _reading(SETTINGS):
+    with well_formed(SETTINGS):
         public = json.loads((site / SETTINGS).read_bytes())
-        digest = seed_hash(public["seed"])
-        _compare(f"{SETTINGS}, the seed's hash", public["seed_sha256"], digest)
-        if announced_hash and announced_hash.strip().lower() != digest:
-            raise Difference(f"the published seed has the hash {digest}, not the announced one")
-        settings = Settings(
-            tuple(Source(bot["name"], "remote") for bot in public["bots"] if not bot["skipped"]),
-            **{key: public[key] for key in ("seats", "rounds", "deals", "schedule")},
-            rules=Rules.of(**public["rules"]),
-            challengers=tuple(public["challengers"]),
-            comparison=public["comparison"] and Comparison(**public["comparison"]),
-        )
-        check_field(settings)
+        if public["format"] > FORMAT:
+            raise InputError(f"{site} was published by a newer version of Arena; upgrade to verify it")
+        seed_hash = _verified_seed_hash(public, announced_hash)
+        settings = _settings_from(public)
         names = [bot.name for bot in settings.bots]
-        rule = StopRule(settings, ()) if settings.comparison else None
-        ledger = ledger_of(_matches(site, public, settings, rule), names, settings.seats)
-        _compare(f"{SETTINGS}, the result", public["result"], rule and rule.result())
+        matches = _PublishedMatches(site / MATCHES, settings, public["bots"])
+        ledger = ledger_of(matches, names, settings.seats)
+        result = matches.tally.result().to_json() if matches.tally else None
+        check_same(f"{SETTINGS}, the result", public["result"], result)
     standings = compute_standings(ledger, names)
-    with _reading(RANKING):
+    with well_formed(RANKING):
         ranking = json.loads((site / RANKING).read_bytes())
         ranking.pop("notes", None)
-    _compare(RANKING, ranking, as_json(standings))
-    return digest, standings
+    check_same(RANKING, ranking, as_json(standings))
+    return Verified(seed_hash, standings)
 
 
-def _matches(site: Path, public: dict[str, Any], settings: Settings, rule: StopRule | None) -> Iterator[Played]:
-    """No match may be missing, except those that were in flight when a comparison reached its verdict."""
-    slots = (
-        (series, n) for series in schedule_of(settings).series(settings.rounds) for n in range(len(series.lineups))
+def _verified_seed_hash(public: dict[str, Any], announced_hash: str | None) -> str:
+    seed_hash = hash_of(public["seed"])
+    check_same(f"{SETTINGS}, the seed's hash", public["seed_sha256"], seed_hash)
+    if announced_hash and announced_hash.strip().lower() != seed_hash:
+        raise Difference(f"the published seed has the hash {seed_hash}, not the announced one")
+    return seed_hash
+
+
+def _settings_from(public: dict[str, Any]) -> Settings:
+    # Only the bots' names are published, and nothing here starts them.
+    bots = tuple(Source(bot["name"], "remote") for bot in public["bots"] if not bot["skipped"])
+    settings = Settings(
+        bots=bots,
+        seed=public["seed"],
+        seats=public["seats"],
+        rounds=public["rounds"],
+        deals=public["deals"],
+        schedule=public["schedule"],
+        rules=Rules.from_json(public["rules"]),
+        challengers=public["challengers"],
+        comparison=public["comparison"],
     )
-    remote, withdrawn = (
-        any(bot["remote"] for bot in public["bots"]),
-        {bot["name"] for bot in public["bots"] if bot["withdrawn"]},
-    )
-    with (site / MATCHES).open("rb") as lines:
-        for number, line in enumerate(filter(bytes.strip, lines), 1):
-            with _reading(f"line {number} of {MATCHES}"):
-                data = json.loads(line)
-                for series, lineup in slots:
-                    fixture = series.fixture(
-                        lineup, public["seed"], settings.deals == "fresh", data.get("attempt", 0) * remote
-                    )
-                    if str(fixture.id) == data["id"] or not (rule and rule.reached):
-                        break
-                else:
-                    raise Difference(f"line {number} of {MATCHES}: the match {data['id']} is beyond the schedule")
-                _compare(f"line {number} of {MATCHES}, the match due", data["id"], str(fixture.id))
-                record = _replayed(data, fixture, settings.rules, withdrawn)
-                _compare(f"match {fixture.id}", data, record.to_json())
-            yield (played := Played(fixture.number, record, tuple(ThinkTime() for _ in record.seats)))
-            if rule:
-                rule.saw([played])
-    if not (rule and rule.reached) and (missing := next(slots, None)):
-        raise Difference(f"{MATCHES} ends before the match {missing[0].id}m{missing[1] + 1}")
+    check_field(settings)
+    return settings
 
 
-def _replayed(data: dict[str, Any], fixture: Fixture, rules: Rules, withdrawn: set[str]) -> MatchRecord:
-    """The record that the published moves give on the cards that the seed gives."""
-    where = f"match {fixture.id}"
-    fault = Fault.from_json(data["fault"])
-    if fault and fault.seat not in range(len(fixture.seats)):
-        raise Difference(f"{where}: there is no seat {fault.seat} to forfeit")
-    if fault and fault.kind is FaultKind.WITHDRAWN:
-        if fixture.seats[fault.seat] not in withdrawn:
-            raise Difference(f"{where}: {fixture.seats[fault.seat]} forfeits as withdrawn, but is not listed so")
-        if not data["deals"]:
-            return MatchRecord.unplayed(str(fixture.id), fixture.id.series, rules, fixture.seats, fault)
-    match = Match.from_key(rules, len(fixture.seats), fixture.key)
-    for number, deal in enumerate(data["deals"], 1):
-        if len(match.deals) != number:
-            raise Difference(
-                f"{where}, deal {number}: the deal before it was {'the last' if match.end else 'not over'}"
-            )
-        dealt = {
-            "hands": [list(map(str, hand)) for hand in match.deal.dealt],
-            "talon": list(map(str, match.deal.talon)),
-        }
-        _compare(f"{where}, deal {number}", {key: deal[key] for key in dealt}, dealt)
-        for index, (seat, move) in enumerate(deal["moves"][1:], 2):
-            try:
-                match.apply(seat, Move.parse(move))
-            except IllegalMove as error:
-                raise Difference(f"{where}, deal {number}, move {index}: {error}") from None
-    if not match.end:
-        if not fault:
-            raise Difference(f"{where}: its moves stop before its end, and nobody forfeited")
-        if fault.seat not in match.waiting and fault.kind is not FaultKind.PROTOCOL:
-            raise Difference(f"{where}: seat {fault.seat} forfeits ({fault.kind}) when it was not to move")
-        match.forfeit(fault)
-    return match.record(str(fixture.id), fixture.id.series, fixture.seats, fixture.attempt)
+class _PublishedMatches:
+    """Each is verified as it is read. None may be missing, except those in flight when a comparison was decided."""
+
+    def __init__(self, path: Path, settings: Settings, bots: list[dict[str, Any]]) -> None:
+        self._path = path
+        self._settings = settings
+        self._has_remote_bots = any(bot["remote"] for bot in bots)
+        self._withdrawn = {bot["name"] for bot in bots if bot["withdrawn"]}
+        self._pairings = schedule_of(settings).pairings(settings.rounds)
+        self.tally = Tally(settings) if settings.comparison else None
+
+    def __iter__(self) -> Iterator[Played]:
+        with self._path.open("rb") as lines:
+            for number, line in enumerate(filter(bytes.strip, lines), 1):
+                where = f"line {number} of {MATCHES}"
+                with well_formed(where):
+                    played = self._verified(json.loads(line), where)
+                if self.tally:
+                    self.tally.add(played)
+                yield played
+        if not self._gaps_allowed() and (missing := next(self._pairings, None)):
+            raise Difference(f"{MATCHES} ends before the match {missing.id}")
+
+    def _gaps_allowed(self) -> bool:
+        return self.tally is not None and self.tally.decided
+
+    def _pairing_due(self, published_id: str, where: str) -> Pairing:
+        for pairing in self._pairings:
+            if str(pairing.id) == published_id or not self._gaps_allowed():
+                check_same(f"{where}, the match due", published_id, str(pairing.id))
+                return pairing
+        raise Difference(f"{where}: the match {published_id} is beyond the schedule")
+
+    def _verified(self, published: dict[str, Any], where: str) -> Played:
+        settings = self._settings
+        pairing = self._pairing_due(published["id"], where)
+        attempt = published.get("attempt", 0) if self._has_remote_bots else 0
+        fixture = pairing.fixture(settings.seed, fresh=settings.deals == "fresh", attempt=attempt)
+        record = verified_record(published, fixture, settings.rules, self._withdrawn)
+        return Played(fixture.number, record, times=tuple(ThinkTime() for _ in record.seats))

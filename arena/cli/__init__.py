@@ -6,7 +6,7 @@ import io
 import os
 import signal
 import sys
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -39,12 +39,30 @@ def _options(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
     ] = False,
+    verbose: Annotated[
+        bool, typer.Option("--verbose", help="Log heats, launches, frames and faults on standard error.")
+    ] = False,
 ) -> None:
-    pass
+    if verbose:
+        from arena.cli.log import log_to_stderr
+
+        log_to_stderr()
 
 
 def _interrupt(_signal: int, _frame: object) -> None:
     raise KeyboardInterrupt
+
+
+def _stop_alike_on_every_signal() -> None:
+    signal.signal(signal.SIGINT, _interrupt)
+    signal.signal(signal.SIGTERM, _interrupt)
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup keeps its promise
+        signal.signal(signal.SIGHUP, _interrupt)
+
+
+def _fail(error: Exception, status: int) -> NoReturn:
+    print(f"Error: {printable(str(error))}", file=sys.stderr)
+    sys.exit(status)
 
 
 def main() -> None:
@@ -52,20 +70,17 @@ def main() -> None:
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # its errors reach the user as statuses, in Arena's words
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup keeps its promise
-            signal.signal(number, _interrupt)
+    _stop_alike_on_every_signal()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="arena")
     except ArenaError as error:
-        print(f"Error: {printable(str(error))}", file=sys.stderr)
-        sys.exit(error.exit_status)
+        _fail(error, error.exit_status)
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the last flush would complain
+        nowhere = os.open(os.devnull, os.O_WRONLY)
+        os.dup2(nowhere, sys.stdout.fileno())  # or the last flush would complain
         sys.exit(1)
     except OSError as error:
-        print(f"Error: {printable(str(error))}", file=sys.stderr)
-        sys.exit(1)
+        _fail(error, status=1)

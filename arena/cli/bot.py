@@ -1,17 +1,17 @@
 """`arena bot`."""
 
+import re
+import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from arena.cli.options import BOT_HELP, BotArgument, Dir, MoveTime, SandboxFlag, StartTime, group
 from arena.errors import InputError
 
-if TYPE_CHECKING:
-    from arena.protocol.limits import Limits
-
 app = group("Write, check, debug and connect bots.")
+_OTHER_NAMES = {"js": "javascript", "c++": "cpp"}  # of languages
 
 
 @app.command("list")
@@ -20,8 +20,10 @@ def list_() -> None:
     from arena.launcher.samples import SAMPLES, missing_extra, summary
 
     for name in SAMPLES:
-        extra = missing_extra(name)
-        print(f"{name:10}{summary(name)}" + (f" Needs the extra [{extra}]." if extra else ""))
+        line = f"{name:10}{summary(name)}"
+        if extra := missing_extra(name):
+            line += f" Needs the extra [{extra}]."
+        print(line)
 
 
 @app.command()
@@ -30,14 +32,14 @@ def new(
     language: Annotated[str, typer.Option(metavar="NAME", help="python, javascript, go or cpp.")] = "python",
 ) -> None:
     """Write a working bot to start from."""
-    import shlex
-
     from arena.authoring.starters import LANGUAGES, write_starter
     from arena.settings import values
 
     with values.reading("--language"):
-        language = values.choice({"js": "javascript", "c++": "cpp"}.get(language.lower(), language), LANGUAGES)
-    file, bot = write_starter(folder, language), shlex.quote(str(folder) if "/" in str(folder) else f"./{folder}")
+        language = values.choice(_OTHER_NAMES.get(language.lower(), language), LANGUAGES)
+    file = write_starter(folder, language)
+    path = str(folder) if "/" in str(folder) else f"./{folder}"  # so that it cannot be taken for a sample's name
+    bot = shlex.quote(path)
     print(f"Edit the function `choose` in {file}. Then:\n  arena bot check {bot}")
     print(f"  arena tournament run --bot {bot} --bot greedy --bot cautious --bot counter")
 
@@ -53,13 +55,15 @@ def check(
     from arena.cli.checking import check_bots
     from arena.launcher.sandbox import Sandbox
     from arena.launcher.source import parse_bot
+    from arena.settings.flags import Flags
 
     sources = [source for bot in bots for source in parse_bot(bot)]
     if any(source.kind == "remote" for source in sources):
         raise InputError("only a bot that can be started here can be checked")
     if sandbox:
         Sandbox().check()
-    if not check_bots(sources, _limits(move_time, start_time), Sandbox() if sandbox else None):
+    limits = Flags(move_time=move_time, start_time=start_time).settings().limits
+    if not check_bots(sources, limits, Sandbox() if sandbox else None):
         raise typer.Exit(1)
 
 
@@ -73,7 +77,7 @@ def debug(
     decision: Annotated[
         int | None, typer.Option(metavar="N", help="Its Nth decision there; by default the fault, or else a list.")
     ] = None,
-    list_them: Annotated[bool, typer.Option("--list", help="Only list its decisions in that match.")] = False,
+    only_list: Annotated[bool, typer.Option("--list", help="Only list its decisions in that match.")] = False,
     sandbox: SandboxFlag = None,
 ) -> None:
     """Put a stored decision to a bot again. A Python bot runs in this process, so breakpoint() works.
@@ -83,7 +87,7 @@ def debug(
     """
     from arena.cli.debugging import debug_decision
 
-    debug_decision(bot, folder, match, decision, list_them, sandbox)
+    debug_decision(bot, folder, match_id=match, number=decision, only_list=only_list, sandboxed=sandbox)
 
 
 @app.command()
@@ -104,35 +108,39 @@ def run(
 ) -> None:
     """Connect a bot to a tournament elsewhere; restart and reconnect it when need be."""
     import asyncio
-    import re
 
-    from arena.cli.progress import say, show_bot_progress
+    from arena.cli.progress import Reporter, say
     from arena.launcher.prepare import prepare
     from arena.launcher.source import parse_one_bot
+    from arena.protocol.listener import host_of, is_loopback
     from arena.referee.relay import Destination, relay
-    from arena.settings import listener, values
+    from arena.settings import values
+    from arena.settings.flags import Flags
 
-    try:
-        data, authority = (
-            token_file.read_bytes() if token_file else (token or "").encode(),
-            ca.read_bytes() if ca else None,
-        )
-    except OSError as error:
-        raise InputError(f"cannot read {error.filename}: {error.strerror}") from None
-    # A token is letters and digits, so whatever an editor or a mail program added can go.
-    if not (token := re.sub(rb"[^0-9a-z]", b"", data.lower()).decode()):
-        raise InputError("the bot needs its token: give --token-file, or set ARENA_TOKEN")
+    token = _token_from(_read(token_file) if token_file else (token or "").encode())
     with values.reading("--address"):
-        address = listener.address(address)
+        address = values.address(address)
     with values.reading("--wait"):
-        secure = bool(ca) or not listener.is_loopback(address) if tls is None else tls
-        destination = Destination(address, token, secure, authority, values.seconds(wait))
-    asyncio.run(relay(prepare(parse_one_bot(bot)), destination, _limits(None, start_time).start, show_bot_progress))
+        patience_s = values.seconds(wait)
+    if tls is None:
+        tls = ca is not None or not is_loopback(host_of(address))
+    authority = _read(ca) if ca else None
+    destination = Destination(address=address, token=token, tls=tls, authority=authority, patience_s=patience_s)
+    start_s = Flags(start_time=start_time).settings().limits.start
+    asyncio.run(relay(prepare(parse_one_bot(bot)), destination, start_s, Reporter()))
     say("The tournament is over.")
 
 
-def _limits(move_time: str | None, start_time: str | None) -> "Limits":
-    from arena.protocol.limits import Limits
-    from arena.settings.resolve import read_flags, section
+def _read(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
 
-    return Limits(**section(read_flags({"clock.move": move_time, "clock.start": start_time}), "clock"))
+
+def _token_from(data: bytes) -> str:
+    """A token is letters and digits, so whatever an editor or a mail program added can go."""
+    token = re.sub(rb"[^0-9a-z]", b"", data.lower()).decode()
+    if not token:
+        raise InputError("the bot needs its token: give --token-file, or set ARENA_TOKEN")
+    return token

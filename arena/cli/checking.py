@@ -10,33 +10,46 @@ from arena.launcher.source import Source
 from arena.protocol.limits import Limits
 from arena.text import duration, indent, printable
 
-
-def _show(label: str, width: int, step: Step) -> None:
-    print(
-        printable(f"{'ok' if step.passed else 'FAIL':5}{label:{width}}{duration(step.seconds):>8}  {step.outcome}"),
-        flush=True,
-    )
+_STEP_WIDTH = 24  # characters
 
 
 def check_bots(sources: list[Source], limits: Limits, sandbox: Sandbox | None) -> bool:
     """A line for each step of one bot, or for each of many bots; then the evidence of each failure."""
-    many, failures = len(sources) > 1, []
+    many = len(sources) > 1
+    name_width = max(len(source.name) for source in sources) + 2
+    failures = []
     for source in sources:
-        steps: list[Step] = []
-
-        def report(step: Step, steps: list[Step] = steps) -> None:
-            steps.append(step)
-            if not many:
-                _show(step.name, 24, step)
-
-        # Other people's entries are built in a copy, as a tournament would build them.
-        with tempfile.TemporaryDirectory() as home:
-            passed = check_bot(source, limits, report, Path(home, "build") if many or sandbox else None, sandbox)
+        steps = _check(source, limits, sandbox, one_of_many=many)
         if many:
-            outcome = f"{len(steps)} steps" if passed else f"{steps[-1].name}: {steps[-1].outcome}"
-            whole = replace(steps[-1], seconds=sum(step.seconds for step in steps), outcome=outcome)
-            _show(source.name, max(len(each.name) for each in sources) + 2, whole)
-        if not passed:
-            failures.append(f"\n{source.name}:\n{indent(steps[-1].evidence)}")
-    print(printable("\n".join(failures)), end="\n" if failures else "")
+            _print_line(source.name, name_width, _summary(steps))
+        if not steps[-1].passed:
+            failures.append((source.name, steps[-1].evidence))
+    for name, evidence in failures:
+        print(printable(f"\n{name}:\n{indent(evidence)}"))
     return not failures
+
+
+def _check(source: Source, limits: Limits, sandbox: Sandbox | None, *, one_of_many: bool) -> list[Step]:
+    steps = []
+
+    def note(step: Step) -> None:
+        steps.append(step)
+        if not one_of_many:
+            _print_line(step.name, _STEP_WIDTH, step)
+
+    with tempfile.TemporaryDirectory() as home:
+        # Other people's entries are built in a copy, as a tournament would build them.
+        workshop = Path(home, "build") if one_of_many or sandbox else None
+        check_bot(source, limits, note, workshop, sandbox)
+    return steps
+
+
+def _summary(steps: list[Step]) -> Step:
+    last = steps[-1]
+    outcome = f"{len(steps)} steps" if last.passed else f"{last.name}: {last.outcome}"
+    return replace(last, seconds=sum(step.seconds for step in steps), outcome=outcome)
+
+
+def _print_line(label: str, label_width: int, step: Step) -> None:
+    verdict = "ok" if step.passed else "FAIL"
+    print(printable(f"{verdict:5}{label:{label_width}}{duration(step.seconds):>8}  {step.outcome}"), flush=True)

@@ -48,18 +48,27 @@ def compare(
     from arena.cli.playing import play_and_show
     from arena.cli.progress import Reporter
     from arena.launcher.source import parse_bot, parse_one_bot
-    from arena.scheduler.compare import comparison_settings
-    from arena.scheduler.tournament import created
     from arena.settings import values
-    from arena.settings.resolve import read_flags
+    from arena.settings.comparison import comparison_settings
+    from arena.settings.flags import Flags
+    from arena.tournament.opening import created
 
     if more and not against:
         raise InputError(f"compare takes two bots; put {more[0]!r} after --against, or quote a command line")
     with values.reading("--format"):
         form = values.choice(form, ("table", "json"))
-    flags = {"seats": seats, "seed": seed, "deals": deals, "rules.preset": rules, "sandbox": sandbox}
-    options = read_flags(flags | {"clock.move": move_time, "clock.start": start_time})
-    field = [source for bot in (*(against or ()), *(more or ())) for source in parse_bot(bot)]
-    settings, seed = comparison_settings(parse_one_bot(new), parse_one_bot(old), field, options, margin, max_matches)
+    flags = Flags(
+        seats=seats, seed=seed, deals=deals, rules=rules, sandbox=sandbox, move_time=move_time, start_time=start_time
+    )
+    # The option takes only the first bot after --against; the rest arrive as arguments.
+    rivals = [*(against or ()), *(more or ())]
+    settings = comparison_settings(
+        flags.settings(),
+        new=parse_one_bot(new),
+        old=parse_one_bot(old),
+        field=[source for bot in rivals for source in parse_bot(bot)],
+        margin=margin,
+        most_matches=max_matches,
+    )
     reporter = Reporter()
-    play_and_show(created(settings, seed, out, reporter), jobs, cluster, reporter, form)
+    play_and_show(created(settings, out, reporter), reporter, jobs=jobs, cluster=cluster, form=form)

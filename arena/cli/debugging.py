@@ -1,69 +1,107 @@
 """`arena bot debug`."""
 
 import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import typer
 
-from arena.audit.dossier import INDEX, dossier_case
-from arena.authoring.debug import debug, limit_for
-from arena.cli.progress import show_bot_progress
+from arena.audit.authors_export import exported_case, is_authors_export
+from arena.authoring.debug import Outcome, debug, limit_for
+from arena.cli.progress import Reporter
 from arena.errors import InputError
 from arena.launcher.prepare import prepare
 from arena.launcher.sandbox import Sandbox
 from arena.launcher.source import Source, parse_one_bot
 from arena.referee.play import Failure
 from arena.store.folder import find_folder
-from arena.store.store import Store
 from arena.text import duration, indent
-from arena.tournament.cases import stored_case
-from arena.tournament.entries import entered, sandbox_of
-from arena.tournament.stored import settings_of
+from arena.tournament.cases import Case, Decision, stored_case
+from arena.tournament.entries import as_entered, sandbox_of
+from arena.tournament.tournament import Tournament
 
 
-def _source(bot: str, store: Store) -> tuple[Source, Path | None]:
-    """A bare name stands for the bot as the tournament holds it, unless there is such a file or folder here."""
-    for source in settings_of(store).bots:
-        if source.name == bot and source.kind != "remote" and not Path(bot).exists():
-            return entered(source, store.folder), store.folder.build(bot)
-    return parse_one_bot(bot), None
+@dataclass(frozen=True)
+class _Subject:
+    """The bot to ask, how to run it, and the match to ask it about."""
+
+    source: Source
+    case: Case
+    sandbox: Sandbox | None
+    workshop: Path | None = None
 
 
 def debug_decision(
-    bot: str, folder: Path | None, match_id: str | None, number: int | None, list_them: bool, sandboxed: bool | None
+    bot: str, folder: Path | None, *, match_id: str | None, number: int | None, only_list: bool, sandboxed: bool | None
 ) -> None:
-    workshop, sandbox = None, Sandbox() if sandboxed else None
-    if folder and (folder / INDEX).is_file():
-        source, case = parse_one_bot(bot), dossier_case(folder, match_id)
-    else:
-        with Store(find_folder(folder)) as store:
-            (source, workshop), settings = _source(bot, store), settings_of(store)
-            case = stored_case(store, source.name, match_id)
-            if settings.sandbox and sandboxed is not False:
-                sandbox = sandbox_of(store, settings)
-    record, decisions = case.played.record, list(case.decisions())
-    number = case.fault() if number is None else number
-    if number is None or list_them:
-        for each in decisions:
-            print(f"{each.number:4}  deal {each.view.deal:<3} {each.move or '(unanswered)'}")
-        print("Choose one with --decision N.")
+    subject = _find_subject(bot, folder, match_id, sandboxed)
+    case = subject.case
+    name = subject.source.name
+    decisions = list(case.decisions())
+    if number is None:
+        number = case.fault
+    if number is None or only_list:
+        _print_list(decisions)
         return
     if not 1 <= number <= len(decisions):
-        raise InputError(
-            f"{source.name} had {len(decisions)} decisions in {record.id}, so there is no decision {number}"
-        )
+        raise InputError(f"{name} had {len(decisions)} decisions in {case.record.id}, so there is no decision {number}")
     decision = decisions[number - 1]
-    faulted = record.fault and number == case.fault()
-    then = f"{record.fault.detail} ({record.fault.kind})" if record.fault and faulted else f"chose {decision.move}"
-    print(f"{record.id}, decision {number} of {source.name}. Then it {then}.\n{indent(str(decision.view))}", flush=True)
+    print(f"{case.record.id}, decision {number} of {name}. Then it {_what_it_did(case, decision)}.")
+    print(indent(str(decision.view)), flush=True)
+    _print_outcome(_ask_again(subject, decision), limit_s=limit_for(decision, case.limits))
+
+
+def _find_subject(bot: str, folder: Path | None, match_id: str | None, sandboxed: bool | None) -> _Subject:
+    sandbox = Sandbox() if sandboxed else None
+    if folder and is_authors_export(folder):
+        return _Subject(parse_one_bot(bot), exported_case(folder, match_id), sandbox)
+    with Tournament.read(find_folder(folder)) as tournament:
+        if tournament.settings.sandbox and sandboxed is not False:
+            sandbox = sandbox_of(tournament)
+        if held := _held_copy(bot, tournament):
+            case = stored_case(tournament, held.name, match_id)
+            return _Subject(held, case, sandbox, workshop=tournament.folder.build(held.name))
+        source = parse_one_bot(bot)
+        return _Subject(source, stored_case(tournament, source.name, match_id), sandbox)
+
+
+def _held_copy(bot: str, tournament: Tournament) -> Source | None:
+    """A bare name stands for the bot as the tournament holds it, unless there is such a file or folder here."""
+    for source in tournament.settings.bots:
+        if source.name == bot and source.kind != "remote" and not Path(bot).exists():
+            return as_entered(source, tournament.folder)
+    return None
+
+
+def _print_list(decisions: Sequence[Decision]) -> None:
+    for decision in decisions:
+        print(f"{decision.number:4}  deal {decision.view.deal:<3} {decision.move or '(unanswered)'}")
+    print("Choose one with --decision N.")
+
+
+def _what_it_did(case: Case, decision: Decision) -> str:
+    fault = case.record.fault
+    if fault and decision.number == case.fault:
+        return f"{fault.detail} ({fault.kind})"
+    return f"chose {decision.move}"
+
+
+def _ask_again(subject: _Subject, decision: Decision) -> Outcome:
     with tempfile.TemporaryDirectory() as home:
-        if sandbox:
-            sandbox.check()
+        workshop = subject.workshop
+        if subject.sandbox:
+            subject.sandbox.check()
             workshop = workshop or Path(home, "build")
-        outcome = debug(prepare(source, workshop, sandbox), decision, case.limits, show_bot_progress)
-    if isinstance(failure := outcome.result, Failure):
-        print(f"Now it {failure.detail} ({failure.kind}){f': {failure.answer}' if failure.answer else ''}.")
+        program = prepare(subject.source, workshop, subject.sandbox)
+        return debug(program, decision, subject.case.limits, Reporter())
+
+
+def _print_outcome(outcome: Outcome, limit_s: float) -> None:
+    if isinstance(outcome.result, Failure):
+        failure = outcome.result
+        answer = f": {failure.answer}" if failure.answer else ""
+        print(f"Now it {failure.detail} ({failure.kind}){answer}.")
         raise typer.Exit(1)
-    limit = limit_for(decision, case.limits)
-    late = f", over the limit of {duration(limit)}" if outcome.seconds > limit else ""
-    print(f"Now it chose {outcome.result}, in {duration(outcome.seconds)}{late}.")
+    lateness = f", over the limit of {duration(limit_s)}" if outcome.seconds > limit_s else ""
+    print(f"Now it chose {outcome.result}, in {duration(outcome.seconds)}{lateness}.")

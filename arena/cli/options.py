@@ -42,19 +42,6 @@ Listen = Annotated[
 TlsCert = Annotated[str | None, typer.Option(metavar="FILE", help="A PEM certificate, to listen with TLS.")]
 TlsKey = Annotated[str | None, typer.Option(metavar="FILE", help="Its private key.")]
 Insecure = Annotated[bool | None, typer.Option("--insecure", help="Listen beyond loopback without TLS.")]
-
-
-def listen_flags(
-    address: str | None, certificate: str | None, key: str | None, insecure: bool | None
-) -> dict[str, object]:
-    return {
-        "listen.address": address,
-        "listen.certificate": certificate,
-        "listen.key": key,
-        "listen.insecure": insecure,
-    }
-
-
 Deals = Annotated[str | None, typer.Option(metavar="KIND", help="duplicate (the default) or fresh.")]
 Cluster = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")]
 SandboxFlag = Annotated[

@@ -5,41 +5,83 @@ import shlex
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from importlib.util import find_spec
-from typing import Any
 
 import typer
 
-from arena.cli.progress import Reporter
-from arena.cli.tables import print_standings
+from arena.cli.progress import Reporter, say
+from arena.cli.terminal import print_standings
 from arena.errors import ArenaError, InputError
-from arena.scheduler.compare import StopRule
 from arena.scheduler.dry_run import dry_run
-from arena.scheduler.goal import Goal
-from arena.scheduler.tournament import play
-from arena.scheduler.workers.local import LocalWorkers, Workers
+from arena.scheduler.goals import Deadline, Goal, UntilSure
+from arena.scheduler.play import play
+from arena.scheduler.workers.interface import Workers
+from arena.scheduler.workers.local import LocalWorkers
 from arena.settings.model import Settings
-from arena.store.store import Store
-from arena.tournament.stored import describe, settings_of
+from arena.store.folder import Folder
+from arena.text import count, duration
+from arena.tournament.comparison import ComparisonResult, Tally
+from arena.tournament.tournament import Tournament
+
+_INTERRUPTED = 130  # the exit status that shells give for Ctrl-C
+
+
+def play_and_show(
+    opening: AbstractContextManager[Tournament],
+    reporter: Reporter,
+    *,
+    jobs: int | None,
+    cluster: str | None,
+    form: str = "table",
+    deadline: Deadline | None = None,
+) -> None:
+    with _resumable(opening) as tournament, reporter:
+        goal = _goal_of(tournament, deadline)
+        with _workers(tournament.settings, jobs, cluster) as workers:
+            standings = play(tournament, workers, reporter, goal)
+        title = f"{tournament.name}: {tournament.describe(standings.matches)}"
+    if not isinstance(goal, UntilSure):
+        print_standings(standings, title)
+    elif form == "json":
+        print(json.dumps(goal.tally.result().to_json(), indent=2, ensure_ascii=False))
+    else:
+        _print_comparison(goal.tally.result(), tournament.folder)
 
 
 @contextmanager
-def resumable(opening: AbstractContextManager[Store], reporter: Reporter) -> Iterator[Store]:
-    store = None
+def _resumable(opening: AbstractContextManager[Tournament]) -> Iterator[Tournament]:
+    tournament = None
     try:
-        with opening as store, reporter:
-            yield store
-    except (KeyboardInterrupt, ArenaError) as error:
-        interrupted = isinstance(error, KeyboardInterrupt)
-        reporter.say("Interrupted." if interrupted else f"Error: {error}")
-        if store and store.folder.database.exists() and not isinstance(error, InputError):
-            reporter.say(f"What is stored is safe. To go on: arena tournament resume {shlex.quote(str(store.folder))}")
-        raise typer.Exit(getattr(error, "exit_status", 130)) from None
+        with opening as tournament:
+            yield tournament
+    except KeyboardInterrupt:
+        say("Interrupted.")
+        _say_how_to_go_on(tournament)
+        raise typer.Exit(_INTERRUPTED) from None
+    except ArenaError as error:
+        say(f"Error: {error}")
+        if not isinstance(error, InputError):
+            _say_how_to_go_on(tournament)
+        raise typer.Exit(error.exit_status) from None
+
+
+def _say_how_to_go_on(tournament: Tournament | None) -> None:
+    if tournament and tournament.folder.database.exists():
+        say(f"What is stored is safe. To go on: arena tournament resume {shlex.quote(str(tournament.folder))}")
+
+
+def _goal_of(tournament: Tournament, deadline: Deadline | None) -> Goal:
+    settings = tournament.settings
+    if deadline and (settings.has_remote_bots or settings.comparison):
+        raise InputError("--time cannot be used with remote bots or a comparison")
+    if settings.comparison:
+        return UntilSure(Tally(settings, tournament.store.matches()))
+    return deadline or Goal()
 
 
 def _workers(settings: Settings, jobs: int | None, cluster: str | None) -> AbstractContextManager[Workers]:
     if not cluster:
         return nullcontext(LocalWorkers(jobs))
-    if settings.listener:
+    if settings.has_remote_bots:
         raise InputError("remote bots need one referee that they can all reach, so they cannot be used with --cluster")
     if not find_spec("distributed"):
         raise InputError("--cluster needs an optional extra; in Arena's folder, run: pip install '.[cluster]'")
@@ -48,51 +90,38 @@ def _workers(settings: Settings, jobs: int | None, cluster: str | None) -> Abstr
     return connect(cluster, jobs)
 
 
-def play_and_show(
-    opening: AbstractContextManager[Store],
-    jobs: int | None,
-    cluster: str | None,
-    reporter: Reporter,
-    form: str = "table",
-    deadline: Goal | None = None,
-) -> None:
-    with resumable(opening, reporter) as store:
-        settings = settings_of(store)
-        goal = StopRule(settings, store.matches()) if settings.comparison else deadline or Goal()
-        if deadline and (settings.listener or settings.comparison):
-            raise InputError("--time cannot be used with remote bots or a comparison")
-        with _workers(settings, jobs, cluster) as workers:
-            standings = play(store, workers, reporter, goal)
-        title = f"{store.tournament.name}: {describe(store, standings.matches)}"
-    if not isinstance(goal, StopRule):
-        print_standings(standings, title)
-    elif form == "json":
-        print(json.dumps(goal.result(), indent=2, ensure_ascii=False))
-    else:
-        _print_comparison(goal.result(), shlex.quote(str(store.folder)))
+def show_dry_run(settings: Settings, *, jobs: int | None, cluster: str | None) -> None:
+    with Reporter() as reporter, _workers(settings, jobs, cluster) as workers:
+        estimate = dry_run(settings, workers, reporter)
+    rounds = count(estimate.rounds, "round")
+    print(f"{rounds} of {count(estimate.tables, 'table')}: {count(estimate.matches, 'match')}.")
+    if not estimate.matches_a_second:
+        print("The time is not known: no match could be finished in a short trial without remote bots.")
+        return
+    pace = f"{estimate.matches_a_second:.3g} matches a second"
+    print(f"At the trial's pace, {pace}, that takes {duration(estimate.seconds)}.")
+    print("Quick bots do several times better in a long run, where starting them matters less.")
+    if estimate.balanced_round_size:
+        print(
+            f'That is too long. With schedule = "balanced", a round has {estimate.balanced_round_size:,} matches, '
+            f"not {estimate.round_size:,}."
+        )
 
 
-def show_dry_run(settings: Settings, jobs: int | None, cluster: str | None, reporter: Reporter) -> None:
-    with reporter, _workers(settings, jobs, cluster) as workers:
-        lines = dry_run(settings, workers, reporter)
-    print("\n".join(lines))
-
-
-def _print_comparison(result: dict[str, Any], folder: str) -> None:
-    new, old, (low, high) = result["new"], result["old"], result["interval"]
-    meaning = {
-        "better": f"{new} is better than {old}",
-        "worse": f"{new} is worse than {old}",
-        "equal": f"{new} and {old} are within {result['margin']:g} of a place",
+def _print_comparison(result: ComparisonResult, folder: Folder) -> None:
+    meanings = {
+        "better": f"{result.new} is better than {result.old}",
+        "worse": f"{result.new} is worse than {result.old}",
+        "equal": f"{result.new} and {result.old} are within {result.margin:g} of a place",
         "undecided": "the matches ran out first",
     }
-    print(f"Verdict   {result['verdict']}: {meaning[result['verdict']]}")
-    print(
-        f"Effect    {result['effect']:+z.2f} places a match (95% interval {low:+z.2f} to {high:+z.2f}); + favours {new}"
-    )
-    print(f"Matches   {result['matches']:,}, in {result['series']:,} series")
-    if result["forfeits"]:
-        print("Forfeits  " + ", ".join(f"{name} {number}" for name, number in result["forfeits"].items()))
-    if most := result["differed_most"]:
-        print("Differed  " + ", ".join(f"{each['series']} {each['effect']:+.2f}" for each in most))
-        print(f"To see how: arena match show {most[0]['series']}m1 {folder}")
+    low, high = result.interval
+    interval = f"95% interval {low:+z.2f} to {high:+z.2f}"
+    print(f"Verdict   {result.verdict}: {meanings[result.verdict]}")
+    print(f"Effect    {result.effect:+z.2f} places a match ({interval}); + favours {result.new}")
+    print(f"Matches   {result.matches:,}, in {result.series:,} series")
+    if result.forfeits:
+        print("Forfeits  " + ", ".join(f"{name} {number}" for name, number in result.forfeits.items()))
+    if result.differed_most:
+        print("Differed  " + ", ".join(f"{each.series} {each.effect:+.2f}" for each in result.differed_most))
+        print(f"To see how: arena match show {result.differed_most[0].series}m1 {shlex.quote(str(folder))}")

@@ -3,15 +3,19 @@
 import contextlib
 import sys
 import time
+from collections import Counter
 from typing import Self
 
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskID, TextColumn
+from rich.progress import BarColumn, TaskID, TextColumn
+from rich.progress import Progress as ProgressBar
 
-from arena import progress as events
+from arena.cli.wording import goal_in_words, in_words
+from arena.progress import Advanced, BotPrinted, Forfeited, Progress
 from arena.text import duration, printable
 
 _LINE_EVERY_S = 5.0  # at first; then a tenth of the time so far, so that a night's log stays short
+_FORFEITS_TOLD = 3  # for each bot; the rest are counted in the ranking
 
 
 def say(message: str, end: str = "\n") -> None:
@@ -19,52 +23,91 @@ def say(message: str, end: str = "\n") -> None:
         print(printable(message), end=end, file=sys.stderr, flush=True)
 
 
-def show_bot_progress(progress: events.Progress) -> None:
-    match progress:
-        case events.BotPrinted(text):
-            say(text, end="")
-        case events.Connected(address):
-            say(f"Connected to {address}.")
-        case events.Restarting(detail):
-            say(f"Restarting the bot: it {detail}.")
-        case events.Redialling(address, tls, patience_s):
-            hint = "" if tls else " (if it uses TLS, give --ca or --tls)"
-            say(f"No referee answers at {address}{hint}; trying for {duration(patience_s)}.")
-
-
 class Reporter:
+    """A `Report` that tells the user. Use it in a `with` block if matches are played, so that the bar is cleared."""
+
     def __init__(self) -> None:
-        self._console = Console(stderr=True)
-        columns = (BarColumn(bar_width=20), TextColumn("{task.description}", markup=False))
-        self._bar = Progress(*columns, console=self._console, transient=True, auto_refresh=False, redirect_stdout=False)
-        self._task: TaskID | None = None
-        self._began, self._first, self._told = 0.0, -1, 0.0
+        self._forfeits: Counter[str] = Counter()
+        self._meter = _Bar() if sys.stderr.isatty() else _Lines()
+        self._began_at = 0.0
+        self._stored_at_first: int | None = None
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_error: object) -> None:
+        self._meter.close()
+
+    def __call__(self, event: Progress) -> None:
+        match event:
+            case Advanced():
+                self._meter.show(self._line_for(event), event)
+            case Forfeited():
+                self._tell_forfeit(event)
+            case BotPrinted(text):
+                say(text, end="")
+            case _:
+                say(in_words(event))
+
+    def _tell_forfeit(self, event: Forfeited) -> None:
+        self._forfeits[event.bot] += 1
+        if self._forfeits[event.bot] < _FORFEITS_TOLD:
+            say(in_words(event))
+        elif self._forfeits[event.bot] == _FORFEITS_TOLD:
+            say(f"{in_words(event)} Its further forfeits are only counted.")
+
+    def _line_for(self, event: Advanced) -> str:
+        if self._stored_at_first is None:
+            self._began_at = time.monotonic()
+            self._stored_at_first = event.stored
+        line = f"{event.stored:,}/{event.planned:,} matches"
+        played = event.stored - self._stored_at_first
+        if event.goal:
+            line += f", {goal_in_words(event.goal)}"
+        elif played and event.stored < event.planned:
+            seconds_a_match = (time.monotonic() - self._began_at) / played
+            seconds_left = round((event.planned - event.stored) * seconds_a_match)
+            line += f", about {duration(max(1, seconds_left))} left"
+        return line
+
+
+class _Bar:
+    def __init__(self) -> None:
+        self._bar = ProgressBar(
+            BarColumn(bar_width=20),
+            TextColumn("{task.description}", markup=False),
+            console=Console(stderr=True),
+            transient=True,
+            auto_refresh=False,
+            redirect_stdout=False,
+        )
+        self._task: TaskID | None = None
+
+    def show(self, line: str, event: Advanced) -> None:
+        if self._task is None:
+            self._task = self._bar.add_task("")
+            self._bar.start()
+        description = printable(line)
+        self._bar.update(self._task, description=description, completed=event.stored, total=event.planned, refresh=True)
+
+    def close(self) -> None:
         if self._task is not None:
             self._bar.stop()
 
-    def say(self, message: str) -> None:
-        say(message)
 
-    def advance(self, stored: int, planned: int, remark: str) -> None:
+class _Lines:
+    def __init__(self) -> None:
+        self._began_at = self._told_at = time.monotonic()
+        self._stored_when_told = 0
+
+    def show(self, line: str, event: Advanced) -> None:
         now = time.monotonic()
-        if self._first < 0:
-            self._began, self._first, self._told = now, stored, now
-        line = f"{stored:,}/{planned:,} matches"
-        if remark:
-            line += f", {remark}"
-        elif self._first < stored < planned:
-            left = (planned - stored) * (now - self._began) / (stored - self._first)
-            line += f", about {duration(max(1, round(left)))} left"
-        if sys.stderr.isatty():
-            if self._task is None:
-                self._task = self._bar.add_task("")
-                self._bar.start()
-            self._bar.update(self._task, description=printable(line), completed=stored, total=planned, refresh=True)
-        elif now - self._told > max(_LINE_EVERY_S, (now - self._began) / 10) or self._first < stored == planned:
-            self._told, self._first = now, stored if stored == planned else self._first
-            self.say(line)
+        is_due = now - self._told_at > max(_LINE_EVERY_S, (now - self._began_at) / 10)
+        has_just_finished = self._stored_when_told < event.stored == event.planned
+        if is_due or has_just_finished:
+            self._told_at = now
+            self._stored_when_told = event.stored
+            say(line)
+
+    def close(self) -> None:
+        """Lines need no clearing."""

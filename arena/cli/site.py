@@ -1,4 +1,4 @@
-"""`arena serve` and `arena report`."""
+"""`arena serve`, `arena report` and `arena verify`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -26,7 +26,7 @@ def serve(
     """Serve live rankings, replays, and tables where people play."""
     import tempfile
 
-    from arena.cli.progress import say
+    from arena.cli.progress import Reporter
     from arena.errors import InputError
     from arena.lobby.house_bots import house_bots
     from arena.store.folder import RESULTS
@@ -34,9 +34,17 @@ def serve(
 
     if folder and not folder.is_dir():
         raise InputError(f"there is no folder {folder}")
+    reporter = Reporter()
     with tempfile.TemporaryDirectory() as workshop:
-        bots = house_bots(bot or [], Path(workshop), bool(sandbox), lambda progress: say(str(progress)))
-        serve_site(Hosting(folder or RESULTS, host, port, allow_host or [], bots, pace), say)
+        hosting = Hosting(
+            home=folder or RESULTS,
+            host=host,
+            port=port,
+            allowed_hosts=allow_host or [],
+            bots=house_bots(bot or [], Path(workshop), sandboxed=bool(sandbox), report=reporter),
+            pace=pace,
+        )
+        serve_site(hosting, reporter)
 
 
 def report(
@@ -53,13 +61,20 @@ def report(
 ) -> None:
     """Write the rankings and replays as static files."""
     from arena.store.folder import find_folder
-    from arena.store.store import Store
     from arena.text import count
-    from arena.web.results.report import write_report
+    from arena.tournament.opening import writable
+    from arena.tournament.tournament import Tournament
+    from arena.web.results.report import check_destination, write_report
 
-    with Store(find_folder(folder)) as store:
-        written = write_report(store, out, replays, publish_seed)
-        print(f"Wrote {out / 'index.html'}, with replays of {written:,} of {count(store.count(), 'match')}.")
+    source = find_folder(folder)
+    check_destination(out)  # first, since publishing the seed cannot be undone
+    if publish_seed:
+        with writable(source) as tournament:
+            tournament.publish_seed()
+    with Tournament.read(source) as tournament:
+        written = write_report(tournament, out, most_replays=replays)
+        matches = count(tournament.store.count(), "match")
+    print(f"Wrote {out / 'index.html'}, with replays of {written:,} of {matches}.")
 
 
 def verify(
@@ -70,10 +85,10 @@ def verify(
 ) -> None:
     """Work out a published tournament's schedule, cards, moves, scores and ranking again."""
     from arena.audit.verify import verify as verify_site
-    from arena.cli.tables import print_standings
+    from arena.cli.terminal import print_standings
     from arena.text import count
 
-    digest, standings = verify_site(site, seed_hash)
+    verified_hash, standings = verify_site(site, seed_hash)
     print_standings(standings, f"Verified: all {count(standings.matches, 'match')} and ranking.json are as published.")
-    print(f"The seed's SHA-256 is {digest}")
+    print(f"The seed's SHA-256 is {verified_hash}")
     print("The HTML pages are not checked: compare their ranking with this one.")

@@ -24,7 +24,6 @@ from arena.cli.options import (
     TlsCert,
     TlsKey,
     group,
-    listen_flags,
 )
 
 app = group("Run, resume and list tournaments.")
@@ -66,30 +65,43 @@ def run(
     insecure: Insecure = None,
 ) -> None:
     """Play a tournament and rank its bots. With no file and no --bot, the sample bots play."""
+    from arena.settings.flags import Flags
     from arena.settings.resolve import resolve
 
-    flags: dict[str, object] = {
-        "name": name,
-        "seats": seats,
-        "rounds": rounds,
-        "seed": seed,
-        "deals": deals,
-        "rules.preset": rules,
-    }
-    flags |= {"schedule": schedule, "time": time, "skip_broken": skip_broken, "sandbox": sandbox}
-    flags |= {"clock.move": move_time, "clock.start": start_time} | listen_flags(listen, tls_cert, tls_key, insecure)
-    settings, seed = resolve(file, bot or [], flags, challenger or [])
+    flags = Flags(
+        bots=bot or (),
+        challengers=challenger or (),
+        name=name,
+        seats=seats,
+        rounds=rounds,
+        seed=seed,
+        deals=deals,
+        schedule=schedule,
+        time=time,
+        skip_broken=skip_broken,
+        sandbox=sandbox,
+        rules=rules,
+        move_time=move_time,
+        start_time=start_time,
+        listen=listen,
+        tls_cert=tls_cert,
+        tls_key=tls_key,
+        insecure=insecure,
+    )
+    settings = resolve(file, flags)
 
+    # Only now, so that a mistake in the settings is told at once.
     from arena.cli.playing import play_and_show, show_dry_run
     from arena.cli.progress import Reporter
-    from arena.scheduler.goal import Deadline
-    from arena.scheduler.tournament import created
+    from arena.scheduler.goals import Deadline
+    from arena.tournament.opening import created
 
-    reporter, deadline = Reporter(), Deadline(settings.time, settings.rounds) if settings.time else None
     if dry_run:
-        show_dry_run(settings, jobs, cluster, reporter)
-    else:
-        play_and_show(created(settings, seed, out, reporter), jobs, cluster, reporter, deadline=deadline)
+        show_dry_run(settings, jobs=jobs, cluster=cluster)
+        return
+    reporter = Reporter()
+    deadline = Deadline(settings.time, most_rounds=settings.rounds) if settings.time else None
+    play_and_show(created(settings, out, reporter), reporter, jobs=jobs, cluster=cluster, deadline=deadline)
 
 
 @app.command()
@@ -110,37 +122,38 @@ def resume(
     """Play the rest of a tournament that was stopped, or extend one."""
     from arena.cli.playing import play_and_show
     from arena.cli.progress import Reporter
-    from arena.scheduler.goal import Deadline
-    from arena.scheduler.tournament import reopened
+    from arena.scheduler.goals import Deadline
+    from arena.settings.flags import Flags
     from arena.settings.model import MAX_ROUNDS
-    from arena.settings.resolve import read_flags, section
     from arena.store.folder import find_folder
+    from arena.tournament.opening import resumed
 
-    options = read_flags({"rounds": rounds, "time": time} | listen_flags(listen, tls_cert, tls_key, insecure))
-    reporter, deadline = Reporter(), Deadline(options["time"], rounds or MAX_ROUNDS) if time else None
-    opening = reopened(
-        find_folder(folder), None if time else rounds, section(options, "listen"), withdraw or [], reporter
-    )
-    play_and_show(opening, jobs, cluster, reporter, deadline=deadline)
+    flags = Flags(rounds=rounds, time=time, listen=listen, tls_cert=tls_cert, tls_key=tls_key, insecure=insecure)
+    seconds = flags.settings().time
+    deadline = Deadline(seconds, most_rounds=rounds or MAX_ROUNDS) if seconds else None
+    reporter = Reporter()
+    opening = resumed(find_folder(folder), flags, withdraw or [], reporter)
+    play_and_show(opening, reporter, jobs=jobs, cluster=cluster, deadline=deadline)
 
 
 @app.command("list")
 def list_(parent: Annotated[Path, typer.Argument(metavar="[FOLDER]", help="Where to look.")] = Path("results")) -> None:
     """List the tournaments in results/, oldest first."""
-    from arena.cli.tables import print_table
+    from arena.cli.terminal import print_columns
     from arena.errors import ArenaError
     from arena.store.folder import tournaments_in
-    from arena.store.store import Store
+    from arena.tournament.tournament import Tournament
 
     rows = []
     for folder in tournaments_in(parent):
         try:
-            with Store(folder) as store:
-                matches = f"{store.count():,}/{store.tournament.planned:,}"
-                rows.append([str(folder), store.tournament.name, str(len(store.names)), matches, store.state()])
+            with Tournament.read(folder) as tournament:
+                bots = str(len(tournament.settings.bots))
+                matches = f"{tournament.store.count():,}/{tournament.planned:,}"
+                rows.append([str(folder), tournament.name, bots, matches, tournament.state()])
         except ArenaError:
             rows.append([str(folder), "", "", "", "unreadable"])
     if rows:
-        print_table(["Folder", "Name", "Bots", "Matches", "State"], rows, left=[0, 1, 4])
+        print_columns(["Folder", "Name", "Bots", "Matches", "State"], rows, left=[0, 1, 4])
     else:
         typer.echo(f"There is no tournament in {parent}/ yet. Play one: arena tournament run", err=True)

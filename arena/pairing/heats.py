@@ -1,77 +1,80 @@
-"""Cuts what is left of a schedule into heats.
+"""Cuts what is left of a schedule into heats: sets of matches that one set of bot processes may play.
 
-A bot process that met the same cards from a second seat would know a hidden hand. So the schedule is taken in runs
-of consecutive series, and each rotation of a run is one heat. The first run is short, so that whole series finish
-early; later ones are longer, since each heat starts its bots anew.
+A bot process that met the same cards from a second seat would know a hidden hand. So the schedule is taken in blocks
+of consecutive series. The first matches of a block's series are one heat, their second matches another, and so on.
+The first block is short, so that whole series finish early. Later ones are longer, since each heat starts its bots
+anew.
 """
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from math import ceil
 from typing import NamedTuple
 
-from arena.pairing.schedule import Series
+from arena.pairing.schedule import Pairing, Series
 
-FIRST_RUN, LONGEST_RUN = 8, 4096  # series
-_UNCUT = 32  # series; fewer are one run, since starting the bots again would cost more than playing them
+# Sizes of a block, in series.
+_SMALLEST_BLOCK = 4
+_FIRST_BLOCK = 8
+_LARGEST_BLOCK = 4096
+_UNCUT = 32  # fewer than this are one block, since starting the bots again would cost more than playing them
+
 _START_S = 1.5  # about what a heat spends on starting its processes, however many matches it has
 
 
 class Pace(NamedTuple):
     heat_s: float = 90.0  # what a heat is sized to take
-    growth: float = 64.0  # the most that a run grows on the last
+    growth: float = 64.0  # the most that a block grows on the last
 
 
-class Slot(NamedTuple):
-    """One match of a series."""
-
-    series: Series
-    lineup: int
-
-    @property
-    def number(self) -> int:
-        return self.series.first + self.lineup
-
-
-def unplayed(schedule: Iterable[Series], stored: Iterator[int]) -> Iterator[list[Slot]]:
+def unplayed(schedule: Iterable[Series], stored: Iterator[int]) -> Iterator[Series]:
     """For each series that has any, its matches that are not among the ascending numbers `stored`."""
-    upcoming = next(stored, None)
+    next_stored = next(stored, None)
     for series in schedule:
-        slots = []
-        for lineup in range(len(series.lineups)):
-            while upcoming is not None and upcoming < series.first + lineup:
-                upcoming = next(stored, None)
-            if upcoming != series.first + lineup:
-                slots.append(Slot(series, lineup))
-        if slots:
-            yield slots
+        missing = []
+        for pairing in series:
+            while next_stored is not None and next_stored < pairing.number:
+                next_stored = next(stored, None)
+            if next_stored != pairing.number:
+                missing.append(pairing)
+        if missing:
+            yield missing
 
 
 class Heats:
-    def __init__(self, series: Iterator[list[Slot]], left: int, runs_at_once: int, pace: Pace) -> None:
-        """`left` estimates the number of series."""
-        self._series, self._left, self._runs_at_once, self._pace = series, left, runs_at_once, pace
-        self._size = FIRST_RUN
-        self._ready: deque[list[Slot]] = deque()
+    def __init__(self, series: Iterator[Series], *, series_left: int, blocks_at_once: int, pace: Pace) -> None:
+        """`series_left` may be an estimate."""
+        self._series = series
+        self._series_left = series_left
+        self._blocks_at_once = blocks_at_once
+        self._pace = pace
+        self._block_size = _FIRST_BLOCK
+        self._ready: deque[list[Pairing]] = deque()
 
-    def take(self) -> list[Slot]:
+    def take(self) -> list[Pairing]:
         """The next heat; empty when none is left."""
         if not self._ready:
-            share = max(ceil(self._left / self._runs_at_once), FIRST_RUN // 2)
-            run = list(islice(self._series, share if share < max(2 * self._size, _UNCUT) else self._size))
-            self._left -= len(run)
-            heats: dict[int, list[Slot]] = {}
-            for slots in run:
-                for slot in slots:
-                    heats.setdefault(slot.lineup, []).append(slot)
-            self._ready.extend(heats.values())
+            self._cut_next_block()
         return self._ready.popleft() if self._ready else []
 
-    def put_back(self, heat: list[Slot]) -> None:
+    def put_back(self, heat: list[Pairing]) -> None:
         if heat:
             self._ready.appendleft(heat)
 
     def timed(self, matches: int, seconds: float) -> None:
-        fits = matches * min(self._pace.heat_s / max(seconds - _START_S, 1e-3), self._pace.growth)
-        self._size = max(FIRST_RUN // 2, min(int(fits), LONGEST_RUN))
+        """Size the next block by how long a heat took."""
+        playing_s = max(seconds - _START_S, 0.001)
+        growth = min(self._pace.heat_s / playing_s, self._pace.growth)
+        self._block_size = max(_SMALLEST_BLOCK, min(int(matches * growth), _LARGEST_BLOCK))
+
+    def _cut_next_block(self) -> None:
+        even_share = max(ceil(self._series_left / self._blocks_at_once), _SMALLEST_BLOCK)
+        near_the_end = even_share < max(2 * self._block_size, _UNCUT)
+        block = list(islice(self._series, even_share if near_the_end else self._block_size))
+        self._series_left -= len(block)
+        by_rotation = defaultdict(list)
+        for series in block:
+            for pairing in series:
+                by_rotation[pairing.id.rotation].append(pairing)
+        self._ready.extend(by_rotation.values())

@@ -1,10 +1,9 @@
 """Who meets whom, in which seats and on which cards. Stored tournaments depend on this order, these ids and keys."""
 
-import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, count, permutations
+from itertools import combinations, count, islice, permutations
 from math import comb
 
 from arena.game.fixture import Fixture
@@ -14,21 +13,20 @@ from arena.game.shuffle import derive, match_key
 Table = tuple[str, ...]  # bots' names, clockwise
 
 
-@dataclass(frozen=True)
-class Series:
-    round: int  # from 1
-    id: str
-    first: int  # the number of its first match
-    lineups: tuple[Table, ...]  # one for each match
+@dataclass(frozen=True, slots=True)
+class Pairing:
+    """One match of the schedule, before it has cards."""
 
-    def fixture(self, lineup: int, seed: str, fresh: bool, attempt: int = 0) -> Fixture:
-        match_id = MatchId.parse(f"{self.id}m{lineup + 1}")
-        key = match_key(seed, match_id, fresh, attempt)
-        return Fixture(self.first + lineup, match_id, self.lineups[lineup], key, attempt)
+    number: int  # its place in the schedule, from 0
+    id: MatchId
+    seats: Table
+
+    def fixture(self, seed: str, *, fresh: bool, attempt: int = 0) -> Fixture:
+        key = match_key(seed, self.id, fresh, attempt)
+        return Fixture(number=self.number, id=self.id, seats=self.seats, key=key, attempt=attempt)
 
 
-def seed_hash(seed: str) -> str:
-    return hashlib.sha256(seed.encode()).hexdigest()
+Series = Sequence[Pairing]  # one table's matches in one round
 
 
 def rotations(table: Table) -> tuple[Table, ...]:
@@ -38,39 +36,50 @@ def rotations(table: Table) -> tuple[Table, ...]:
 
 def cyclic_order(table: Table, step: int) -> Table:
     """Steps through the orders that rotation cannot reach: six at four seats, two at three."""
-    orders = list(permutations(table[1:]))
-    return (table[0], *orders[step % len(orders)])
+    first, *others = table
+    orders = list(permutations(others))
+    return (first, *orders[step % len(orders)])
 
 
 class Schedule(ABC):
     """An endless, lazy sequence of rounds."""
 
     tables: int  # in a round
-    series_size: int
+    series_size: int  # matches
 
     @abstractmethod
-    def rounds(self) -> Iterator[Iterator[Table]]: ...
+    def rounds(self) -> Iterator[Iterable[Table]]: ...
 
-    def lineups(self, table: Table) -> tuple[Table, ...]:
+    def seatings(self, table: Table) -> tuple[Table, ...]:
+        """Who sits where in each match of the table's series."""
         return rotations(table)
 
     def matches(self, rounds: int) -> int:
         return rounds * self.tables * self.series_size
 
     def series(self, rounds: int) -> Iterator[Series]:
-        firsts = count(0, self.series_size)
-        for number, tables in zip(range(1, rounds + 1), self.rounds(), strict=False):
-            for index, table in enumerate(tables, 1):
-                yield Series(number, f"r{number}t{index}", next(firsts), self.lineups(table))
+        numbers = count()
+        for round_number, tables in enumerate(islice(self.rounds(), rounds), 1):
+            for table_number, table in enumerate(tables, 1):
+                yield [
+                    Pairing(next(numbers), MatchId(round_number, table_number, rotation), seats)
+                    for rotation, seats in enumerate(self.seatings(table), 1)
+                ]
+
+    def pairings(self, rounds: int) -> Iterator[Pairing]:
+        for series in self.series(rounds):
+            yield from series
 
 
 class RoundRobin(Schedule):
     """Every combination of bots, once a round."""
 
     def __init__(self, names: Sequence[str], seats: int) -> None:
-        self._names, self.series_size, self.tables = names, seats, comb(len(names), seats)
+        self._names = names
+        self.series_size = seats
+        self.tables = comb(len(names), seats)
 
-    def rounds(self) -> Iterator[Iterator[Table]]:
+    def rounds(self) -> Iterator[Iterable[Table]]:
         return map(self._round, count())
 
     def _round(self, number: int) -> Iterator[Table]:
@@ -84,15 +93,18 @@ class Duel(Schedule):
 
     tables = 1
 
-    def __init__(self, names: Sequence[str], seats: int, against: bool) -> None:
-        """`names` are NEW and OLD's copies, or with `against`, NEW, OLD and the field."""
-        self._versions, self._rivals, self._seats = names[: 1 + against], names[1 + against :], seats
-        self.series_size = seats * len(self._versions)
+    def __init__(self, versions: Sequence[str], rivals: Sequence[str], seats: int) -> None:
+        """Each of the `versions` plays every rotation against the same rivals."""
+        self._versions = versions
+        self._rivals = rivals
+        self._seats = seats
+        self.series_size = seats * len(versions)
 
-    def rounds(self) -> Iterator[Iterator[Table]]:
+    def rounds(self) -> Iterator[Iterable[Table]]:
         for number in count():
-            drawn = sorted((derive(b"duel", number, index), name) for index, name in enumerate(self._rivals))
-            yield iter([tuple(name for _, name in drawn[: self._seats - 1])])
+            lots = {name: derive(b"duel", number, index) for index, name in enumerate(self._rivals)}
+            drawn = sorted(self._rivals, key=lots.__getitem__)
+            yield [tuple(drawn[: self._seats - 1])]
 
-    def lineups(self, table: Table) -> tuple[Table, ...]:
-        return tuple(lineup for version in self._versions for lineup in rotations((version, *table)))
+    def seatings(self, table: Table) -> tuple[Table, ...]:
+        return tuple(seats for version in self._versions for seats in rotations((version, *table)))

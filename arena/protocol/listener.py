@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Listener:
-    address: str  # HOST:PORT
+    address: str = "127.0.0.1:0"  # port 0 takes a free one, which is then kept for a resume
     certificate: str | None = None  # the path of a PEM file, like the key
     key: str | None = None
+    insecure: bool = False  # whether the organiser allows listening beyond loopback without TLS
 
     @property
     def host(self) -> str:

@@ -3,73 +3,117 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
 from arena.errors import InputError, suggest
+from arena.game.rules import SWITCHES
 from arena.ranking.compute import compute_standings
-from arena.ranking.kept_ledger import current_ledger
+from arena.ranking.kept_ledger import current_ledger, ranked_names
+from arena.ranking.ledger import Ledger
 from arena.ranking.read import notes_on
 from arena.ranking.standings import Standings
 from arena.store.store import Store
 from arena.text import count
 
-
-def _check_alike(stores: Sequence[Store]) -> None:
-    first, seen = stores[0], dict[str, object]()
-    for store in stores:
-        if store.stamp() in seen:
-            raise InputError(f"{seen[store.stamp()]} and {store.folder} are the same tournament; give it once")
-        seen[store.stamp()] = store.folder
-        ours, theirs = ({"seats": each.tournament.seats} | each.tournament.rules for each in (first, store))
-        if differing := [key for key in ours if key != "preset" and ours[key] != theirs.get(key)]:
-            raise InputError(
-                f"{first.folder} and {store.folder} cannot be pooled: they differ in {', '.join(differing)}"
-            )
+_EXCLUDED = -1  # stands for an excluded bot in a ledger
+_HASH_SHOWN = 8  # characters
 
 
-def pooled_standings(stores: Sequence[Store], excluded: Sequence[str], rebuild: bool = False) -> Standings:
-    """A bot is the same where both its name and its content hash are; other versions of it become NAME@HASH."""
-    _check_alike(stores)
-    bots = {(each.name, each.content_hash) for store in stores for each in store.entrants if not each.skipped}
-    versions = Counter(name for name, _ in bots)
-    labels = {
-        (name, digest): name if versions[name] == 1 else f"{name}@{digest[:8] or 'remote'}" for name, digest in bots
-    }
-    gone = set()
-    for wanted in excluded:
-        found = {
-            label for (name, _), label in labels.items() if wanted.casefold() in (name.casefold(), label.casefold())
-        }
-        if not found:
-            raise InputError(f"--exclude: no bot named {wanted!r} played; {suggest(wanted, sorted(versions))}")
-        gone |= found
-    names = sorted(set(labels.values()) - gone)
+class _Version(NamedTuple):
+    """A bot is the same in two tournaments if both of these are."""
+
+    name: str
+    content_hash: str
+
+
+def pooled_standings(stores: Sequence[Store], excluded: Sequence[str], *, rebuild: bool = False) -> Standings:
+    for one, other in combinations(stores, 2):
+        _check_poolable(one, other)
+    labels = _labels(stores)
+    left_out = _labels_named(excluded, labels)
+    names = sorted(set(labels.values()) - left_out)
     if not names:
         raise InputError("--exclude leaves no bot to rank")
-    parts, series = [], 0
-    for store in stores:
-        ledger, own = current_ledger(store, rebuild)
-        named = [labels[name, store.entrant(name).content_hash] for name in own]
-        ledger["bots"] = np.array([-1 if name in gone else names.index(name) for name in named])[ledger["bots"]]
-        ledger["series"] = np.unique(ledger["series"], return_inverse=True)[1] + series
-        series += len(ledger)
-        parts.append(ledger)
-    whole = np.concatenate(parts)
-    kept = whole[(whole["bots"] >= 0).all(axis=1)]
-    if gone and not len(kept):
+    index_of = {version: _EXCLUDED if label in left_out else names.index(label) for version, label in labels.items()}
+    whole = _joined_ledger(stores, index_of, rebuild=rebuild)
+    ledger = whole[(whole["bots"] != _EXCLUDED).all(axis=1)]
+    if left_out and len(ledger) == 0:
         raise InputError("--exclude leaves no match: those bots sat at every table")
+
     notes = list(dict.fromkeys(note for store in stores for note in notes_on(store)))
-    if gone:
-        notes.append(f"Excluded: {', '.join(sorted(gone))}. This leaves out {count(len(whole) - len(kept), 'match')}.")
-    if apart := _apart(kept["bots"], names):
-        notes.append(f"No chain of matches links {', '.join(apart)} to the rest, so their places say nothing.")
-    return replace(compute_standings(kept, names), notes=notes)
+    if left_out:
+        matches_left_out = count(len(whole) - len(ledger), "match")
+        notes.append(f"Excluded: {', '.join(sorted(left_out))}. This leaves out {matches_left_out}.")
+    if unlinked := _unlinked(ledger, names):
+        notes.append(f"No chain of matches links {', '.join(unlinked)} to the rest, so their places say nothing.")
+    return replace(compute_standings(ledger, names), notes=notes)
 
 
-def _apart(tables: np.typing.NDArray[np.int16], names: list[str]) -> list[str]:
-    """The bots outside the group of the one that played most."""
-    linked = np.arange(len(names)) == np.bincount(tables.ravel(), minlength=1).argmax()
-    while not linked[met := tables[linked[tables].any(axis=1)]].all():
+def _check_poolable(one: Store, other: Store) -> None:
+    if one.stamp() == other.stamp():
+        raise InputError(f"{one.folder} and {other.folder} are the same tournament; give it once")
+    differing = [switch for switch in SWITCHES if getattr(one.rules, switch) != getattr(other.rules, switch)]
+    if one.row.seats != other.row.seats:
+        differing.insert(0, "seats")
+    if differing:
+        raise InputError(f"{one.folder} and {other.folder} cannot be pooled: they differ in {', '.join(differing)}")
+
+
+def _versions_in(store: Store) -> list[_Version]:
+    return [_Version(name, store.entrant(name).content_hash) for name in ranked_names(store)]
+
+
+def _labels(stores: Sequence[Store]) -> dict[_Version, str]:
+    """What the ranking calls each bot: its name, or NAME@HASH if several versions share that name."""
+    versions = {version for store in stores for version in _versions_in(store)}
+    sharing = Counter(version.name for version in versions)
+    labels = {}
+    for version in versions:
+        suffix = version.content_hash[:_HASH_SHOWN] or "remote"
+        labels[version] = version.name if sharing[version.name] == 1 else f"{version.name}@{suffix}"
+    return labels
+
+
+def _labels_named(wanted: Sequence[str], labels: dict[_Version, str]) -> set[str]:
+    """A name stands for all of its versions."""
+    named = set()
+    for text in wanted:
+        found = {
+            label for version, label in labels.items() if text.casefold() in (version.name.casefold(), label.casefold())
+        }
+        if not found:
+            names = sorted({version.name for version in labels})
+            raise InputError(f"--exclude: no bot named {text!r} played; {suggest(text, names)}")
+        named |= found
+    return named
+
+
+def _joined_ledger(stores: Sequence[Store], index_of: dict[_Version, int], *, rebuild: bool) -> Ledger:
+    """Bots are numbered as in the pool, and series so that no two tournaments share one."""
+    ledgers = []
+    first_series = 0
+    for store in stores:
+        ledger = current_ledger(store, rebuild=rebuild)
+        pooled_indexes = np.array([index_of[version] for version in _versions_in(store)])
+        ledger["bots"] = pooled_indexes[ledger["bots"]]
+        _, series_from_zero = np.unique(ledger["series"], return_inverse=True)
+        ledger["series"] = first_series + series_from_zero
+        first_series += len(ledger)
+        ledgers.append(ledger)
+    return np.concatenate(ledgers)
+
+
+def _unlinked(ledger: Ledger, names: list[str]) -> list[str]:
+    """The bots that no chain of matches links to the one that played most."""
+    seated = ledger["bots"]
+    linked = np.zeros(len(names), bool)
+    linked[np.bincount(seated.ravel(), minlength=1).argmax()] = True
+    while True:
+        with_a_linked_bot = linked[seated].any(axis=1)
+        met = seated[with_a_linked_bot]
+        if linked[met].all():
+            return [name for name, is_linked in zip(names, linked, strict=True) if not is_linked]
         linked[met] = True
-    return [name for name, inside in zip(names, linked, strict=True) if not inside]

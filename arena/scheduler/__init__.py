@@ -1,1 +1,1 @@
-"""From a tournament file to stored matches: tables, rotation, heats and resuming."""
+"""Runs a tournament: hands heats to workers, stores what comes back, and knows when to stop."""

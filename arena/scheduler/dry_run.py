@@ -2,56 +2,79 @@
 
 import secrets
 import tempfile
-from dataclasses import replace
+from dataclasses import dataclass
+from math import ceil
 from pathlib import Path
 
-from arena.scheduler.goal import Trial
-from arena.scheduler.runner import Observer
-from arena.scheduler.tournament import created, play
-from arena.scheduler.workers.local import Workers
+from arena.progress import Report
+from arena.scheduler.goals import Trial
+from arena.scheduler.play import play
+from arena.scheduler.workers.interface import Workers
 from arena.settings.model import Settings
-from arena.text import count, duration
-from arena.tournament.stored import schedule_of
+from arena.tournament.opening import created
+from arena.tournament.schedules import schedule_of
 
 _NIGHT_S = 8 * 3600
-_TRIAL_MATCHES = 2000
+_TRIAL_MATCHES = 2000  # the most that a trial plans
 
 
-def dry_run(settings: Settings, workers: Workers, observer: Observer) -> list[str]:
-    """Lines for the user. The trial is balanced, so that every bot counts, and has its own cards."""
-    local = tuple(bot for bot in settings.bots if bot.kind != "remote")
-    trial, skipped = Trial(), frozenset[str]()
-    if len(local) >= settings.seats:
-        planned = (
-            _TRIAL_MATCHES if settings.time else min(schedule_of(settings).matches(settings.rounds), _TRIAL_MATCHES)
-        )
-        rounds = -(-planned // (len(local) * settings.seats))
-        sample = replace(
-            settings, name="Trial", bots=local, schedule="balanced", rounds=rounds, listener=None, time=None
-        )
-        with (
-            tempfile.TemporaryDirectory() as home,
-            created(sample, secrets.token_hex(16), Path(home), observer) as store,
-        ):
-            play(store, workers, observer, trial)
-            skipped = store.skipped()
+@dataclass(frozen=True)
+class Estimate:
+    rounds: int
+    tables: int  # in a round
+    round_size: int  # matches
+    matches_a_second: float  # 0 if the trial finished no match
+    balanced_round_size: int | None  # set if the round robin is too long, and a balanced schedule would help
+
+    @property
+    def matches(self) -> int:
+        return self.rounds * self.round_size
+
+    @property
+    def seconds(self) -> float:
+        return self.matches / self.matches_a_second
+
+
+def dry_run(settings: Settings, workers: Workers, report: Report) -> Estimate:
+    trial = Trial()
+    skipped = _play_trial(settings, trial, workers, report)
+    pace = trial.matches_a_second
     schedule = schedule_of(settings, skipped)
-    rounds, a_round = settings.rounds, schedule.matches(1)
+    round_size = schedule.matches(1)
+    rounds = settings.rounds
     if settings.time:
-        rounds = min(rounds, max(1, int(settings.time * trial.rate / a_round)))
-    lines = [f"{count(rounds, 'round')} of {count(schedule.tables, 'table')}: {count(rounds * a_round, 'match')}."]
-    if not trial.rate:
-        return [*lines, "The time is not known: no match could be finished in a short trial without remote bots."]
-    seconds = rounds * a_round / trial.rate
-    lines.append(f"At the trial's pace, {trial.rate:.3g} matches a second, that takes {duration(seconds)}.")
-    lines.append("Quick bots do several times better in a long run, where starting them matters less.")
-    if (
-        settings.schedule == "round-robin"
-        and seconds > (settings.time or _NIGHT_S)
-        and schedule.tables > len(settings.bots)
-    ):
-        balanced = schedule_of(replace(settings, schedule="balanced"), skipped).matches(1)
-        lines.append(
-            f'That is too long. With schedule = "balanced", a round has {balanced:,} matches, not {a_round:,}.'
-        )
-    return lines
+        fitting = int(settings.time * pace / round_size)
+        rounds = min(rounds, max(1, fitting))
+    too_long = pace > 0 and rounds * round_size / pace > (settings.time or _NIGHT_S)
+    balanced_round_size = None
+    if too_long and settings.schedule == "round-robin" and schedule.tables > len(settings.bots):
+        balanced_round_size = schedule_of(settings.changed(schedule="balanced"), skipped).matches(1)
+    return Estimate(
+        rounds=rounds,
+        tables=schedule.tables,
+        round_size=round_size,
+        matches_a_second=pace,
+        balanced_round_size=balanced_round_size,
+    )
+
+
+def _play_trial(settings: Settings, trial: Trial, workers: Workers, report: Report) -> frozenset[str]:
+    """Returns the skipped bots. The trial is balanced, so that every bot counts, and has its own cards."""
+    launched = tuple(bot for bot in settings.bots if bot.kind != "remote")
+    if len(launched) < settings.seats:
+        return frozenset()
+    matches = _TRIAL_MATCHES
+    if not settings.time:
+        matches = min(matches, schedule_of(settings).matches(settings.rounds))
+    trial_settings = settings.changed(
+        name="Trial",
+        seed=secrets.token_hex(16),
+        bots=launched,
+        schedule="balanced",
+        rounds=ceil(matches / (len(launched) * settings.seats)),
+        listener=None,
+        time=None,
+    )
+    with tempfile.TemporaryDirectory() as home, created(trial_settings, Path(home), report) as tournament:
+        play(tournament, workers, report, trial)
+        return tournament.store.skipped()

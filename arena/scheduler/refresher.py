@@ -1,7 +1,6 @@
-"""Keeps a running tournament's standings fresh, off the storing path."""
+"""Keeps a running tournament's standings fresh, in a thread that gives way to the bots."""
 
 import contextlib
-import sys
 import threading
 import time
 
@@ -11,38 +10,42 @@ from arena.store.store import Store
 
 _EVERY_S = 3.0
 _REST = 30  # times the processor time that a refresh took, so that it takes about 3% of a core
-_TURN_S, _PAUSE_S = 0.002, 0.012  # so that a move on the same core is slowed by a sixth at most, not doubled
+# It works in short turns, so that a move on the same core is slowed by a sixth at most, not doubled.
+# A low priority would not do: Linux often shares a core out by session, whatever the priorities.
+_TURN_S = 0.002
+_PAUSE_S = 0.012
 
 
 class Refresher:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._due, self._covered = time.monotonic() + _EVERY_S, 0
+        self._due_at = time.monotonic() + _EVERY_S
+        self._matches_covered = 0
         self._thread = threading.Thread()
-        self._turn_ends, self._awaited = 0.0, False
+        self._turn_ends_at = 0.0
+        self._play_is_over = False
 
-    def poke(self) -> None:
-        if time.monotonic() > self._due and not self._thread.is_alive() and self._store.count() > self._covered:
+    def refresh_if_due(self) -> None:
+        if time.monotonic() < self._due_at or self._thread.is_alive():
+            return
+        if self._store.count() > self._matches_covered:
             self._thread = threading.Thread(target=self._refresh, daemon=True)
             self._thread.start()
 
-    def wait(self) -> None:
-        """For when play is over."""
-        self._awaited = True
+    def finish(self) -> None:
+        """Wait for a refresh that is under way, which need no longer give way."""
+        self._play_is_over = True
         if self._thread.is_alive():
             self._thread.join()
 
-    def _give_way(self, *_call: object) -> None:
-        if self._awaited:
-            sys.settrace(None)
-        elif time.monotonic() > self._turn_ends:
-            time.sleep(_PAUSE_S)
-            self._turn_ends = time.monotonic() + _TURN_S
-
     def _refresh(self) -> None:
-        # This runs at each of the thread's calls. A low priority would not do: Linux often shares a core by session.
-        sys.settrace(self._give_way)
         began = time.thread_time()
         with contextlib.suppress(ArenaError):  # the runner meets the same trouble, and reports it
-            self._covered = refresh_standings(self._store).matches
-        self._due = time.monotonic() + max(_EVERY_S, _REST * (time.thread_time() - began))
+            self._matches_covered = refresh_standings(self._store, pause=self._give_way).matches
+        processor_s = time.thread_time() - began
+        self._due_at = time.monotonic() + max(_EVERY_S, _REST * processor_s)
+
+    def _give_way(self) -> None:
+        if not self._play_is_over and time.monotonic() > self._turn_ends_at:
+            time.sleep(_PAUSE_S)
+            self._turn_ends_at = time.monotonic() + _TURN_S

@@ -1,132 +1,119 @@
-"""Reads a tournament file into options, which `resolve` merges with the flags."""
+"""Reads a tournament file."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
 from arena.errors import InputError
-from arena.game.rules import PRESETS, SWITCHES, check_switch
 from arena.launcher.manifest import words_of
-from arena.launcher.source import Source, checked_name, from_command, from_path, from_sample
-from arena.protocol import MAX_DECISIONS
-from arena.settings import listener, values
-from arena.settings.model import MAX_BOTS, MAX_ROUNDS
+from arena.launcher.source import Source, from_command, from_path, from_sample
+from arena.settings import values
+from arena.settings.model import MAX_BOTS, Settings, Typed, read_name
+from arena.settings.sections import SECTIONS
 from arena.settings.values import reading
 from arena.toml import checked_table, read_toml
 
-Options = dict[str, Any]  # by a key's full name, such as "rules.target"
-
-
-def _switch(name: str) -> Callable[[object], object]:
-    def read(value: object) -> object:
-        if SWITCHES[name] is bool:
-            return values.boolean(value)
-        try:
-            check_switch(name, number := values.whole(value, 0, 10**9))
-        except ValueError as error:
-            raise InputError(str(error).removeprefix(f"{name} ")) from None
-        return number
-
-    return read
-
-
-READERS: dict[str, Callable[[Any], object]] = {
-    "name": lambda value: checked_name(values.text(value)),
-    "seats": lambda value: values.whole(value, 2, 4),
-    "rounds": lambda value: values.whole(value, 1, MAX_ROUNDS),
-    "seed": values.text,
-    "deals": lambda value: values.choice(value, ("duplicate", "fresh")),
-    "schedule": lambda value: values.choice(value, ("round-robin", "balanced", "gauntlet")),
-    "time": values.seconds,
-    "skip_broken": values.boolean,
-    "sandbox": values.boolean,
-    "memory": values.megabytes,
-    "rules.preset": lambda value: values.choice(value, PRESETS),
-    **{f"rules.{name}": _switch(name) for name in SWITCHES},
-    **{f"clock.{name}": values.seconds for name in ("move", "start", "claim", "grace", "absence")},
-    "clock.frame": lambda value: values.whole(value, 1, MAX_DECISIONS),
-    "listen.address": listener.address,
-    "listen.certificate": values.text,
-    "listen.key": values.text,
-    "listen.insecure": values.boolean,
-}
 _BOT_KINDS = ("sample", "path", "command", "remote")
 _BOT_KEYS = ("name", *_BOT_KINDS, "directory", "challenger")
 
 
-def _keys(section: str) -> list[str]:
-    """The keys of a section, or with "" those of the file itself."""
-    if section:
-        return [key.partition(".")[2] for key in READERS if key.startswith(f"{section}.")]
-    return [*dict.fromkeys(key.partition(".")[0] for key in READERS), "bots"]
+def read_file(path: Path) -> Typed:
+    """What the file says, with every key and value checked and its bots found."""
+    folder = Path(os.path.abspath(path)).parent
+    document = read_toml(path)
+    written = _checked_keys(document, Settings.file_keys(), where=str(path))
+    if isinstance(written.get("rules"), str):
+        written["rules"] = {"preset": written["rules"]}
+    for section, keys in SECTIONS.items():
+        if section in written:
+            written[section] = _checked_keys(written[section], keys, where=f"{path}: [{section}]")
+    if "listen" in written:
+        written["listen"] = _with_paths_from(folder, written["listen"])
+    with reading(str(path)):
+        if "bots" in written:
+            written["bots"], written["challengers"] = _read_bots(written["bots"], folder)
+        Settings.from_user(written)  # also the values that a flag will override
+    return written
 
 
-def _table(table: object, keys: list[str] | tuple[str, ...], where: str) -> dict[str, Any]:
+def _checked_keys(section: object, keys: Collection[str], where: str) -> dict[str, Any]:
     """Like `checked_table`, but it knows a key that has strayed into the wrong section."""
-    for key in table if isinstance(table, dict) else ():
-        homes = [name.rpartition(".")[0] for name in READERS if name.rpartition(".")[2] == key.lower()]
-        if homes and key.lower() not in keys:
-            home = f"under [{homes[0]}]" if homes[0] else "at the top, before any [section]"
+    written_keys = section if isinstance(section, dict) else ()
+    for key in written_keys:
+        if key.lower() not in keys and (home := _home_of(key.lower())):
             raise InputError(f"{where}: the key {key!r} belongs {home}")
-    return checked_table(table, keys, where)
+    return checked_table(section, keys, where)
 
 
-def read_file(path: Path) -> Options:
-    options: Options = {"file": os.path.abspath(path)}
-    for key, value in _table(read_toml(path), _keys(""), str(path)).items():
-        if key == "bots":
-            options["bots"], options["challengers"] = _bots(value, path)
-            continue
-        if key == "rules" and isinstance(value, str):
-            value = {"preset": value}
-        entries = {key: value}
-        if key not in READERS:
-            entries = {f"{key}.{inner}": each for inner, each in _table(value, _keys(key), f"{path}: [{key}]").items()}
-        for name, each in entries.items():
-            with reading(f"{path}: {name}"):
-                options[name] = READERS[name](each)
-    for name in options.keys() & {"listen.certificate", "listen.key"}:
-        options[name] = str(path.parent / os.path.expanduser(options[name]))
-    return options
+def _home_of(key: str) -> str | None:
+    if key in Settings.file_keys():
+        return "at the top, before any [section]"
+    for section, keys in SECTIONS.items():
+        if key in keys:
+            return f"under [{section}]"
+    return None
 
 
-def _bots(entries: object, path: Path) -> tuple[list[Source], list[str]]:
+def _with_paths_from(folder: Path, listen: Typed) -> Typed:
+    paths = {
+        key: str(folder / os.path.expanduser(path))
+        for key, path in listen.items()
+        if key in ("certificate", "key") and isinstance(path, str) and path.strip()
+    }
+    return listen | paths
+
+
+def _read_bots(sections: object, folder: Path) -> tuple[list[Source], list[str]]:
     """The bots, and the names of the challengers among them."""
-    if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
-        raise InputError(f'{path}: bots: start each bot with the line [[bots]], then a key such as sample = "greedy"')
+    if not isinstance(sections, list) or not all(isinstance(section, dict) for section in sections):
+        raise InputError('bots: start each bot with the line [[bots]], then a key such as sample = "greedy"')
     bots: list[Source] = []
-    challengers = []
-    for number, entry in enumerate(entries, 1):
-        where = f"{path}: [[bots]] number {number}"
-        entry = _table(entry, _BOT_KEYS, where)
+    challengers: list[str] = []
+    for number, written in enumerate(sections, 1):
+        where = f"[[bots]] number {number}"
+        section = _checked_keys(written, _BOT_KEYS, where)
         with reading(where):
-            bots += (found := _bot(entry, Path(os.path.abspath(path)).parent))
-            with reading("challenger"):
-                challengers += [bot.name for bot in found if values.boolean(entry.get("challenger", False))]
+            found = _read_bot(section, folder)
+            if _is_set(section, "challenger"):
+                challengers += [bot.name for bot in found]
+        bots += found
         if len(bots) > MAX_BOTS:
-            break  # `resolve` refuses them
+            break  # `check_field` refuses them
     return bots, challengers
 
 
-def _bot(entry: dict[str, Any], base: Path) -> list[Source]:
-    def read(key: str, reader: Callable[[Any], Any]) -> Any:
-        with reading(key):
-            return reader(entry[key]) if key in entry else None
+def _is_set(section: Typed, key: str) -> bool:
+    with reading(key):
+        return values.boolean(section.get(key, False))
 
-    name = read("name", READERS["name"])
-    kinds = [kind for kind in _BOT_KINDS if kind in entry and (kind != "remote" or read(kind, values.boolean))]
-    if kinds == ["remote"] and not name:
-        raise InputError('a remote bot needs a name; add name = "..."')
+
+def _kind_of(section: Typed) -> str:
+    kinds = [kind for kind in _BOT_KINDS if kind in section]
+    if "remote" in kinds and not _is_set(section, "remote"):
+        kinds.remove("remote")
     if len(kinds) != 1:
-        raise InputError(f"give exactly one of {', '.join(_BOT_KINDS)}; this has {' and '.join(kinds) or 'none'}")
-    if "directory" in entry and kinds != ["command"]:
+        found = " and ".join(kinds) or "none"
+        raise InputError(f"give exactly one of {', '.join(_BOT_KINDS)}; this has {found}")
+    return kinds[0]
+
+
+def _read_bot(section: Typed, folder: Path) -> list[Source]:
+    """One bot, or all that a pattern finds."""
+    with reading("name"):
+        name = read_name(section["name"]) if "name" in section else None
+    kind = _kind_of(section)
+    if "directory" in section and kind != "command":
         raise InputError("directory goes only with command; remove it")
-    directory = base / os.path.expanduser(read("directory", values.text) or ".")
-    readers: dict[str, Callable[[Any], list[Source]]] = {
-        "sample": lambda value: [from_sample(values.text(value), name)],
-        "path": lambda value: from_path(values.text(value), base, name),
-        "command": lambda value: [from_command(words_of(value), directory, name)],
-        "remote": lambda _: [Source(name, "remote")],
-    }
-    return list(read(kinds[0], readers[kinds[0]]))
+    if kind == "remote":
+        if not name:
+            raise InputError('a remote bot needs a name; add name = "..."')
+        return [Source(name, "remote")]
+    with reading("directory"):
+        directory = folder / os.path.expanduser(values.text(section.get("directory", ".")))
+    with reading(kind):
+        if kind == "sample":
+            return [from_sample(values.text(section[kind]), name)]
+        if kind == "path":
+            return from_path(values.text(section[kind]), folder, name)
+        return [from_command(words_of(section[kind]), directory, name)]

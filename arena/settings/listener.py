@@ -1,49 +1,43 @@
 """Checks where and how a tournament listens for remote bots."""
 
-import ipaddress
-import os
-import re
 import ssl
-from typing import Any
+from dataclasses import asdict
 
 from arena.errors import InputError
-from arena.protocol.listener import Listener
-
-LOOPBACK = "127.0.0.1:0"  # port 0 takes a free one, which is then kept for a resume
-
-
-def address(value: object) -> str:
-    found = re.fullmatch(r"(?:(\[[0-9a-f:.]+\]|[\w.-]+):)?(\d{1,5})", str(value).strip().lower())
-    if not found or int(found[2]) > 65535:
-        raise InputError(f'expected HOST:PORT, such as "127.0.0.1:7100", not {value!r:.80}')
-    return f"{found[1] or '127.0.0.1'}:{found[2]}"
+from arena.protocol.listener import Listener, is_loopback
+from arena.settings.flags import Flags
+from arena.settings.model import Settings
 
 
-def is_loopback(host_and_port: str) -> bool:
-    host = host_and_port.rpartition(":")[0].strip("[]")
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
-
-
-def listener_from(options: dict[str, Any]) -> Listener:
-    """`options` are the keys of [listen]."""
-    where, certificate, key = options.get("address", LOOPBACK), options.get("certificate"), options.get("key")
-    if bool(certificate) != bool(key):
+def check_listener(listener: Listener) -> None:
+    if listener.certificate and listener.key:
+        _check_pair(listener.certificate, listener.key)
+    elif listener.certificate or listener.key:
         raise InputError("TLS needs both a certificate and its key: give --tls-cert and --tls-key")
-    if certificate and key:
-        try:
-            ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(certificate, key, password="")
-        except OSError as error:
-            cause = (
-                "they must be a matching PEM pair, with no password"
-                if isinstance(error, ssl.SSLError)
-                else error.strerror
-            )
-            raise InputError(f"cannot use {certificate} and {key} for TLS: {cause}") from None
-        return Listener(where, os.path.abspath(certificate), os.path.abspath(key))
-    if not is_loopback(where) and not options.get("insecure"):
-        mend = "give --tls-cert and --tls-key, or --insecure on a network that you trust"
-        raise InputError(f"listening on {where} without TLS would show tokens and cards to the network; {mend}")
-    return Listener(where)
+    elif not is_loopback(listener.host) and not listener.insecure:
+        raise InputError(
+            f"listening on {listener.address} without TLS would show tokens and cards to the network; "
+            "give --tls-cert and --tls-key, or --insecure on a network that you trust"
+        )
+
+
+def _check_pair(certificate: str, key: str) -> None:
+    try:
+        ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(certificate, key, password="")
+    except ssl.SSLError:
+        raise InputError(
+            f"cannot use {certificate} and {key} for TLS: they must be a matching PEM pair, with no password"
+        ) from None
+    except OSError as error:
+        raise InputError(f"cannot use {certificate} and {key} for TLS: {error.strerror}") from None
+
+
+def listener_after(flags: Flags, stored: Listener) -> Listener:
+    """A resumed tournament listens as it did, except where the flags say otherwise."""
+    if not flags.settings().listener:
+        return stored
+    as_written = {key: value for key, value in asdict(stored).items() if value is not None}
+    listener = Settings.from_user(flags.over({"listen": as_written})).listener
+    assert listener is not None
+    check_listener(listener)
+    return listener

@@ -1,15 +1,56 @@
-"""A tournament's resolved settings: all that is needed to play it again, except the seed."""
+"""A tournament's settings: all that is needed to play it again."""
 
-from dataclasses import asdict, dataclass, field
-from typing import Any, Literal
+import secrets
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated, Any, Literal, Self
 
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer, ValidationError, ValidationInfo
+from pydantic_core import PydanticCustomError
+
+from arena.errors import InputError
 from arena.game.rules import Rules
 from arena.launcher.sandbox import MEMORY_MB
-from arena.launcher.source import Source
+from arena.launcher.source import Source, checked_name
 from arena.protocol.limits import Limits
 from arena.protocol.listener import Listener
+from arena.settings import sections, values
+from arena.settings.sections import Reader
 
-MAX_BOTS, MAX_ROUNDS = 256, 10**9
+MAX_BOTS = 256
+MAX_ROUNDS = 10**9
+
+Typed = dict[str, Any]  # what a user typed, laid out like a tournament file: keys, and sections of keys
+Place = tuple[str, ...]  # where a value stands there, such as ("clock", "move")
+_TYPED_BY_A_USER = {"typed": True}  # pydantic's context
+
+
+def _read(reader: Reader, typed: object, key: str | None = None) -> Any:
+    try:
+        return reader(typed)
+    except InputError as error:
+        raise PydanticCustomError("typed", "{message}", {"key": key, "message": str(error)}) from None
+
+
+def _typed_as(reader: Reader) -> BeforeValidator:
+    """Users may type "250ms" or "FRESH". Stored settings are already in the model's own form."""
+
+    def validate(value: object, info: ValidationInfo) -> object:
+        return _read(reader, value) if info.context == _TYPED_BY_A_USER else value
+
+    return BeforeValidator(validate)
+
+
+def _section(readers: Mapping[str, Reader], make: Callable[..., object]) -> BeforeValidator:
+    def read_keys(section: Typed) -> object:
+        return make(**{key: _read(readers[key], typed, key) for key, typed in section.items()})
+
+    return _typed_as(read_keys)
+
+
+def read_name(typed: object) -> str:
+    return checked_name(values.text(typed))
 
 
 @dataclass(frozen=True)
@@ -17,39 +58,97 @@ class Comparison:
     margin: float  # in places
     against: bool  # whether both versions meet a field, instead of each other
 
+    def series_size(self, seats: int) -> int:
+        """Against a field, each version plays every rotation."""
+        return 2 * seats if self.against else seats
 
-@dataclass(frozen=True)
-class Settings:
-    """A setting that is absent from a stored tournament takes its default, so a default never changes."""
 
-    bots: tuple[Source, ...]
-    name: str = "Tournament"
-    seats: int = 4
-    rounds: int = 6
-    deals: Literal["duplicate", "fresh"] = "duplicate"
-    schedule: str = "round-robin"
-    rules: Rules = field(default_factory=Rules)
-    limits: Limits = field(default_factory=Limits)
-    listener: Listener | None = None  # set when a bot is remote
-    comparison: Comparison | None = None
+class Settings(BaseModel):
+    """A setting that is absent from a stored tournament takes its default, so a default never changes.
+
+    A field's name is its stored key. Its alias, where it has one, is its key in a tournament file.
+    """
+
+    model_config = ConfigDict(frozen=True, extra="forbid", populate_by_name=True)
+
+    name: Annotated[str, _typed_as(read_name)] = "Tournament"
+    seats: Annotated[int, _typed_as(partial(values.whole, least=2, most=4))] = 4
+    rounds: Annotated[int, _typed_as(partial(values.whole, least=1, most=MAX_ROUNDS))] = 6
+    # The seed is a secret, so it is stored apart and never printed.
+    seed: Annotated[str, _typed_as(values.text)] = Field(
+        default_factory=partial(secrets.token_hex, 16), exclude=True, repr=False
+    )
+    deals: Annotated[
+        Literal["duplicate", "fresh"],
+        _typed_as(partial(values.choice, choices=("duplicate", "fresh"))),
+    ] = "duplicate"
+    schedule: Annotated[
+        Literal["round-robin", "balanced", "gauntlet", "compare"],
+        _typed_as(partial(values.choice, choices=("round-robin", "balanced", "gauntlet"))),
+    ] = "round-robin"
+    time: Annotated[float | None, _typed_as(values.seconds)] = None  # seconds for the first run to fill with rounds
+    skip_broken: Annotated[bool, _typed_as(values.boolean)] = False
+    sandbox: Annotated[bool, _typed_as(values.boolean)] = False
+    memory_mb: Annotated[int, _typed_as(values.megabytes), Field(validation_alias="memory")] = MEMORY_MB
+    rules: Annotated[Rules, _section(sections.RULES, Rules.of), PlainSerializer(Rules.to_json)] = Rules()
+    limits: Annotated[Limits, _section(sections.CLOCK, Limits), Field(validation_alias="clock")] = Limits()
+    listener: Annotated[Listener | None, _section(sections.LISTEN, Listener), Field(validation_alias="listen")] = None
+    bots: tuple[Source, ...] = ()
+
+    # These are worked out, and are no keys of a tournament file.
     challengers: tuple[str, ...] = ()  # of a gauntlet
-    time: float | None = None  # seconds for the first run to fill with rounds
-    skip_broken: bool = False
-    sandbox: bool = False
-    memory_mb: int = MEMORY_MB
+    comparison: Comparison | None = None
     file: str | None = None  # the tournament file, which a sandbox hides
 
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+    @classmethod
+    def file_keys(cls) -> list[str]:
+        """The keys and sections at the top of a tournament file."""
+        worked_out = ("challengers", "comparison", "file")
+        return [
+            str(field.validation_alias or name) for name, field in cls.model_fields.items() if name not in worked_out
+        ]
 
-    @staticmethod
-    def from_json(data: dict[str, Any]) -> "Settings":
-        nested: dict[str, Any] = {
-            "bots": tuple(Source(**(bot | {"command": tuple(bot["command"])})) for bot in data["bots"]),
-            "challengers": tuple(data.get("challengers", ())),
-            "rules": Rules(**data["rules"]),
-            "limits": Limits(**data["limits"]),
-            "listener": data["listener"] and Listener(**data["listener"]),
-            "comparison": data.get("comparison") and Comparison(**data["comparison"]),
-        }
-        return Settings(**(data | nested))
+    @classmethod
+    def from_user(cls, typed: Typed, name_of: Callable[[Place], str] = ".".join) -> Self:
+        """`name_of` says what the user calls a place: a key in their file, or a flag."""
+        return cls._validated(typed, name_of, context=_TYPED_BY_A_USER)
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any], seed: str) -> Self:
+        try:
+            rules = Rules.from_json(stored["rules"])
+        except ValueError as error:
+            raise InputError(str(error)) from None
+        return cls._validated(stored | {"rules": rules, "seed": seed}, ".".join)
+
+    @classmethod
+    def _validated(cls, data: dict[str, Any], name_of: Callable[[Place], str], context: object = None) -> Self:
+        try:
+            return cls.model_validate(data, context=context)
+        except ValidationError as error:
+            raise InputError(_in_words(error, name_of)) from None
+
+    def to_json(self) -> dict[str, Any]:
+        return self.model_dump(mode="json")
+
+    def changed(self, **settings: object) -> Self:
+        return self.model_copy(update=settings)
+
+    def is_given(self, setting: str) -> bool:
+        """Whether the user chose it, rather than leaving it to its default."""
+        return setting in self.model_fields_set
+
+    @property
+    def has_remote_bots(self) -> bool:
+        return any(bot.kind == "remote" for bot in self.bots)
+
+
+def _in_words(error: ValidationError, name_of: Callable[[Place], str]) -> str:
+    """The first thing that is wrong, and where."""
+    problem = error.errors()[0]
+    place = tuple(map(str, problem["loc"]))
+    if key := problem.get("ctx", {}).get("key"):
+        place = (*place, key)
+    if problem["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
+        return f"{name_of(place)}: this setting is from a newer version of Arena; upgrade to use it"
+    return f"{name_of(place)}: {problem['msg']}"

@@ -1,25 +1,54 @@
-"""Opens a tournament's SQLite file, and brings it to the current schema."""
+"""Opens a tournament's SQLite file. A writer brings it to the current schema; a reader never changes it."""
 
-import os
+import shutil
 import sqlite3
+from collections.abc import Callable
+from contextlib import closing
+from functools import lru_cache, partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from sqlalchemy import Engine, NullPool, QueuePool, create_engine
 
 from arena.errors import InputError
 
-SCHEMA = "1"  # the newest migration
+SCHEMA = 1  # the newest migration
 MIGRATIONS = Path(__file__).with_name("migrations")
+_BUSY_S = 30  # how long to wait for another connection's lock
 
 
-def _connect(path: Path, *pragmas: str) -> sqlite3.Connection:
-    # In WAL mode even a reader creates files, which it cannot do on a read-only disk.
-    frozen = not os.access(path.parent, os.W_OK) and not path.with_name(f"{path.name}-wal").exists()
-    uri = path.absolute().as_uri() + ("?immutable=1" if frozen else "")
-    connection = sqlite3.connect(uri, uri=True, timeout=30, check_same_thread=False)
+def _log_of(path: Path) -> Path:
+    """SQLite's write-ahead log. It is there while a run writes, and after one was killed."""
+    return path.with_name(f"{path.name}-wal")
+
+
+def _log_index_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}-shm")
+
+
+def _connect(path: Path, *, query: str = "", pragmas: tuple[str, ...] = ()) -> sqlite3.Connection:
+    uri = f"{path.absolute().as_uri()}?{query}"
+    connection = sqlite3.connect(uri, uri=True, timeout=_BUSY_S, check_same_thread=False)
     for pragma in pragmas:
         connection.execute(f"PRAGMA {pragma}")
     return connection
+
+
+def _connect_to_read(path: Path) -> sqlite3.Connection:
+    # Even a read-only connection would create the log and its index. With no log, nobody is writing.
+    return _connect(path, query="mode=ro" if _log_of(path).exists() else "immutable=1")
+
+
+def _unpooled(connect: Callable[[], sqlite3.Connection]) -> Engine:
+    return create_engine("sqlite://", creator=connect, poolclass=NullPool)
+
+
+def _is_current(engine: Engine, path: Path) -> bool:
+    with engine.connect() as connection:
+        schema = int(connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar_one())
+    if schema > SCHEMA:
+        raise InputError(f"{path} was written by a newer version of Arena; upgrade to open it")
+    return schema == SCHEMA
 
 
 def migrate(path: Path) -> None:
@@ -30,21 +59,61 @@ def migrate(path: Path) -> None:
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     # Large pages: a match is about half of a 4 kB page, which would leave the rest of most pages empty.
     # Foreign keys stay off: a batch migration drops and remakes tables, which would cascade.
-    pragmas = ("page_size = 32768", "journal_mode = WAL")
-    engine = create_engine("sqlite://", creator=lambda: _connect(path, *pragmas), poolclass=NullPool)
+    engine = _unpooled(partial(_connect, path, pragmas=("page_size = 32768", "journal_mode = WAL")))
     with engine.begin() as connection:
         connection.exec_driver_sql("BEGIN IMMEDIATE")  # the driver would not start a transaction for DDL
         config.attributes["connection"] = connection
         command.upgrade(config, "head")
 
 
-def open_engine(path: Path) -> Engine:
-    pragmas = ("foreign_keys = ON", "synchronous = FULL")
-    engine = create_engine("sqlite://", creator=lambda: _connect(path, *pragmas), poolclass=QueuePool, max_overflow=-1)
-    with engine.connect() as connection:
-        version = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar_one()
-    if int(version) > int(SCHEMA):
-        raise InputError(f"{path} was written by a newer version of Arena; upgrade to open it")
-    if version != SCHEMA:
+def open_to_write(path: Path) -> Engine:
+    connect = partial(_connect, path, pragmas=("foreign_keys = ON", "synchronous = FULL"))
+    engine = create_engine("sqlite://", creator=connect, poolclass=QueuePool, max_overflow=-1)
+    if not _is_current(engine, path):
         migrate(path)
     return engine
+
+
+def open_to_read(path: Path) -> Engine:
+    """Each query gets a new connection, since a run may begin or end between two of them."""
+    if not _needs_new_index(path):
+        engine = _unpooled(partial(_connect_to_read, path))
+        if _is_current(engine, path):
+            return engine
+    changed_at = tuple(file.stat().st_mtime_ns for file in (path, _log_of(path)) if file.exists())
+    return _unpooled(_private_copy(path.absolute(), changed_at).connect)
+
+
+def _needs_new_index(path: Path) -> bool:
+    """SQLite cannot read a log without its index, which a copy of the folder may have left out."""
+    return _log_of(path).exists() and not _log_index_of(path).exists()
+
+
+class _PrivateCopy:
+    """A database brought up to date in a temporary folder, which lasts as long as this object."""
+
+    def __init__(self, original: Path) -> None:
+        self._folder = TemporaryDirectory(prefix="arena-")
+        self._path = Path(self._folder.name, original.name)
+        if _needs_new_index(original):
+            shutil.copyfile(original, self._path)
+            shutil.copyfile(_log_of(original), _log_of(self._path))
+        else:
+            copy_database(original, self._path)
+        if not _is_current(_unpooled(partial(_connect, self._path)), original):
+            migrate(self._path)
+
+    def connect(self) -> sqlite3.Connection:
+        return _connect_to_read(self._path)
+
+
+@lru_cache(maxsize=16)
+def _private_copy(path: Path, _changed_at: tuple[int, ...]) -> _PrivateCopy:
+    """Cached, since a server opens a tournament for each page."""
+    return _PrivateCopy(path)
+
+
+def copy_database(original: Path, copy: Path) -> None:
+    """The copy is consistent, also if a run is writing the original."""
+    with closing(_connect_to_read(original)) as source, closing(_connect(copy)) as target:
+        source.backup(target)

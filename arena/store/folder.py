@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import re
 import secrets
 import shutil
 import time
@@ -14,6 +15,9 @@ from arena.errors import InputError
 from arena.text import file_name
 
 RESULTS = Path("results")
+_LONGEST_STEM = 60  # characters
+_LOCK_TRIES = 25  # a reader holds the lock for an instant, in `running`
+_LOCK_PAUSE_S = 0.02
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,10 @@ class Folder:
     @property
     def database(self) -> Path:
         return self.path / "tournament.db"
+
+    @property
+    def draft_database(self) -> Path:
+        return self.path / ".draft.db"
 
     @property
     def ranking(self) -> Path:
@@ -57,44 +65,53 @@ class Folder:
         return self.path / "tournament.lock"
 
     def _contents(self) -> list[Path]:
-        names = (
-            "bots",
-            "builds",
-            "logs",
-            "tournament.db-wal",
-            "tournament.db-shm",
-            *(f".draft.db{end}" for end in ("", "-wal", "-shm")),
-        )
-        return [self.database, self.ranking, self.tokens, self.figures, *(self.path / name for name in names)]
+        """All that Arena may put here, except the lock."""
+        databases = [
+            database.with_name(database.name + ending)
+            for database in (self.database, self.draft_database)
+            for ending in ("", "-wal", "-shm")
+        ]
+        folders = [self.path / name for name in ("bots", "builds", "logs")]
+        return [*databases, self.ranking, self.tokens, self.figures, *folders]
 
     def check_unused(self) -> None:
         if self.database.exists():
-            mend = f"choose another --out, or continue it with: arena tournament resume '{self}'"
-            raise InputError(f"{self} already holds a tournament; {mend}")
+            advice = f"choose another --out, or continue it with: arena tournament resume '{self}'"
+            raise InputError(f"{self} already holds a tournament; {advice}")
         if self.path.exists() and not self.path.is_dir():
             raise InputError(f"{self} is a file; --out needs a folder")
-        # With the lock file there, these are what a run left when it was killed before it had a database.
-        if not self._lock.exists() and (taken := [path for path in self._contents() if path.exists()]):
-            raise InputError(f"a tournament would overwrite {taken[0]}; choose another --out")
+        if self._lock.exists():
+            return  # what lies here was left by a run that was killed before it had a database
+        for path in self._contents():
+            if path.exists():
+                raise InputError(f"a tournament would overwrite {path}; choose another --out")
 
-    def clear(self, lock_too: bool = False) -> None:
-        """Remove what Arena put here, and nothing else."""
-        for path in [*self._contents(), *[self._lock] * lock_too]:
+    def clear(self) -> None:
+        """Remove what Arena put here, and nothing else. The lock stays."""
+        for path in self._contents():
             if path.is_dir():
                 shutil.rmtree(path, ignore_errors=True)
             else:
                 path.unlink(missing_ok=True)
 
+    def remove_lock(self) -> None:
+        self._lock.unlink(missing_ok=True)
+
+    def created_ns(self) -> int:
+        """A tournament's lock file is made with it and never written, so it carries the time."""
+        oldest_file = self._lock if self._lock.exists() else self.database
+        return oldest_file.stat().st_mtime_ns
+
     @contextmanager
     def writing(self) -> Iterator[None]:
         """The system drops the lock when the process ends, however it ends."""
         with self._lock.open("a") as file:
-            for _ in range(25):  # a reader holds it for an instant, in `running`
+            for _ in range(_LOCK_TRIES):
                 try:
                     fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
                     break
                 except BlockingIOError:
-                    time.sleep(0.02)
+                    time.sleep(_LOCK_PAUSE_S)
             else:
                 raise InputError(f"another run is writing the tournament in {self}; wait for it, or stop it first")
             yield
@@ -124,8 +141,9 @@ def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
 
 def new_folder(name: str) -> Folder:
     """Makes a folder under results/ that no other run has."""
-    words = "".join(c if c.isalnum() else " " for c in name.lower()).split()
-    stem, number = "-".join([time.strftime("%Y%m%d-%H%M%S"), *words])[:60], 1
+    words = re.findall(r"[^\W_]+", name.lower())
+    stem = "-".join([time.strftime("%Y%m%d-%H%M%S"), *words])[:_LONGEST_STEM]
+    number = 1
     while True:
         path = RESULTS / (stem if number == 1 else f"{stem}-{number}")
         try:
@@ -136,9 +154,9 @@ def new_folder(name: str) -> Folder:
 
 
 def tournaments_in(parent: Path = RESULTS) -> list[Folder]:
-    """Oldest first. A tournament's lock file is made with it and never written, so it carries the time."""
+    """Oldest first."""
     folders = [Folder(path.parent) for path in parent.glob("*/tournament.db")]
-    return sorted(folders, key=lambda f: ((f._lock if f._lock.exists() else f.database).stat().st_mtime_ns, f.path))
+    return sorted(folders, key=lambda folder: (folder.created_ns(), folder.path))
 
 
 def find_folder(path: Path | None) -> Folder:

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from arena.errors import InputError
+from arena.errors import ArenaError, InputError
 from arena.game.record import MatchRecord
 from arena.store.folder import write_whole
 
@@ -24,4 +24,7 @@ def has_match(home: Path, match_id: str) -> bool:
 def kept_match(home: Path, match_id: str) -> MatchRecord:
     if not has_match(home, match_id):
         raise InputError("there is no such match")
-    return MatchRecord.from_json(json.loads(_path(home, match_id).read_bytes()))
+    try:
+        return MatchRecord.from_json(json.loads(_path(home, match_id).read_bytes()))
+    except ValueError as error:
+        raise ArenaError(f"cannot read {_path(home, match_id)}: {error}") from None

@@ -5,15 +5,14 @@ from dataclasses import dataclass
 
 from arena.errors import InputError
 from arena.game.match import Match
-from arena.game.match_id import MatchId
 from arena.game.moves import Move
 from arena.game.played import Played
+from arena.game.record import FaultKind, MatchRecord
 from arena.game.replay import Replay
-from arena.game.shuffle import match_key, seat_keys
+from arena.game.shuffle import seat_keys
 from arena.game.view import View
 from arena.protocol.limits import Limits
-from arena.store.store import Store
-from arena.tournament.stored import settings_of
+from arena.tournament.tournament import Tournament
 
 
 @dataclass(frozen=True)
@@ -29,54 +28,56 @@ class Decision:
 class Case:
     """One bot's part in one stored match."""
 
-    played: Played
+    record: MatchRecord
     seat: int
     key: int  # the seat's, from which its ids and seeds follow
     limits: Limits
+    fault: int | None  # the number of the decision at which this seat forfeited
 
     def decisions(self) -> Iterator[Decision]:
-        record, seat = self.played.record, self.seat
-        if not record.deals:
+        if not self.record.deals:
             return
-
-        def decision(match: Match, move: Move | None) -> Decision:
-            return Decision(match.decided[seat] + 1, match.decision_id(seat), self.key, match.view(seat), move)
-
-        replay = Replay(record, [self.key] * len(record.seats))
+        # Only this seat is asked, so the other seats' keys do not matter.
+        replay = Replay(self.record, [self.key] * len(self.record.seats))
         for turn in replay:
-            if turn.seat == seat:
-                yield decision(replay.match, turn.move)
-        if seat in replay.match.waiting:
-            yield decision(replay.match, None)
+            if turn.seat == self.seat:
+                yield self._decision(replay.match, turn.move)
+        if self.seat in replay.match.waiting:
+            yield self._decision(replay.match, move=None)
 
-    def fault(self) -> int | None:
-        """The number of the decision at which this seat forfeited."""
-        fault, evidence = self.played.record.fault, self.played.evidence
-        return evidence.decision + 1 if fault and fault.seat == self.seat and evidence else None
+    def _decision(self, match: Match, move: Move | None) -> Decision:
+        return Decision(
+            number=match.decided[self.seat] + 1,
+            id=match.decision_id(self.seat),
+            match_id=self.key,
+            view=match.view(self.seat),
+            move=move,
+        )
 
 
-def stored_case(store: Store, name: str, match_id: str | None) -> Case:
+def stored_case(tournament: Tournament, name: str, match_id: str | None) -> Case:
     """By default, the match of the bot's last fault."""
-    name = store.entrant(name).name
-    return case_of(store, store.match(match_id) if match_id else _last_fault(store, name), name)
+    name = tournament.store.entrant(name).name
+    played = tournament.store.match(match_id) if match_id else _last_fault(tournament, name)
+    return case_of(tournament, played, name)
 
 
-def case_of(store: Store, played: Played, name: str) -> Case:
-    record, settings = played.record, settings_of(store)
+def case_of(tournament: Tournament, played: Played, name: str) -> Case:
+    record = played.record
     if name not in record.seats:
         raise InputError(f"{name} did not play in {record.id}; `arena match list --bot '{name}'` shows its matches")
-    key = match_key(store.tournament.seed, MatchId.parse(record.id), settings.deals == "fresh", record.attempt)
     seat = record.seats.index(name)
-    return Case(played, seat, seat_keys(key, len(record.seats))[seat], settings.limits)
+    keys = seat_keys(tournament.key_of(record), len(record.seats))
+    fault = None
+    if record.fault and record.fault.seat == seat and played.evidence:
+        fault = played.evidence.decision + 1
+    return Case(record=record, seat=seat, key=keys[seat], limits=tournament.settings.limits, fault=fault)
 
 
-def _last_fault(store: Store, name: str) -> Played:
-    beyond = None
-    while page := store.page(100, beyond, back=True, bot=name, result="forfeited"):
-        for played in page:
-            if played.record.fault and played.record.fault.kind != "withdrawn":
-                return played
-        beyond = page[-1].number
+def _last_fault(tournament: Tournament, name: str) -> Played:
+    for played in tournament.store.matches(name, "forfeited", back=True):
+        if played.record.fault and played.record.fault.kind is not FaultKind.WITHDRAWN:
+            return played
     raise InputError(
-        f"{name} has no fault in {store.folder}; name another tournament's folder, or a match with --match ID"
+        f"{name} has no fault in {tournament.folder}; name another tournament's folder, or a match with --match ID"
     )

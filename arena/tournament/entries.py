@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,17 +12,18 @@ from arena.launcher.samples import sample_folder
 from arena.launcher.sandbox import Sandbox
 from arena.launcher.snapshot import content_hash, copy_bot, named_files
 from arena.launcher.source import Source
-from arena.settings.model import Settings
+from arena.progress import FileChanged, SampleChanged
 from arena.store.folder import Folder
-from arena.store.store import Store
-from arena.store.tables import Entrant
+from arena.store.schema import Entrant
+from arena.tournament.tournament import Tournament
 
 
 def enter(source: Source, number: int, folder: Folder) -> Entrant | Broken:
     entrant = Entrant(id=number, name=source.name)
     try:
         if source.kind in ("file", "folder"):
-            entrant.content_hash = content_hash(copy_bot(Path(source.location), folder.bot(source.name)))
+            copy = copy_bot(Path(source.location), folder.bot(source.name))
+            entrant.content_hash = content_hash(copy)
         elif source.kind == "sample":
             entrant.content_hash = content_hash(sample_folder(source.location))
         elif source.kind == "command":
@@ -35,38 +37,52 @@ def enter(source: Source, number: int, folder: Folder) -> Entrant | Broken:
     return entrant
 
 
-def entered(source: Source, folder: Folder) -> Source:
+def as_entered(source: Source, folder: Folder) -> Source:
     """The source as the tournament holds it, wherever its folder has been moved."""
     copy = folder.bot(source.name).absolute()
-    places = {"folder": copy, "file": copy / Path(source.location).name}
-    return replace(source, location=str(places.get(source.kind, source.location)))
+    if source.kind == "folder":
+        return replace(source, location=str(copy))
+    if source.kind == "file":
+        return replace(source, location=str(copy / Path(source.location).name))
+    return source
 
 
-def changes(store: Store, settings: Settings) -> list[str]:
-    """Warnings about the bots that are not copied, and so can change between runs."""
-    warnings = []
-    for source, entrant in zip(settings.bots, store.entrants, strict=True):
+def _sources_and_entrants(tournament: Tournament) -> Iterator[tuple[Source, Entrant]]:
+    return zip(tournament.settings.bots, tournament.store.entrants, strict=True)
+
+
+def changes_since_entry(tournament: Tournament) -> Iterator[FileChanged | SampleChanged]:
+    """Commands and samples are not copied, and so can change between runs."""
+    for source, entrant in _sources_and_entrants(tournament):
         if source.kind == "command":
-            now = named_files(source)
-            changed = [path for path, digest in entrant.files.items() if now.get(path) != digest]
-            warnings += [f"Warning: {path}, which {source.name} runs, has changed since the start." for path in changed]
+            digests_now = named_files(source)
+            for path, digest in entrant.files.items():
+                if digests_now.get(path) != digest:
+                    yield FileChanged(bot=source.name, path=path)
         elif source.kind == "sample" and content_hash(sample_folder(source.location)) != entrant.content_hash:
-            warnings.append(f"Warning: the sample bot {source.location} has changed since the start.")
-    return warnings
+            yield SampleChanged(sample=source.location)
 
 
-def sandbox_of(store: Store, settings: Settings) -> Sandbox:
-    entered_from = [bot.location for bot in settings.bots if bot.kind in ("file", "folder")]
-    return Sandbox(
-        settings.memory_mb, (str(store.folder.path.absolute()), *filter(None, [settings.file]), *entered_from)
-    )
+def sandbox_of(tournament: Tournament) -> Sandbox:
+    """It hides the results, the tournament file, and the places that the entries came from."""
+    settings = tournament.settings
+    hidden = [str(tournament.folder.path.absolute())]
+    if settings.file:
+        hidden.append(settings.file)
+    hidden += [bot.location for bot in settings.bots if bot.kind in ("file", "folder")]
+    return Sandbox(memory_mb=settings.memory_mb, hidden=tuple(hidden))
 
 
-def launched_entries(store: Store, settings: Settings) -> list[Entry]:
+def launched_entries(tournament: Tournament) -> list[Entry]:
     """Those that are still in the tournament."""
-    sandbox = sandbox_of(store, settings) if settings.sandbox else None
+    sandbox = sandbox_of(tournament) if tournament.settings.sandbox else None
     return [
-        Entry(entered(source, store.folder), entrant.content_hash, store.folder.build(source.name), sandbox)
-        for source, entrant in zip(settings.bots, store.entrants, strict=True)
+        Entry(
+            source=as_entered(source, tournament.folder),
+            content_hash=entrant.content_hash,
+            workshop=tournament.folder.build(source.name),
+            sandbox=sandbox,
+        )
+        for source, entrant in _sources_and_entrants(tournament)
         if source.kind != "remote" and not entrant.withdrawn and not entrant.skipped
     ]

@@ -6,7 +6,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from arena.ranking import views
-from arena.store.store import result_of
+from arena.store.rows import result_of
 
 STATIC = Path(__file__).with_name("static")
 _TEMPLATES = Environment(
@@ -16,11 +16,17 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.filters |= {name: getattr(views, name) for name in ("percent", "number", "think_time", "chance")}
+_TEMPLATES.filters |= {
+    "percent": views.percent,
+    "number": views.number,
+    "think_time": views.think_time,
+    "chance": views.chance,
+    "commas": "{:,}".format,
+}
 _TEMPLATES.globals["result_of"] = result_of
-_TEMPLATES.filters["commas"] = "{:,}".format
 _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
 
 
 def render(template: str, **values: Any) -> str:
-    return _TEMPLATES.get_template(f"{template}.html").render({"root": "/", "served": True, "site": None} | values)
+    defaults = {"root": "/", "served": True, "site": None}
+    return _TEMPLATES.get_template(f"{template}.html").render(defaults | values)

@@ -1,7 +1,7 @@
 """The web server."""
 
 import socket
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +16,7 @@ from starlette.exceptions import HTTPException
 from arena.errors import ArenaError, InputError
 from arena.launcher.program import Program
 from arena.lobby.lobby import open_lobby
+from arena.progress import Report, Serving
 from arena.protocol.listener import is_loopback
 from arena.web.guards import Guard
 from arena.web.rendering import STATIC, render
@@ -32,16 +33,22 @@ class Hosting:
     bots: Mapping[str, Program]
     pace: float
 
+    def host_names(self) -> set[str] | None:
+        """The only names that the server answers to. None if it is open to other machines under any name."""
+        if not self.allowed_hosts and not is_loopback(self.host):
+            return None
+        return {"localhost", "127.0.0.1", "::1", self.host, *map(str.lower, self.allowed_hosts)}
+
 
 def _explain(request: Request, error: Exception) -> Response:
+    status = error.status_code if isinstance(error, HTTPException) else None
     if request.method == "POST":  # the lobby's messages are written for guests
         message = str(error) if isinstance(error, InputError) else "that request is not understood"
-        return JSONResponse({"error": message}, getattr(error, "status_code", 400))
+        return JSONResponse({"error": message}, status or 400)
     # Arena's other messages name paths on this machine, so a visitor gets a plainer one.
-    status, message = 500, "These results cannot be read just now."
     if isinstance(error, InputError | RequestValidationError | HTTPException):
-        status, message = getattr(error, "status_code", 404), "There is no such page."
-    return HTMLResponse(render("error", message=message), status)
+        return HTMLResponse(render("error", message="There is no such page."), status or 404)
+    return HTMLResponse(render("error", message="These results cannot be read just now."), 500)
 
 
 def make_app(hosting: Hosting) -> FastAPI:
@@ -54,8 +61,7 @@ def make_app(hosting: Hosting) -> FastAPI:
     app.mount("/static", StaticFiles(directory=STATIC))
     app.include_router(results_routes(hosting.home))
     app.include_router(table_routes.routes)
-    names = {"localhost", "127.0.0.1", "::1", hosting.host, *map(str.lower, hosting.allowed_hosts)}
-    app.add_middleware(Guard, names=names if hosting.allowed_hosts or is_loopback(hosting.host) else None)
+    app.add_middleware(Guard, names=hosting.host_names())
     for kind in (ArenaError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _explain)
     return app
@@ -69,13 +75,17 @@ class _Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
-def serve_site(hosting: Hosting, say: Callable[[str], None]) -> None:
-    host, port = hosting.host, hosting.port
+def serve_site(hosting: Hosting, report: Report) -> None:
+    with _listen(hosting.host, hosting.port) as listening:
+        config = uvicorn.Config(make_app(hosting), loop="asyncio", log_level="warning", timeout_graceful_shutdown=2)
+        _, port, *_ = listening.getsockname()
+        report(Serving(hosting.host, port))
+        _Server(config).run([listening])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        listening = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        return socket.create_server((host, port), family=family)
     except OSError as error:
         raise ArenaError(f"cannot listen on {host}:{port}: {error.strerror}; choose another --port or --host") from None
-    with listening:
-        config = uvicorn.Config(make_app(hosting), loop="asyncio", log_level="warning", timeout_graceful_shutdown=2)
-        say(f"Serving on http://{f'[{host}]' if ':' in host else host}:{listening.getsockname()[1]}/ (Ctrl-C stops it)")
-        _Server(config).run([listening])

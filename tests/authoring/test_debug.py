@@ -6,8 +6,8 @@ import pytest
 from arena.protocol.encode import encode_decision, encode_frame
 from arena.protocol.v1.referee_pb2 import PlayResponse
 from arena.store.folder import Folder
-from arena.store.store import Store
 from arena.tournament.cases import stored_case
+from arena.tournament.tournament import Tournament
 from tests.support import ARENA, arena, bad, tournament_file
 
 pytestmark = pytest.mark.xdist_group("debug")
@@ -38,8 +38,10 @@ def test_every_decision_is_rebuilt_exactly_as_it_was_sent(home):
         with path.open("rb") as file:
             notes = [pickle.load(file) for _ in iter(lambda file=file: file.peek(1), b"")][1:]
         sent |= {each.SerializeToString() for note in notes for each in PlayResponse.FromString(note).frame.decisions}
-    with Store(Folder(next((home / "results").iterdir()))) as store:
-        decisions = [each for match in ("r1t1m1", "r1t1m2") for each in stored_case(store, "spy", match).decisions()]
+    with Tournament.read(Folder(next((home / "results").iterdir()))) as tournament:
+        decisions = [
+            each for match in ("r1t1m1", "r1t1m2") for each in stored_case(tournament, "spy", match).decisions()
+        ]
     frame = encode_frame([encode_decision(each.id, each.match_id, each.view) for each in decisions], 1)
     assert {each.SerializeToString() for each in PlayResponse.FromString(frame).frame.decisions} == sent
     assert len(sent) > 40

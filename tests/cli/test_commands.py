@@ -108,7 +108,7 @@ def test_a_terminal_gets_a_progress_bar(tmp_path):
 
 def test_every_view_fits_80_columns_and_is_rebuilt_the_same(demo, tmp_path):
     copy = shutil.copytree(demo, tmp_path / "copy")
-    with Store(Folder(copy)) as store:
+    with Store(Folder(copy), writable=True) as store:
         kept = read_standings(store)
         store.update_entrant("bold", name="an entry with a very long name " * 2)
         rebuilt = refresh_standings(store, rebuild=True)
@@ -122,3 +122,11 @@ def test_every_view_fits_80_columns_and_is_rebuilt_the_same(demo, tmp_path):
     assert rows["bold"].style.auctions_won > rows["cautious"].style.auctions_won and rows["bold"].style.bombs == 0
     assert rows["counter"].against["random"].share == 1
     assert sum(seat.wins for seat in rows["counter"].by_seat) == rows["counter"].wins
+
+
+def test_verbose_logs_heats_launches_frames_and_faults_but_no_secret(tmp_path):
+    file = tournament_file(tmp_path, {"greedy": "greedy", "wrong": bad("faulty", "illegal")}, "rounds = 1")
+    done = arena("--verbose", "tournament", "run", file, "--out", tmp_path / "out")
+    log = "\n".join(line for line in done.stderr.splitlines() if " arena." in line)
+    assert all(word in log for word in ("starting a heat", "bot.py", "frame", "illegal"))
+    assert "long enough" not in done.stderr and " arena." not in done.stdout

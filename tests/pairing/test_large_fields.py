@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from arena.pairing.large_fields import Balanced, Gauntlet, patterns
-from arena.scheduler import goal
+from arena.scheduler import goals
 from tests.ranking.simulation import rows_of, simulate
 
 
@@ -14,7 +14,9 @@ from tests.ranking.simulation import rows_of, simulate
 def test_each_balanced_round_seats_all_equally_and_keeps_pairs_even(bots, seats):
     schedule, met = Balanced(range(bots), seats), Counter()
     for tables in map(list, islice(schedule.rounds(), 25)):
-        by_seat = Counter(pair for table in tables for lineup in schedule.lineups(table) for pair in enumerate(lineup))
+        by_seat = Counter(
+            pair for table in tables for seating in schedule.seatings(table) for pair in enumerate(seating)
+        )
         assert len(by_seat) == bots * seats and set(by_seat.values()) == {seats}
         met.update(pair for table in tables for pair in combinations(sorted(table), 2))
         counts = [met[pair] for pair in combinations(range(bots), 2)]
@@ -26,9 +28,9 @@ def test_the_patterns_never_change():
 
 
 def test_in_a_gauntlet_each_table_has_one_challenger_and_the_field_is_even():
-    lineups = [lineup for series in Gauntlet("XY", "abcdefg", 4).series(2) for lineup in series.lineups]
-    assert all(sum(name in "XY" for name in lineup) == 1 for lineup in lineups)
-    by_seat = Counter(pair for lineup in lineups for pair in enumerate(lineup))
+    seatings = [pairing.seats for pairing in Gauntlet("XY", "abcdefg", 4).pairings(2)]
+    assert all(sum(name in "XY" for name in seating) == 1 for seating in seatings)
+    by_seat = Counter(pair for seating in seatings for pair in enumerate(seating))
     assert {(name in "XY", count) for (_, name), count in by_seat.items()} == {(True, 14), (False, 12)}
 
 
@@ -44,8 +46,8 @@ def test_three_balanced_rounds_order_64_bots():
 
 def test_a_deadline_plays_the_whole_rounds_that_fit(monkeypatch):
     now = 0.0
-    monkeypatch.setattr(goal, "time", type("Time", (), {"monotonic": lambda: now}))
-    deadline, rounds, more = goal.Deadline(3600, 10**9), 0, 1
+    monkeypatch.setattr(goals, "time", type("Time", (), {"monotonic": lambda: now}))
+    deadline, rounds, more = goals.Deadline(3600, 10**9), 0, 1
     while more:
         now, rounds = now + 70 * more, rounds + more
         deadline.saw([None] * 20 * more)

@@ -11,7 +11,7 @@ from arena.ranking.update import BETA
 def simulate(rng, skills, rounds, luck=0.0, schedule=None):
     """A ledger. `luck` is the share of the variance that comes from the cards, which stay with a seat for a series."""
     schedule = schedule or RoundRobin(range(len(skills)), 4)
-    bots = np.array([series.lineups for series in schedule.series(rounds)])
+    bots = np.array([[pairing.seats for pairing in series] for series in schedule.series(rounds)])
     cards = rng.normal(0, BETA * luck**0.5, (len(bots), 1, bots.shape[2]))
     shown = np.asarray(skills)[bots] + cards + rng.normal(0, BETA * (1 - luck) ** 0.5, bots.shape)
     places = (-shown).argsort(axis=2).argsort(axis=2) + 1

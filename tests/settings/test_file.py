@@ -1,6 +1,10 @@
+import json
+
 import pytest
 
 from arena.errors import InputError
+from arena.settings.flags import Flags
+from arena.settings.model import Settings
 from arena.settings.resolve import resolve
 
 TWO = '\n[[bots]]\nsample = "greedy"\n[[bots]]\nsample = "bold"\n'
@@ -8,9 +12,9 @@ TWO = '\n[[bots]]\nsample = "greedy"\n[[bots]]\nsample = "bold"\n'
 
 @pytest.fixture
 def read(tmp_path):
-    def read(text, encoding="utf-8", bots=(), **flags):
+    def read(text, encoding="utf-8", **flags):
         (tmp_path / "cup.toml").write_bytes(text.encode(encoding))
-        return resolve(tmp_path / "cup.toml", bots, flags)[0]
+        return resolve(tmp_path / "cup.toml", Flags(**flags))
 
     return read
 
@@ -48,14 +52,14 @@ def read(tmp_path):
         ),
     ],
 )
-def test_a_mistake_is_refused_with_the_file_the_key_and_the_mend(read, text, message):
+def test_a_mistake_is_refused_with_the_file_the_key_and_the_fix(read, text, message):
     with pytest.raises(InputError, match=f"(?s)cup.toml: .*{message}"):
         read(text)
 
 
 def test_a_missing_file_and_another_encoding_are_named(read, tmp_path):
     with pytest.raises(InputError, match=r"gone\.toml: cannot read"):
-        resolve(tmp_path / "gone.toml", [], {})
+        resolve(tmp_path / "gone.toml", Flags())
     with pytest.raises(InputError, match="line 1 is not UTF-8"):
         read('name = "Tysiąc"' + TWO, "cp1250")
 
@@ -79,3 +83,24 @@ def test_paths_and_commands_start_from_the_files_folder(read, tmp_path):
     settings = read('[[bots]]\npath = "my entries/*"\n[[bots]]\ncommand = "python \'my entries/ёж.py\'"\nname = "c"')
     assert [(bot.name, bot.kind) for bot in settings.bots] == [("Żubr", "folder"), ("ёж", "file"), ("c", "command")]
     assert settings.bots[2].location == str(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [({"move_time": "x"}, "--move-time: expected a time"), ({"rules": "clasic"}, "--rules: .*'classic'")],
+)
+def test_a_wrong_flag_is_named_and_the_file_is_not_blamed(read, flags, message):
+    with pytest.raises(InputError, match=f"^{message}"):
+        read(TWO, **flags)
+
+
+def test_a_wrong_key_is_refused_even_if_a_flag_overrides_it(read):
+    with pytest.raises(InputError, match=r"cup\.toml: rounds: expected"):
+        read("rounds = 0" + TWO, rounds=3)
+
+
+def test_settings_are_stored_without_the_seed_and_read_back_the_same(read):
+    settings = read('seed = "hush"\nsandbox = true\nmemory = "1GB"\n[rules]\ntarget = 500\n[clock]\nmove = 2' + TWO)
+    stored = json.dumps(settings.to_json())
+    assert "hush" not in stored + repr(settings)
+    assert dict(Settings.from_json(json.loads(stored), seed="hush")) == dict(settings)

@@ -12,7 +12,7 @@ from alembic.script import ScriptDirectory
 from sqlmodel import SQLModel
 
 from arena.game.replay import Replay
-from arena.store.database import MIGRATIONS, SCHEMA, migrate, open_engine
+from arena.store.database import MIGRATIONS, SCHEMA, migrate, open_to_write
 from arena.store.folder import Folder
 from arena.store.store import Store
 from tests.support import ROOT, arena
@@ -22,9 +22,9 @@ SCRIPTS = ScriptDirectory(str(MIGRATIONS))
 
 def test_the_migrations_make_the_schema_that_the_models_describe(tmp_path):
     migrate(tmp_path / "new.db")
-    with open_engine(tmp_path / "new.db").connect() as connection:
+    with open_to_write(tmp_path / "new.db").connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), SQLModel.metadata) == []
-    assert SCRIPTS.get_current_head() == SCHEMA
+    assert SCRIPTS.get_current_head() == str(SCHEMA)
 
 
 @pytest.mark.parametrize("version", [script.revision for script in SCRIPTS.walk_revisions()])
@@ -42,7 +42,7 @@ def test_a_tournament_of_each_schema_opens_whole_and_resumes(version, tmp_path):
 
 def test_stored_matches_replay_and_are_small_and_are_never_doubled(demo, tmp_path):
     folder = Folder(shutil.copytree(demo, tmp_path / "copy"))
-    with Store(folder) as store:
+    with Store(folder, writable=True) as store:
         matches = list(store.matches())
         store.add(matches)
         assert store.count() == len(list(store.matches())) == 20

@@ -6,7 +6,7 @@ import logging
 import pickle
 import secrets
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from distributed import Client, Queue
@@ -15,87 +15,103 @@ from arena import __version__
 from arena.errors import ArenaError, InputError
 from arena.game.fixture import Fixture
 from arena.launcher.entry import Broken, Entry
+from arena.progress import Report, Shipping
 from arena.protocol.limits import Limits
 from arena.referee.messages import Ended, Event, Heat
 from arena.scheduler.workers import cluster_tasks
+from arena.scheduler.workers.interface import Listen
 
-_CONNECT_S, _WORKERS_S = 10, 60
-_BATCHES = 256  # of events, waiting at the Dask scheduler; beyond it, workers wait for the store
+_CONNECT_S = 10
+_FIRST_WORKER_S = 60
+_MOST_BATCHES = 256  # of events, waiting at the Dask scheduler; beyond it, workers wait for the store
 
 
 class _Task:
     """Dask runs a lost worker's task again by itself. The runner ignores the matches that then come twice."""
 
-    def __init__(self, report: Callable[[Event], None]) -> None:
+    def __init__(self, listen: Listen) -> None:
         self.future: Any = None
-        self._report, self._ended, self._lock = report, False, threading.Lock()
+        self._listen = listen
+        self._ended = False
+        self._lock = threading.Lock()
 
-    def report(self, event: Event) -> None:
+    def pass_on(self, event: Event) -> None:
         with self._lock:
             if not self._ended:
                 self._ended = isinstance(event, Ended)
-                self._report(event)
+                self._listen(event)
 
-    def check(self, future: Any) -> None:
+    def end_if_failed(self, future: Any) -> None:
         if future.status != "finished":
-            self.report(
-                Ended(f"a cluster task failed: {future.exception() if future.status == 'error' else future.status}")
-            )
+            cause = future.exception() if future.status == "error" else future.status
+            self.pass_on(Ended(f"a cluster task failed: {cause}"))
 
     def stop(self) -> None:
-        with contextlib.suppress(Exception):
-            self.future.cancel()  # which calls `check`
+        with contextlib.suppress(Exception):  # the scheduler may be lost
+            self.future.cancel()  # which calls `end_if_failed`
 
 
 class ClusterWorkers:
     """One heat at a time for each thread of each worker."""
 
     def __init__(self, client: Any, jobs: int | None) -> None:
-        self._client, self._jobs = client, jobs
-        self._name = f"arena-{secrets.token_hex(8)}"
-        self._queue = Queue(self._name, client, _BATCHES)
+        self._client = client
+        self._jobs = jobs
+        self._run_name = f"arena-{secrets.token_hex(8)}"
+        self._queue = Queue(self._run_name, client, _MOST_BATCHES)
         self._entries: dict[str, Entry] = {}
-        self._parcels: list[str] = []
+        self._plugin_names: list[str] = []
         self._tasks: dict[int, _Task] = {}
-        self._numbers = itertools.count()
-        self._threads, self._closed = 1, False
+        self._task_numbers = itertools.count()
+        self._threads = 1
+        self._closed = False
 
     @property
     def capacity(self) -> int:
         return min(self._jobs or self._threads, self._threads)
 
-    def make_ready(self, entries: Sequence[Entry], limits: Limits, say: Callable[[str], None]) -> list[Broken]:
+    def make_ready(self, entries: Sequence[Entry], limits: Limits, report: Report) -> list[Broken]:
         for entry in entries:
             if entry.source.kind == "command":
                 raise InputError(
                     f"{entry.source.name} is a bare command, which cannot be shipped; enter it as a file or folder"
                 )
+        self._entries = {entry.source.name: entry for entry in entries}
+        workers = self._await_workers()
+        report(Shipping(workers=len(workers)))
         try:
-            self._client.wait_for_workers(1, _WORKERS_S)
-        except TimeoutError:
-            raise ArenaError(
-                f"the cluster has had no worker for {_WORKERS_S} s; start one with `dask worker`"
-            ) from None
-        try:
-            broken = self._ship(entries, limits, say)
-        except (ArenaError, KeyboardInterrupt):
+            self._ship(entries)
+            broken = self._call_roll(workers, entries, limits)
+        except ArenaError:
             raise
         except Exception as error:
             raise ArenaError(
                 f"a worker failed: {error!r}; does each have Arena {__version__} and this Python?"
             ) from None
-        threading.Thread(target=self._listen, daemon=True).start()
+        threading.Thread(target=self._receive, daemon=True).start()
         return broken
 
-    def _ship(self, entries: Sequence[Entry], limits: Limits, say: Callable[[str], None]) -> list[Broken]:
-        workers = self._client.nthreads()
-        self._threads = sum(workers.values())
-        say(f"Shipping the bots to {len(workers)} workers")
-        self._entries = {entry.source.name: entry for entry in entries}
-        for entry in {entry.content_hash: entry for entry in entries if entry.source.kind != "sample"}.values():
+    def _await_workers(self) -> list[str]:
+        """Returns their addresses."""
+        try:
+            self._client.wait_for_workers(1, _FIRST_WORKER_S)
+        except TimeoutError:
+            raise ArenaError(
+                f"the cluster has had no worker for {_FIRST_WORKER_S} s; start one with `dask worker`"
+            ) from None
+        threads_by_worker = self._client.nthreads()
+        self._threads = sum(threads_by_worker.values())
+        return list(threads_by_worker)
+
+    def _ship(self, entries: Sequence[Entry]) -> None:
+        by_content = {entry.content_hash: entry for entry in entries if entry.source.kind != "sample"}
+        for content_hash, entry in by_content.items():
             # A plugin reaches each worker once, also one that joins or restarts later.
-            self._parcels.append(f"{self._name}-{entry.content_hash}")
-            self._client.register_plugin(cluster_tasks.Parcel(entry), self._parcels[-1])
+            plugin_name = f"{self._run_name}-{content_hash}"
+            self._plugin_names.append(plugin_name)
+            self._client.register_plugin(cluster_tasks.BotFiles(entry), plugin_name)
+
+    def _call_roll(self, workers: list[str], entries: Sequence[Entry], limits: Limits) -> list[Broken]:
         calls = [
             self._client.submit(
                 cluster_tasks.call_roll,
@@ -108,41 +124,47 @@ class ClusterWorkers:
             )
             for worker in workers
         ]
-        return list({each.name: each for broken in self._client.gather(calls) for each in broken}.values())
+        by_name = {bot.name: bot for broken in self._client.gather(calls) for bot in broken}
+        return list(by_name.values())
 
-    def start(self, heat: Heat, fixtures: Sequence[Fixture], report: Callable[[Event], None]) -> _Task:
-        number, names = next(self._numbers), {name for fixture in fixtures for name in fixture.seats}
-        self._tasks[number] = task = _Task(report)
-        # As bytes, since Dask would otherwise search every fixture for futures.
-        orders = pickle.dumps((heat, [self._entries[name] for name in sorted(names)], fixtures))
+    def start(self, heat: Heat, fixtures: Sequence[Fixture], listen: Listen) -> _Task:
+        number = next(self._task_numbers)
+        task = self._tasks[number] = _Task(listen)
+        names = sorted({name for fixture in fixtures for name in fixture.seats})
+        entries = [self._entries[name] for name in names]
+        orders = pickle.dumps((heat, entries, fixtures))  # as bytes, or Dask would search every fixture for futures
         try:
             task.future = self._client.submit(
-                cluster_tasks.play_heat, orders, self._name, number, key=f"{self._name}-{number}"
+                cluster_tasks.play_heat, orders, self._run_name, number, key=f"{self._run_name}-{number}"
             )
         except Exception as error:
             raise ArenaError(f"the cluster's scheduler was lost: {error}") from None
-        task.future.add_done_callback(task.check)
+        task.future.add_done_callback(task.end_if_failed)
         return task
 
-    def _listen(self) -> None:
+    def _receive(self) -> None:
         try:
             while not self._closed:
                 with contextlib.suppress(TimeoutError):
                     number, events = pickle.loads(self._queue.get(timeout=1))
-                    if task := self._tasks.get(number):
-                        for event in events:
-                            task.report(event)
-                        if isinstance(events[-1], Ended):
-                            del self._tasks[number]
-                            self._threads = sum(self._client.nthreads().values()) or 1
+                    self._pass_on(number, events)
         except Exception as error:
             for task in list(self._tasks.values()):
-                task.report(Ended(f"the cluster's scheduler was lost: {error}"))
+                task.pass_on(Ended(f"the cluster's scheduler was lost: {error}"))
+
+    def _pass_on(self, number: int, events: list[Event]) -> None:
+        if number not in self._tasks:
+            return
+        for event in events:
+            self._tasks[number].pass_on(event)
+        if isinstance(events[-1], Ended):
+            del self._tasks[number]
+            self._threads = sum(self._client.nthreads().values()) or 1  # workers may have come or gone
 
     def close(self) -> None:
         self._closed = True
-        with contextlib.suppress(Exception):
-            for name in self._parcels:
+        with contextlib.suppress(Exception):  # the scheduler may be lost
+            for name in self._plugin_names:
                 self._client.unregister_worker_plugin(name)
             self._queue.close()
             self._client.close(timeout=1)

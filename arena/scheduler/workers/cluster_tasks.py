@@ -16,6 +16,7 @@ from arena.errors import ArenaError
 from arena.launcher.build import once
 from arena.launcher.entry import Broken, BrokenBots, Entry, build_all
 from arena.launcher.snapshot import pack_bot, unpack_bot
+from arena.progress import ignore
 from arena.protocol.limits import Limits
 from arena.referee.messages import Ended, Event, Refused
 from arena.referee.process import RefereeProcess
@@ -29,60 +30,82 @@ def _home(worker: Any, content_hash: str) -> Path:
     return Path(worker.local_directory, "arena", content_hash)
 
 
-class Parcel(WorkerPlugin):  # type: ignore[misc]
-    """One bot's files."""
+class BotFiles(WorkerPlugin):  # type: ignore[misc]
+    """Carries one bot's files to each worker."""
 
     def __init__(self, entry: Entry) -> None:
-        self._hash, self._files = entry.content_hash, pack_bot(Path(entry.source.location))
+        self._content_hash = entry.content_hash
+        self._files = pack_bot(Path(entry.source.location))
 
     def setup(self, worker: Any) -> None:
-        with once(folder := _home(worker, self._hash) / "bot") as needed:
+        folder = _home(worker, self._content_hash) / "bot"
+        with once(folder) as needed:
             if needed:
                 shutil.rmtree(folder, ignore_errors=True)
                 unpack_bot(self._files, folder)
 
 
-def _here(entry: Entry) -> Entry:
+def _on_this_worker(entry: Entry) -> Entry:
     if entry.source.kind == "sample":
         return entry
     home = _home(get_worker(), entry.content_hash)
-    place = home / "bot" if entry.source.kind == "folder" else next((home / "bot").glob("*.[pP][yY]"))
-    return replace(entry, source=replace(entry.source, location=str(place)), workshop=home / "build")
+    location = home / "bot"
+    if entry.source.kind == "file":
+        location = next(location.glob("*.[pP][yY]"))
+    return replace(entry, source=replace(entry.source, location=str(location)), workshop=home / "build")
 
 
 def call_roll(entries: list[Entry], limits: Limits, version: str) -> list[Broken]:
     if version != __version__:
         raise ArenaError(f"the worker {get_worker().address} has Arena {__version__}, not {version}")
-    return make_ready(list(map(_here, entries)), limits, report=lambda _message: None)[1]
+    _, broken = make_ready([_on_this_worker(entry) for entry in entries], limits, ignore)
+    return broken
 
 
-def play_heat(orders: bytes, queue_name: str, number: int) -> None:
-    heat, entries, fixtures = pickle.loads(orders)
-    worker, outbox = get_worker(), Queue(queue_name, get_client())
-    task = worker.state.tasks[worker.get_current_task()]
+class _Outbox:
+    """Sends one task's events to the run, for as long as the run wants them."""
 
-    def wanted() -> bool:
+    def __init__(self, queue_name: str, task_number: int) -> None:
+        self._worker = get_worker()
+        self._task = self._worker.state.tasks[self._worker.get_current_task()]
+        self._queue = Queue(queue_name, get_client())
+        self._task_number = task_number
+
+    def is_wanted(self) -> bool:
         """False once the run has stopped this heat, or has died."""
-        return task.state not in ("cancelled", "released", "forgotten") and worker.status.name in ("running", "paused")
+        task_is_wanted = self._task.state not in ("cancelled", "released", "forgotten")
+        return task_is_wanted and self._worker.status.name in ("running", "paused")
 
-    def send(events: list[Event]) -> None:
-        while events and wanted():
+    def send(self, events: list[Event]) -> None:
+        while events and self.is_wanted():
             with contextlib.suppress(TimeoutError):
-                outbox.put(pickle.dumps((number, events)), timeout=1)
+                self._queue.put(pickle.dumps((self._task_number, events)), timeout=1)
                 return
 
-    programs, broken = build_all(list(map(_here, entries)), report=lambda _message: None)
-    if broken:
-        send([Refused(f"on the worker {worker.address}: {BrokenBots(broken)}"), Ended()])
-        return
-    inbox: queue.SimpleQueue[Event] = queue.SimpleQueue()
-    process = RefereeProcess(replace(heat, programs=programs))
-    watch(process, [fixtures, None], inbox.put)
-    try:
-        events: list[Event] = []
-        while wanted() and not (events and isinstance(events[-1], Ended)):
-            time.sleep(_BATCH_S)
-            send(events := [inbox.get() for _ in range(inbox.qsize())])
-    finally:
-        process.stop()
-        outbox.close()
+    def close(self) -> None:
+        self._queue.close()
+
+
+def play_heat(orders: bytes, queue_name: str, task_number: int) -> None:
+    heat, entries, fixtures = pickle.loads(orders)
+    with contextlib.closing(_Outbox(queue_name, task_number)) as outbox:
+        programs, broken = build_all([_on_this_worker(entry) for entry in entries], ignore)
+        if broken:
+            outbox.send([Refused(f"on the worker {get_worker().address}: {BrokenBots(broken)}"), Ended()])
+            return
+        inbox: queue.SimpleQueue[Event] = queue.SimpleQueue()
+        referee = RefereeProcess(replace(heat, programs=programs))
+        watch(referee, orders=[fixtures, None], listen=inbox.put)
+        try:
+            _forward(inbox, outbox)
+        finally:
+            referee.stop()
+
+
+def _forward(inbox: queue.SimpleQueue[Event], outbox: _Outbox) -> None:
+    while outbox.is_wanted():
+        time.sleep(_BATCH_S)
+        events = [inbox.get() for _ in range(inbox.qsize())]
+        outbox.send(events)
+        if events and isinstance(events[-1], Ended):
+            return

@@ -1,45 +1,31 @@
-"""Where heats are played: the narrow interface, and its local form."""
+"""Plays heats on this machine."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Protocol
 
 from arena.game.fixture import Fixture
 from arena.launcher.entry import Broken, Entry
 from arena.launcher.process import cores, usable_cores
 from arena.launcher.program import Program
+from arena.progress import Report
 from arena.protocol.limits import Limits
 from arena.referee.messages import Ended, Event, Heat
 from arena.referee.process import RefereeProcess
 from arena.referee.roll_call import make_ready
+from arena.scheduler.workers.interface import Listen, RunningHeat
 
 
-class RunningHeat(Protocol):
-    def stop(self) -> None:
-        """Ask it to end now. Its last event is still `Ended`."""
+def watch(referee: RefereeProcess, orders: list[Sequence[Fixture] | None], listen: Listen) -> None:
+    """Send the orders and pass the events on, in a thread, since both can block."""
 
-
-class Workers(Protocol):
-    @property
-    def capacity(self) -> int:
-        """How many heats can be played at once."""
-
-    def make_ready(self, entries: Sequence[Entry], limits: Limits, say: Callable[[str], None]) -> list[Broken]:
-        """Build the bots wherever they will run, and see that they start."""
-
-    def start(self, heat: Heat, fixtures: Sequence[Fixture], report: Callable[[Event], None]) -> RunningHeat:
-        """Play a heat with those bots' programs, calling `report` from any thread, and last for `Ended`."""
-
-
-def watch(process: RefereeProcess, orders: list[Sequence[Fixture] | None], report: Callable[[Event], None]) -> None:
-    def pump() -> None:
+    def carry() -> None:
         for order in orders:
-            process.add(order)
-        for event in process.events():
-            report(event)
+            referee.add(order)
+        for event in referee.events():
+            listen(event)
 
-    threading.Thread(target=pump, daemon=True).start()
+    threading.Thread(target=carry, daemon=True).start()
 
 
 class LocalWorkers:
@@ -50,23 +36,24 @@ class LocalWorkers:
 
     def __init__(self, jobs: int | None = None) -> None:
         self.capacity = min(jobs or cores(), cores())
-        usable, share = usable_cores(), cores() // self.capacity
-        self._free = [tuple(usable[job * share : (job + 1) * share]) for job in range(self.capacity)]
         self.programs: dict[str, Program] = {}
+        usable = usable_cores()
+        share = cores() // self.capacity
+        self._free_cores = [tuple(usable[job * share : (job + 1) * share]) for job in range(self.capacity)]
 
-    def make_ready(self, entries: Sequence[Entry], limits: Limits, say: Callable[[str], None]) -> list[Broken]:
-        self.programs, broken = make_ready(entries, limits, lambda progress: say(str(progress)))
+    def make_ready(self, entries: Sequence[Entry], limits: Limits, report: Report) -> list[Broken]:
+        self.programs, broken = make_ready(entries, limits, report)
         return broken
 
-    def start(self, heat: Heat, fixtures: Sequence[Fixture], report: Callable[[Event], None]) -> RunningHeat:
+    def start(self, heat: Heat, fixtures: Sequence[Fixture], listen: Listen) -> RunningHeat:
         programs = {name: self.programs[name] for fixture in fixtures for name in fixture.seats}
-        own = self._free.pop()
+        own_cores = self._free_cores.pop()
 
-        def hear(event: Event) -> None:
+        def free_the_cores_at_the_end(event: Event) -> None:
             if isinstance(event, Ended):
-                self._free.append(own)
-            report(event)
+                self._free_cores.append(own_cores)
+            listen(event)
 
-        process = RefereeProcess(replace(heat, programs=programs, cores=len(own), pinned=own))
-        watch(process, [fixtures, None], hear)
-        return process
+        referee = RefereeProcess(replace(heat, programs=programs, cores=len(own_cores), pinned=own_cores))
+        watch(referee, orders=[fixtures, None], listen=free_the_cores_at_the_end)
+        return referee

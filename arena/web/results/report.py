@@ -1,46 +1,55 @@
 """A tournament's pages as static files."""
 
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from arena.audit.published import publish_seed, published_files
+from arena.audit.published import published_files
 from arena.errors import InputError
-from arena.store.store import Store
+from arena.game.played import Played
+from arena.tournament.tournament import Tournament
 from arena.web.rendering import STATIC
 from arena.web.results.pages import Site
 
 _LISTING = ".arena-report"  # the files that the last report wrote, which the next may replace
 
 
-def write_report(store: Store, out: Path, most_replays: int, with_seed: bool = False) -> int:
-    """Returns the number of replays: the first in schedule order."""
-    listing = out / _LISTING
-    if out.exists() and not listing.exists() and (not out.is_dir() or any(out.iterdir())):
+def check_destination(out: Path) -> None:
+    is_free = not out.exists() or (out.is_dir() and not any(out.iterdir()))
+    if not is_free and not (out / _LISTING).exists():
         raise InputError(f"{out} is not empty, and is not an earlier report; choose another --out")
-    if with_seed:
-        publish_seed(store)
-    for name in listing.read_text().split() if listing.exists() else ():
-        (out / Path(name).name).unlink(missing_ok=True)
+
+
+def write_report(tournament: Tournament, out: Path, most_replays: int) -> int:
+    """Returns the number of replays: the first in schedule order. `check_destination` must have passed."""
+    _remove_earlier_report(out)
     (out / "static").mkdir(parents=True, exist_ok=True)
     for file in STATIC.iterdir():
         shutil.copyfile(file, out / "static" / file.name)
-    site = Site(store, served=False)
-    shown = list(islice(filter(site.may_show, store.matches()), most_replays))
-    with listing.open("w", buffering=1) as written:
+    replays = list(islice(filter(tournament.may_show, tournament.store.matches()), most_replays))
+    with (out / _LISTING).open("w", buffering=1) as listing:
+        for name, lines in _files(tournament, replays):
+            print(name, file=listing)
+            with (out / name).open("w", encoding="utf-8") as page:
+                page.writelines(f"{line}\n" for line in lines)
+    return len(replays)
 
-        def write(name: str, lines: Iterable[str]) -> None:
-            print(name, file=written)
-            with (out / name).open("w", encoding="utf-8") as file:
-                file.writelines(f"{line}\n" for line in lines)
 
-        write("index.html", [site.ranking()])
-        write("matches.html", [site.match_list(shown)])
-        for number in site.bots.values():
-            write(f"bot-{number}.html", [site.bot(number)])
-        for played in shown:
-            write(f"match-{played.record.id}.html", [site.match(played)])
-        for name, lines in published_files(store) if site.verifiable else ():
-            write(name, lines)
-    return len(shown)
+def _remove_earlier_report(out: Path) -> None:
+    if (out / _LISTING).exists():
+        for name in (out / _LISTING).read_text().split():
+            (out / Path(name).name).unlink(missing_ok=True)
+
+
+def _files(tournament: Tournament, replays: list[Played]) -> Iterator[tuple[str, Iterable[str]]]:
+    """Each file's name and lines."""
+    site = Site(tournament, served=False)
+    yield "index.html", [site.ranking()]
+    yield "matches.html", [site.match_list(replays)]
+    for number in site.bots.values():
+        yield f"bot-{number}.html", [site.bot(number)]
+    for played in replays:
+        yield f"match-{played.record.id}.html", [site.match(played)]
+    if site.verifiable:
+        yield from published_files(tournament)

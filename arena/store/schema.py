@@ -1,4 +1,4 @@
-"""The schema. Every change needs a migration, and a stored tournament under tests/store/fixtures."""
+"""The schema. Every change needs a migration, and a stored tournament under tests/release."""
 
 from datetime import datetime
 from typing import Any
@@ -7,8 +7,10 @@ from sqlalchemy import JSON, BigInteger, Index
 from sqlmodel import Field, SQLModel
 
 
-class Tournament(SQLModel, table=True):
-    """One row."""
+class TournamentRow(SQLModel, table=True):
+    """There is only one."""
+
+    __tablename__ = "tournament"
 
     id: int = Field(default=1, primary_key=True)
     name: str
@@ -16,13 +18,15 @@ class Tournament(SQLModel, table=True):
     seed: str
     seats: int
     rules: dict[str, Any] = Field(sa_type=JSON)
-    settings: dict[str, Any] = Field(sa_type=JSON)  # all the rest, resolved; the scheduler reads it
+    settings: dict[str, Any] = Field(sa_type=JSON)  # see arena.settings.model
     planned: int = Field(sa_type=BigInteger)  # matches
     attempts: int = 0  # heats started with remote bots; each deals new cards
     seed_published: bool = False
 
 
 class Entrant(SQLModel, table=True):
+    """A bot's place in the field."""
+
     id: int = Field(primary_key=True)  # the order of entry, from 0
     name: str = Field(unique=True)
     content_hash: str = ""
@@ -32,7 +36,7 @@ class Entrant(SQLModel, table=True):
     skipped: str | None = None  # why it was left out of the schedule
 
 
-class StoredMatch(SQLModel, table=True):
+class MatchRow(SQLModel, table=True):
     """Appended, never changed. Lists run by seat."""
 
     __tablename__ = "match"
@@ -53,9 +57,10 @@ class StoredMatch(SQLModel, table=True):
     deals: bytes  # see arena.game.packing
 
 
-class Seat(SQLModel, table=True):
+class SeatRow(SQLModel, table=True):
     """An index of the matches by bot, so that a bot's list is read without a scan."""
 
+    __tablename__ = "seat"
     __table_args__ = (Index("ix_seat_result", "entrant", "result", "number"), {"sqlite_with_rowid": False})
 
     entrant: int = Field(foreign_key="entrant.id", primary_key=True)

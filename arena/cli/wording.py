@@ -1,0 +1,88 @@
+"""The words for each thing that long work reports."""
+
+import shlex
+import socket
+
+from arena import progress
+from arena.protocol.listener import is_loopback
+from arena.text import count, duration, indent
+
+
+def in_words(event: progress.Progress) -> str:
+    match event:
+        case progress.Building(bot):
+            return f"Preparing {bot}"
+        case progress.Shipping(workers):
+            return f"Shipping the bots to {count(workers, 'worker')}"
+        case progress.StartingBots(bots):
+            return f"Starting {count(bots, 'bot')}"
+        case progress.BotSkipped(bot, reason, details):
+            return f"Skipped: {bot} {reason}\n{indent(details)}"
+        case progress.FileChanged(bot, path):
+            return f"Warning: {path}, which {bot} runs, has changed since the start."
+        case progress.SampleChanged(sample):
+            return f"Warning: the sample bot {sample} has changed since the start."
+        case progress.PlayBegins():
+            return (
+                f"{event.name}: {count(event.bots, 'bot')}, {event.summary}\n"
+                f"Results go to {event.folder}\n"
+                f"The seed's SHA-256 is {event.seed_hash}"
+            )
+        case progress.TooManyTables(tables, balanced):
+            return f'Warning: each round has {tables:,} tables. With schedule = "balanced" it would have {balanced}.'
+        case progress.GuessableSeed():
+            return "Warning: the seed may be guessable, and a bot that guesses it knows every card. Leave it unset."
+        case progress.Forfeited(bot, match_id, kind, detail):
+            return f"{bot} forfeits {match_id} ({kind}): it {detail}."
+        case progress.BotWithdrawn(bot, reason, output):
+            return f"{bot} is withdrawn and forfeits the rest of its matches: it {reason}.\n{indent(output)}".rstrip()
+        case progress.RefereeDied(matches_left):
+            return f"A referee died; the {matches_left:,} matches that it had left are played again."
+        case progress.AwaitingRemoteBots():
+            return _invitation(event)
+        case progress.RemoteBotMoved(bot, present, missing):
+            what_happened = "has connected" if present else "is away"
+            who_is_missing = f"Waiting for: {', '.join(missing)}" if missing else "Everyone is here."
+            return f"{bot} {what_happened}. {who_is_missing}"
+        case progress.Connected(address):
+            return f"Connected to {address}."
+        case progress.Redialling(address, tls, patience_s):
+            advice = "" if tls else " (if it uses TLS, give --ca or --tls)"
+            return f"No referee answers at {address}{advice}; trying for {duration(patience_s)}."
+        case progress.Restarting(detail):
+            return f"Restarting the bot: it {detail}."
+        case progress.Serving(host, port):
+            host_in_url = f"[{host}]" if ":" in host else host
+            return f"Serving on http://{host_in_url}:{port}/ (Ctrl-C stops it)"
+    raise TypeError(f"there are no words for {event!r}")
+
+
+def goal_in_words(status: progress.GoalStatus) -> str:
+    match status:
+        case progress.TimeLeft(seconds):
+            whole_seconds = round(seconds)
+            return f"{duration(whole_seconds)} of the time left" if whole_seconds > 0 else "finishing the round"
+        case progress.EffectSoFar(series, effect, (low, high)):
+            return f"effect {effect:+z.2f} ({low:+z.2f} to {high:+z.2f})" if series else "no whole series yet"
+        case progress.OnTrial():
+            return "a trial"
+
+
+def _invitation(event: progress.AwaitingRemoteBots) -> str:
+    listens_everywhere = event.host in ("0.0.0.0", "[::]")
+    host_to_dial = socket.gethostname() if listens_everywhere else event.host
+    to_send = "their token file"
+    security_flags = []
+    if event.certificate:
+        to_send += " and the certificate"
+        security_flags = ["--ca", event.certificate]
+    elif not is_loopback(event.host):
+        security_flags = ["--insecure"]
+    lines = [f"Listening on {event.host}:{event.port}. With remote bots, deals are fresh. Send each author {to_send}:"]
+    for name, token_file in event.token_files.items():
+        flags = ["--address", f"{host_to_dial}:{event.port}", "--token-file", str(token_file), *security_flags]
+        lines.append(f"  {name}: arena bot run BOT {shlex.join(flags)}")
+    if event.token_files:
+        missing = ", ".join(event.token_files)
+        lines.append(f"Waiting for: {missing}. A bot that is away for {duration(event.absence_s)} is withdrawn.")
+    return "\n".join(lines)

@@ -1,0 +1,29 @@
+"""All that the runner knows of where heats are played."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from arena.game.fixture import Fixture
+from arena.launcher.entry import Broken, Entry
+from arena.progress import Report
+from arena.protocol.limits import Limits
+from arena.referee.messages import Event, Heat
+
+Listen = Callable[[Event], None]  # hears a referee's events, from any thread; the last is `Ended`
+
+
+class RunningHeat(Protocol):
+    def stop(self) -> None:
+        """Ask it to end now. Its last event is still `Ended`."""
+
+
+class Workers(Protocol):
+    @property
+    def capacity(self) -> int:
+        """How many heats can be played at once."""
+
+    def make_ready(self, entries: Sequence[Entry], limits: Limits, report: Report) -> list[Broken]:
+        """Build the bots wherever they will run, and see that they start."""
+
+    def start(self, heat: Heat, fixtures: Sequence[Fixture], listen: Listen) -> RunningHeat:
+        """Play a heat with those bots' programs."""

@@ -1,0 +1,51 @@
+"""The settings with which `arena compare` plays two versions of a bot as a tournament."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import cycle, islice
+
+from arena.errors import InputError
+from arena.launcher.source import MAX_NAME, Source
+from arena.settings.field import check_field
+from arena.settings.model import MAX_ROUNDS, Comparison, Settings
+
+_NUMBER_WIDTH = 4  # characters of a name that a copy's number may take
+
+
+def comparison_settings(
+    flagged: Settings, *, new: Source, old: Source, field: Sequence[Source], margin: float, most_matches: int
+) -> Settings:
+    """The bots are NEW, then OLD, then the field or else OLD's copies."""
+    other_seats = flagged.seats - 1
+    if field:
+        enough_of_the_field = islice(cycle(field), max(len(field), other_seats))
+        bots = _with_distinct_names([new, old, *enough_of_the_field])
+    else:
+        bots = _with_distinct_names([new] + [old] * other_seats)
+    if any(bot.kind == "remote" for bot in bots):
+        raise InputError("a comparison needs bots that Arena can start")
+    comparison = Comparison(margin=margin, against=bool(field))
+    series = most_matches // comparison.series_size(flagged.seats)
+    if series < 1:
+        raise InputError(f"--max-matches {most_matches} is less than one series")
+    if series > MAX_ROUNDS:
+        raise InputError(f"--max-matches {most_matches} is too many")
+    name = f"{bots[0].name} against {bots[1].name}"[:MAX_NAME]
+    settings = flagged.changed(name=name, bots=tuple(bots), rounds=series, schedule="compare", comparison=comparison)
+    check_field(settings)
+    return settings
+
+
+def _with_distinct_names(sources: Sequence[Source]) -> list[Source]:
+    """Copies are numbered: greedy, greedy 2, greedy 3."""
+    taken = set()
+    bots = []
+    for source in sources:
+        name = source.name
+        number = 1
+        while name.casefold() in taken:
+            number += 1
+            name = f"{source.name[: MAX_NAME - _NUMBER_WIDTH]} {number}"
+        taken.add(name.casefold())
+        bots.append(replace(source, name=name))
+    return bots

@@ -1,0 +1,69 @@
+"""From a played match to the rows that store it, and back."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import Any, Literal
+
+from arena.game.played import Evidence, Played, ThinkTime
+from arena.game.record import Fault, MatchRecord
+from arena.game.rules import Rules
+from arena.game.view import End
+
+Result = Literal["won", "lost", "forfeited", "void"]
+_TIME_DIGITS = 6  # microseconds
+
+
+def result_of(record: MatchRecord, seat: int) -> Result:
+    if record.fault:
+        return "forfeited" if record.fault.seat == seat else "void"
+    return "won" if record.places[seat] == 1 else "lost"
+
+
+def match_row(played: Played, entrant_ids: Mapping[str, int]) -> dict[str, object]:
+    record = played.record
+    return {
+        "number": played.number,
+        "id": record.id,
+        "series": record.series,
+        "attempt": record.attempt,
+        "seats": [entrant_ids[name] for name in record.seats],
+        "totals": record.totals,
+        "places": record.places,
+        "end": record.end.value,
+        "fault": asdict(record.fault) if record.fault else None,
+        "times": [_time_list(time) for time in played.times],
+        "evidence": asdict(played.evidence) if played.evidence else None,
+        "deals": record.packed,
+    }
+
+
+def _time_list(time: ThinkTime) -> list[float]:
+    return [time.decisions, round(time.seconds, _TIME_DIGITS), round(time.longest, _TIME_DIGITS)]
+
+
+def seat_rows(played: Played, entrant_ids: Mapping[str, int]) -> list[dict[str, object]]:
+    return [
+        {"entrant": entrant_ids[name], "number": played.number, "result": result_of(played.record, seat)}
+        for seat, name in enumerate(played.record.seats)
+    ]
+
+
+def played_from(row: Any, names: Sequence[str], rules: Rules) -> Played:
+    record = MatchRecord(
+        id=row.id,
+        series=row.series,
+        rules=rules,
+        seats=tuple(names[entrant_id] for entrant_id in row.seats),
+        packed=row.deals,
+        totals=tuple(row.totals),
+        places=tuple(row.places),
+        end=End(row.end),
+        fault=Fault.from_json(row.fault),
+        attempt=row.attempt,
+    )
+    return Played(
+        number=row.number,
+        record=record,
+        times=tuple(ThinkTime(*time) for time in row.times),
+        evidence=Evidence(**row.evidence) if row.evidence else None,
+    )
