@@ -30,13 +30,9 @@ def outcome_of(deal: DealRecord) -> DealOutcome | None:
         ending = Ending.REDEALT
     else:
         ending = Ending.of_contract(contract, tricks.points[declarer])
-    return DealOutcome(
-        ending,
-        declarer,
-        contract,
-        tuple(tricks.points),
-        claimed=tricks.claimed,
-        trick_winners=tuple(tricks.winners),
-        marriages=tuple(tricks.marriages),
-        talon=deal.talon,
-    )
+    outcome = DealOutcome(ending, declarer, contract, tuple(tricks.points))  # keywords would slow the rankings
+    outcome.claimed = tricks.claimed
+    outcome.trick_winners = tuple(tricks.winners)
+    outcome.marriages = tuple(tricks.marriages)
+    outcome.talon = deal.talon
+    return outcome

@@ -5,11 +5,20 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from arena.game.cards import DECK, DECK_POINTS, SUIT_MASK, Card, Suit, cards_of, mask_of
-from arena.game.moves import AGREE, CLAIM, KNOWN_TURNS, Kind, Turn
+from arena.game.moves import AGREE, CLAIM, KNOWN_TURNS, Kind, Move, Turn
 from arena.game.rules import Rules
 
 _MARRY = Kind.MARRY  # quicker to read than the enum's member
-_CARD_PLAYED = [turn.move.card if turn.move.to is None else None for turn in KNOWN_TURNS]  # by the turn's number
+
+
+def _played(move: Move) -> tuple[Card, int, int] | None:
+    """The card that the move plays, with its bit and its points, which are slow to read from the card itself."""
+    if move.card is None or move.to is not None:
+        return None
+    return move.card, move.card.bit, move.card.points
+
+
+_PLAYED = [_played(turn.move) for turn in KNOWN_TURNS]  # by the turn's number
 
 
 def _beaters(trump: Suit | None) -> dict[Card, int]:
@@ -166,17 +175,21 @@ def tally(turns: Sequence[Turn], seats: int, players: int) -> Tally:
     beaters = BEATERS[None]
     cards = on_table = taken = to_beat = heading = 0
     for turn in turns:
-        card = _CARD_PLAYED[turn.number]
-        if card is None:
+        played = _PLAYED[turn.number]
+        if played is None:
             continue
-        if not cards and turn.move.kind is _MARRY:
-            marriages.append(turn)
-            points[turn.seat] += card.suit.marriage
-            beaters = BEATERS[card.suit]
-        if not cards or card.bit & to_beat:
+        card, bit, worth = played
+        if not cards:
+            if turn.move.kind is _MARRY:
+                marriages.append(turn)
+                points[turn.seat] += card.suit.marriage
+                beaters = BEATERS[card.suit]
             heading = turn.seat
             to_beat = beaters[card]
-        on_table += card.points
+        elif bit & to_beat:
+            heading = turn.seat
+            to_beat = beaters[card]
+        on_table += worth
         cards += 1
         if cards == players:
             winners.append(heading)

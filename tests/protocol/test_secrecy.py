@@ -31,7 +31,11 @@ def first_deal(rules, seats, deck):
 
 def test_swapping_two_cards_that_a_seat_has_not_seen_changes_no_byte():
     rng, checked = random.Random(1), Counter()
-    for _ in range(2500):
+    phases = set(Phase) - {Phase.UNKNOWN, Phase.FOUR_NINES, Phase.VOTE}
+    wanted = {(seats, seat, phase) for seats in (2, 3, 4) for seat in range(seats) for phase in phases}
+    for attempt in range(50_000):
+        if attempt >= 2500 and wanted <= checked.keys():  # at two seats, few cards stay unseen until the end
+            break
         rules, seats, deck = random_rules(rng), rng.choice([2, 3, 4]), rng.sample(DECK, 24)
         seat, (one, other) = rng.randrange(seats), rng.sample(DECK, 2)
         swap = {one: other, other: one}
@@ -57,8 +61,7 @@ def test_swapping_two_cards_that_a_seat_has_not_seen_changes_no_byte():
             seen |= {*deal.hand(seat), *(deal.hand(deal.declarer) if move.kind is Kind.CLAIM else ())}
             if move.kind in (Kind.PLAY, Kind.MARRY):
                 seen.add(move.card)
-    phases = set(Phase) - {Phase.UNKNOWN, Phase.FOUR_NINES, Phase.VOTE}
-    assert all(checked[seats, seat, phase] for seats in (2, 3, 4) for seat in range(seats) for phase in phases)
+    assert wanted <= checked.keys()
     assert sum(count for (*_, phase), count in checked.items() if phase is Phase.VOTE) > 20
 
 
