@@ -104,9 +104,8 @@ class Settings(BaseModel):
     def file_keys(cls) -> list[str]:
         """The keys and sections at the top of a tournament file."""
         worked_out = ("challengers", "comparison", "file")
-        return [
-            str(field.validation_alias or name) for name, field in cls.model_fields.items() if name not in worked_out
-        ]
+        keys = [str(field.validation_alias or name) for name, field in cls.model_fields.items()]
+        return [key for key in keys if key not in worked_out]
 
     @classmethod
     def from_user(cls, typed: Typed, name_of: Callable[[Place], str] = ".".join) -> Self:

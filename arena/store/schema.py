@@ -1,4 +1,4 @@
-"""The schema. Every change needs a migration, and a stored tournament under tests/release."""
+"""The schema. Every change needs a migration, and a stored tournament under tests/store/fixtures."""
 
 from datetime import datetime
 from typing import Any

@@ -128,5 +128,5 @@ def test_verbose_logs_heats_launches_frames_and_faults_but_no_secret(tmp_path):
     file = tournament_file(tmp_path, {"greedy": "greedy", "wrong": bad("faulty", "illegal")}, "rounds = 1")
     done = arena("--verbose", "tournament", "run", file, "--out", tmp_path / "out")
     log = "\n".join(line for line in done.stderr.splitlines() if " arena." in line)
-    assert all(word in log for word in ("starting a heat", "bot.py", "frame", "illegal"))
+    assert all(word in log for word in ("starting a heat", "launched greedy", "frame", "illegal"))
     assert "long enough" not in done.stderr and " arena." not in done.stdout
