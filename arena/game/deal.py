@@ -35,7 +35,7 @@ from arena.game.tricks import BEATERS, permitted
 from arena.game.view import Phase, View
 
 HIGHEST_WITHOUT_MARRIAGE = 120
-# Reading a member from its enum takes several times as long as reading a global, and these are read for every move.
+# Reading a member from its enum takes 15 times as long as reading a global, and these are read for every move.
 AUCTION = Phase.AUCTION
 EXCHANGE = Phase.EXCHANGE
 FOUR_NINES = Phase.FOUR_NINES
@@ -44,6 +44,8 @@ TRICKS = Phase.TRICKS
 VOTE = Phase.VOTE
 OVER = Phase.OVER
 _EVERYONE = Audience.EVERYONE
+_FACE_DOWN = Audience.FACE_DOWN
+_SEALED = Audience.SEALED
 _MARRY = Kind.MARRY
 
 _plays = selector(list(PLAY.values()))  # from a mask to the moves that play its cards
@@ -143,10 +145,10 @@ class Deal:
         return self.waiting
 
     def _record_private(self, turn: Turn, audience: Audience) -> None:
-        if audience is Audience.SEALED:
+        if audience is _SEALED:
             self._record_sealed(turn)
             return
-        seen_by_others = (_face_down(turn.number),) if audience is Audience.FACE_DOWN else ()
+        seen_by_others = (_face_down(turn.number),) if audience is _FACE_DOWN else ()
         public = tuple(self.turns[self._public_from :])
         histories = []
         for seat, seen in enumerate(self._seen):

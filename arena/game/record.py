@@ -78,7 +78,8 @@ class MatchRecord:
         return MatchRecord(
             id=data["id"],
             series=data["series"],
-            rules=Rules.from_json(data["rules"]),
+            # `play_match` takes values that no tournament does, such as Rules(target=10**6).
+            rules=Rules.from_json(data["rules"], check_values=False),
             seats=tuple(data["seats"]),
             packed=pack([_deal_from_json(deal) for deal in data["deals"]]),
             totals=tuple(data["totals"]),

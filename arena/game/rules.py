@@ -63,14 +63,14 @@ class Rules:
         return replace(PRESETS[preset], **switches)
 
     @classmethod
-    def from_json(cls, data: dict[str, Any]) -> Self:
+    def from_json(cls, data: dict[str, Any], *, check_values: bool = True) -> Self:
         """A switch that is absent takes its default. One that this version does not know is refused."""
         switches = _switches_of(cls)
         unknown = sorted(data.keys() - switches.keys() - {"preset"})
         if unknown:
             raise UnknownSwitch(f"these rules have switches from a newer version of Arena: {', '.join(unknown)}")
         for name, switch in switches.items():
-            if name in data:
+            if check_values and name in data:
                 _check_value(switch, data[name])
         return cls(**data)
 

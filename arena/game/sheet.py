@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from arena.game.layout import Layout
 from arena.game.outcome import BOMBED, REDEALT, DealOutcome, Ending
@@ -60,6 +60,10 @@ class Sheet(_Derived):
             layout=layout,
             active=layout.active(dealer),
         )
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A view that the first release pickled has `totals` and `bombs` in place of `seats`."""
+        vars(self).update(state if "seats" in state else vars(Sheet(**state)))
 
     @staticmethod
     def first(rules: Rules, seats: int) -> "Sheet":

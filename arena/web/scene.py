@@ -37,8 +37,9 @@ _WORDS = {
 def _face(card: Card | None) -> str:
     if card is None:
         return "a card"
-    rank, suit = str(card)
-    return rank.replace("T", "10") + _SIGNS[suit]
+    name = str(card)
+    rank = name[0].replace("T", "10")
+    return rank + _SIGNS[name[1]]
 
 
 def in_words(move: Move, names: tuple[str, ...]) -> str:

@@ -1,10 +1,13 @@
+import base64
 import copy
 import dataclasses
 import pickle
+import zlib
 
 import pytest
 
-from arena.sdk import Card, Kind, Move, Turn, play_match
+from arena.game.match import Match
+from arena.sdk import Card, Kind, MatchRecord, Move, Rules, Turn, play_match
 from tests.sdk import meddler
 from tests.support import SHORT, play_heat
 
@@ -47,3 +50,24 @@ def test_any_text_names_a_match_and_its_series_ends_before_the_last_m():
     first, second = (play_match([meddler.Meddler] * 2, SHORT, match_id=name) for name in ("warm-up", "warming"))
     assert (first.id, first.series) == ("warm-up", "war")
     assert first.deals == second.deals
+
+
+def test_a_record_with_a_target_that_no_tournament_takes_reads_back():
+    record = play_match([meddler.Meddler] * 2, Rules(target=10**6, deal_limit=1))
+    assert MatchRecord.from_json(record.to_json()) == record
+
+
+# The view in the test below, as commit 6826486 pickled it; then zlib and base64.
+RELEASED_PICKLE = (
+    "eNpVUcFOGzEQDWk2odtDUamE1BNH9rKixxwRPSAtVC2g3irLiyexpV07sr3kVAlUQWnlW4Zrv6ef0s/oeINws5L3vXmeeXq2b0aPP4aD/guvuQ"
+    "XNyzlvobxWsMQw+hJhhQdh5789JwE8huyixxUWt/iNWjLbNeBwo/VJys57fG4dLyy46DE2ulEaiHhu56Sc/X0RtmslmPOwwCoPe1LNJYuKBhCO"
+    "tdxaxeeAP0PupFkyzxujqcpq09YOH0I+M51lmmwdya9mSvOGWa5cnNmdKes8a4CLZPUQXrYdqTVwT8X4quGqjVbb1nRaMG9ikl0BtGHBsqXSjv"
+    "VGMYUA8m9UqzxWf7o6jKKA1VYYRwIWqwEdz1BOR7Qa3KN8u8aurrbkIGSfJKdwK5q5w3P6V+Lj5o1fcSvoGvNjwnLBbd8dhtMLjAPyIAyrRKfH"
+    "z/RzopeJHiU6/ZAaEp2eJIdEj9bUY1EU6/zFRsjWXMe3nlx2Vpdm1p9Hnob8jPQUekJPuf/+8LD3uqd1h78m735338XXN57K8h9J0v5T"
+)
+
+
+def test_a_view_that_the_release_pickled_loads():
+    view = pickle.loads(zlib.decompress(base64.b64decode(RELEASED_PICKLE)))
+    assert view == Match.from_key(Rules(), 2, b"").view(1)
+    assert (view.active, view.totals, view.bombs) == ((1, 0), (0, 0), (0, 0))
