@@ -3,6 +3,7 @@
 from arena.sdk import Bot, Card, Kind, Move, Phase, Rank, View, marriages, run
 
 HOPE = 45  # the points that it expects of the talon and of luck
+ACE_TRICK = 20  # the points that it expects of an ace
 
 
 class Bold(Bot):
@@ -11,34 +12,48 @@ class Bold(Bot):
             return view.legal[0]
         if view.phase is Phase.TRICKS:
             return max(view.legal, key=lambda move: force(move, view))
-        if view.phase is Phase.AUCTION or view.phase is Phase.FINAL_RAISE:
-            dream = promise(view.hand) + (HOPE if view.phase is Phase.AUCTION else 0)
-            return view.legal[1] if view.legal[1].amount <= dream else view.legal[0]
+        if view.phase is Phase.AUCTION:
+            return step_up(view, limit=hand_value(view.hand) + HOPE)
+        if view.phase is Phase.FINAL_RAISE:
+            return step_up(view, limit=hand_value(view.hand))
         if view.phase is Phase.EXCHANGE:
             # Shed short suits, so that it can trump them.
-            return min(view.legal, key=lambda move: strength(move.card, view) if move.card else 1000)
+            gifts = {move.card: move for move in view.legal if move.card}
+            weakest = min(gifts, key=lambda card: strength(card, view))
+            return gifts[weakest]
         if view.phase is Phase.VOTE:
             return Move.parse("object")
         return view.legal[0]  # plays on with four nines
 
 
-def promise(hand: tuple[Card, ...]) -> int:
-    return 20 * sum(card.rank is Rank.ACE for card in hand) + sum(suit.marriage for suit in marriages(hand))
+def step_up(view: View, limit: int) -> Move:
+    """The first legal move passes or keeps the contract, and the second is the least step up."""
+    stay, step = view.legal[:2]
+    return step if step.amount <= limit else stay
+
+
+def hand_value(hand: tuple[Card, ...]) -> int:
+    aces = [card.rank for card in hand].count(Rank.ACE)
+    return ACE_TRICK * aces + sum(suit.marriage for suit in marriages(hand))
 
 
 def strength(card: Card, view: View) -> int:
-    return card.points + 3 * [other.suit for other in view.hand].count(card.suit)
+    suit_length = [other.suit for other in view.hand].count(card.suit)
+    return card.points + 3 * suit_length
 
 
 def force(move: Move, view: View) -> int:
     """Marry if it can; else lead the strongest card, and follow with the highest of the suit."""
-    if move.card is None:
+    card = move.card
+    if card is None:  # a claim
         return -100
     if move.kind is Kind.MARRY:
-        return move.card.suit.marriage
+        return card.suit.marriage
     if not view.trick:
-        return strength(move.card, view) + 10 * (move.card.rank is Rank.ACE)
-    return move.card.rank if move.card.suit in (view.trick[0].suit, view.trump) else -move.card.rank
+        ace_bonus = 10 if card.rank is Rank.ACE else 0
+        return strength(card, view) + ace_bonus
+    may_win = card.suit in (view.trick[0].suit, view.trump)
+    return card.rank if may_win else -card.rank
 
 
 if __name__ == "__main__":

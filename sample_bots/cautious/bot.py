@@ -2,7 +2,11 @@
 
 from arena.sdk import Bot, Kind, Move, Phase, Rank, View, marriages, run
 
-PASS, BOMB, REDEAL, OBJECT = map(Move.parse, ["pass", "bomb", "redeal", "object"])
+PASS = Move.parse("pass")
+BOMB = Move.parse("bomb")
+REDEAL = Move.parse("redeal")
+OBJECT = Move.parse("object")
+TRICK = 20  # about the points in a trick
 
 
 class Cautious(Bot):
@@ -12,7 +16,9 @@ class Cautious(Bot):
         if view.phase is Phase.TRICKS:
             return lowest(view) if view.trick else lead(view)
         if view.phase is Phase.EXCHANGE:
-            return BOMB if BOMB in view.legal and sure_points(view) < view.contract else lowest(view)
+            if BOMB in view.legal and sure_points(view) < view.contract:
+                return BOMB
+            return lowest(view)
         for way_out in (PASS, REDEAL, OBJECT):
             if way_out in view.legal:
                 return way_out
@@ -20,9 +26,10 @@ class Cautious(Bot):
 
 
 def sure_points(view: View) -> int:
-    """An ace's trick is worth about 20, and one marriage is safe."""
-    aces = sum(card.rank is Rank.ACE for card in view.hand)
-    return 20 * aces + max((suit.marriage + 20 for suit in marriages(view.hand)), default=0)
+    """Each ace takes a trick, and one marriage is safe, with a trick of its own."""
+    aces = [card.rank for card in view.hand].count(Rank.ACE)
+    best_marriage = max((suit.marriage + TRICK for suit in marriages(view.hand)), default=0)
+    return TRICK * aces + best_marriage
 
 
 def lowest(view: View) -> Move:
@@ -30,9 +37,12 @@ def lowest(view: View) -> Move:
     married = marriages(view.hand)
 
     def worth(move: Move) -> int:
-        if move.card is None:
+        card = move.card
+        if card is None:  # a bomb or a claim
             return 100
-        return move.card.rank + 10 * (move.card.suit in married and Rank.QUEEN <= move.card.rank <= Rank.KING)
+        if card.suit in married and card.rank in (Rank.QUEEN, Rank.KING):
+            return card.rank + 10
+        return card.rank
 
     return min(view.legal, key=worth)
 
@@ -42,8 +52,10 @@ def lead(view: View) -> Move:
     for move in view.legal:
         if move.card and move.card.rank is Rank.ACE:
             return move
-    weddings = [move for move in view.legal if move.kind is Kind.MARRY]
-    return weddings[-2] if weddings else lowest(view)  # the last two are the dearest queen and king
+    declarations = [move for move in view.legal if move.kind is Kind.MARRY]
+    if declarations:
+        return declarations[-2]  # the last two are the dearest queen and king
+    return lowest(view)
 
 
 if __name__ == "__main__":

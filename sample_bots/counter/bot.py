@@ -19,11 +19,23 @@ from arena.sdk import (
     unplayed_cards,
 )
 
-PASS, BOMB, KEEP, REDEAL, CLAIM, AGREE, OBJECT = map(
-    Move.parse, ["pass", "bomb", "keep", "redeal", "claim", "agree", "object"]
-)
+PASS = Move.parse("pass")
+BOMB = Move.parse("bomb")
+KEEP = Move.parse("keep")
+REDEAL = Move.parse("redeal")
+CLAIM = Move.parse("claim")
+AGREE = Move.parse("agree")
+OBJECT = Move.parse("object")
+
+# All in points.
 TALON = 25  # what the talon adds to a hand's value, on average
-COURT = (Rank.QUEEN, Rank.KING)
+RAISE_MARGIN = 15  # kept in hand at the final raise
+FREE_BOMB_SHORTFALL = 15  # it bombs a contract that is further out of reach than this
+PAID_BOMB_SHORTFALL = 25
+EXTRA_TRUMP = 10  # for each card beside a marriage
+# By the number of players: what the others add to a trick, and what a hand picks up by luck.
+ADDED_TO_TRICK = {2: 3, 3: 7}
+LUCK = {2: 20, 3: 5}
 
 
 class Counter(Bot):
@@ -33,96 +45,143 @@ class Counter(Bot):
         if view.phase is Phase.TRICKS:
             return follow(view) if view.trick else lead(view)
         if view.phase is Phase.AUCTION:
-            return view.legal[1] if view.legal[1].amount <= value(view.hand, view) + TALON else PASS
+            return bid(view)
         if view.phase is Phase.EXCHANGE:
             return exchange(view)
         if view.phase is Phase.FINAL_RAISE:
-            safe = value(view.hand, view) - 15
-            return [view.legal[0], *(move for move in view.legal if move.amount <= safe)][-1]
+            return final_raise(view)
         if view.phase is Phase.FOUR_NINES:
-            return KEEP if view.seat == view.declarer and value(view.hand, view) >= view.contract else REDEAL
-        out = [card for card in (*view.hand, *unplayed_cards(view)) if card not in view.shown]
-        return AGREE if not view.trick and takes_all(view.shown, out, view.trump) else OBJECT
+            return four_nines(view)
+        return vote(view)
 
 
-def value(hand: Sequence[Card], view: View) -> int:
+def hand_value(view: View) -> int:
     """The points that the hand should make as declarer: its runs from the ace down, and its marriages."""
-    tricks, points, top = 0, 0, None
-    for card in reversed(hand):
-        if card.rank is Rank.ACE or (top and card == top - 1):
-            tricks, points, top = tricks + 1, points + card.points, card
-    points += tricks * (7 if len(view.active) == 3 else 3) + (5 if len(view.active) == 3 else 20)
+    winners: list[Card] = []
+    for card in reversed(view.hand):  # each suit from its highest card
+        continues_run = winners and card == winners[-1] - 1
+        if card.rank is Rank.ACE or continues_run:
+            winners.append(card)
+    players = len(view.active)
+    points = LUCK[players] + sum(card.points + ADDED_TO_TRICK[players] for card in winners)
+
     # A marriage needs the lead, and the second needs the lead to come back.
-    for order, suit in enumerate(reversed(marriages(hand))):
-        if tricks or view.rules.first_lead_marriage:
-            trumps = sum(card.suit is suit for card in hand)
-            points += suit.marriage // (order + 1) + 10 * (trumps - 2)
+    if winners or view.rules.first_lead_marriage:
+        for order, suit in enumerate(reversed(marriages(view.hand)), start=1):
+            extra_trumps = [card.suit for card in view.hand].count(suit) - 2
+            points += suit.marriage // order + EXTRA_TRUMP * extra_trumps
     return points
 
 
+def bid(view: View) -> Move:
+    lowest_bid = view.legal[1]
+    return lowest_bid if lowest_bid.amount <= hand_value(view) + TALON else PASS
+
+
 def exchange(view: View) -> Move:
-    shortfall = view.contract - value(view.hand, view)
-    if BOMB in view.legal and shortfall > (25 if view.bombs[view.seat] else 15):
+    shortfall = view.contract - hand_value(view)
+    bearable = PAID_BOMB_SHORTFALL if view.bombs[view.seat] else FREE_BOMB_SHORTFALL
+    if BOMB in view.legal and shortfall > bearable:
         return BOMB
     married = marriages(view.hand)
 
-    def loss(move: Move) -> int:
-        if move.card is None:
-            return 1000
-        return move.card.points + 12 * (move.card.suit in married) + 40 * in_marriage(move.card, married)
+    def loss(card: Card) -> int:
+        points = card.points
+        if card.suit in married:  # a future trump
+            points += 12
+        if in_marriage(card, married):
+            points += 40
+        return points
 
-    return min(view.legal, key=loss)
-
-
-def in_marriage(card: Card, married: list[Suit]) -> bool:
-    return card.suit in married and card.rank in COURT
-
-
-def takes_all(hand: Sequence[Card], out: Sequence[Card], trump: Suit | None) -> bool:
-    """Whether the seat on lead wins every trick however the cards in `out` lie."""
-    return not any(beats(other, card, trump) for card in hand for other in out)
+    gifts = {move.card: move for move in view.legal if move.card}
+    return gifts[min(gifts, key=loss)]
 
 
-def safe(card: Card, rivals: list[tuple[Card, ...]], led: Suit, trump: Suit | None) -> bool:
-    """Whether no rival is likely to beat the card: with a higher one, or by trumping a suit it has run out of."""
-    for cards in rivals:
-        # Cards are in order, so the last of a suit is the highest.
-        best = [other for other in cards if other.suit is led] or [other for other in cards if other.suit is trump]
-        if best and beats(best[-1], card, trump):
-            return False
-    return True
+def final_raise(view: View) -> Move:
+    limit = hand_value(view) - RAISE_MARGIN
+    within_reach = [move for move in view.legal if move.amount <= limit]
+    return within_reach[-1] if within_reach else view.legal[0]
+
+
+def four_nines(view: View) -> Move:
+    if view.seat == view.declarer and hand_value(view) >= view.contract:
+        return KEEP
+    return REDEAL
+
+
+def vote(view: View) -> Move:
+    defenders_cards = [card for card in (*view.hand, *unplayed_cards(view)) if card not in view.shown]
+    if not view.trick and takes_all(view.shown, defenders_cards, view.trump):
+        return AGREE
+    return OBJECT
 
 
 def lead(view: View) -> Move:
     possible = possible_cards(view)
     rivals = [possible[seat] for seat in view.active if seat != view.seat]
-    weddings = [move for move in view.legal if move.kind is Kind.MARRY]
     married = marriages(view.hand)
-    if CLAIM in view.legal and not married and len(view.hand) > 2 and takes_all(view.hand, sum(rivals, ()), view.trump):
-        return CLAIM
-    winners = [
-        card for card in view.hand if safe(card, rivals, card.suit, view.trump) and not in_marriage(card, married)
-    ]
+    if CLAIM in view.legal and not married and len(view.hand) > 2:
+        rivals_cards = [card for cards in rivals for card in cards]
+        if takes_all(view.hand, rivals_cards, view.trump):
+            return CLAIM
+
+    free_cards = [card for card in view.hand if not in_marriage(card, married)]
+    winners = [card for card in free_cards if is_safe(card, rivals, card.suit, view.trump)]
     if winners:
-        return Move.play(max(winners, key=lambda card: (card.suit is view.trump, card.points)))
-    if weddings:
-        return weddings[-2]  # the queen of the dearest marriage
-    return Move.play(min(view.hand, key=lambda card: keeping_worth(card, married, view)))
+        trumps = [card for card in winners if card.suit is view.trump]
+        return Move.play(max(trumps or winners, key=lambda card: card.points))
+    declarations = [move for move in view.legal if move.kind is Kind.MARRY]
+    if declarations:
+        return declarations[-2]  # the queen of the dearest marriage
+    return play_cheapest(view.hand, view)
 
 
 def follow(view: View) -> Move:
     cards = [move.card for move in view.legal if move.card]
-    married, head = marriages(view.hand), view.trick[trick_winner(view.trick, view.trump)]
-    takers = [card for card in cards if beats(card, head, view.trump)]
-    if takers and len(cards) > 1 and len(view.trick) < len(view.active) - 1:
-        last = view.active[(view.active.index(view.seat) + 1) % len(view.active)]
-        rivals = [possible_cards(view)[last]]
-        takers = [card for card in takers if safe(card, rivals, view.trick[0].suit, view.trump)]
-    return Move.play(min(takers or cards, key=lambda card: keeping_worth(card, married, view)))
+    winning_card = view.trick[trick_winner(view.trick, view.trump)]
+    winners = [card for card in cards if beats(card, winning_card, view.trump)]
+    players = len(view.active)
+    plays_last = len(view.trick) == players - 1
+    if winners and len(cards) > 1 and not plays_last:
+        next_seat = view.active[(view.active.index(view.seat) + 1) % players]
+        rivals = [possible_cards(view)[next_seat]]
+        winners = [card for card in winners if is_safe(card, rivals, view.trick[0].suit, view.trump)]
+    return play_cheapest(winners or cards, view)
 
 
-def keeping_worth(card: Card, married: list[Suit], view: View) -> int:
-    return card.points + 8 * (card.suit is view.trump) + 20 * in_marriage(card, married)
+def play_cheapest(cards: Sequence[Card], view: View) -> Move:
+    married = marriages(view.hand)
+
+    def loss(card: Card) -> int:
+        points = card.points
+        if card.suit is view.trump:
+            points += 8
+        if in_marriage(card, married):
+            points += 20
+        return points
+
+    return Move.play(min(cards, key=loss))
+
+
+def in_marriage(card: Card, married: list[Suit]) -> bool:
+    return card.suit in married and card.rank in (Rank.QUEEN, Rank.KING)
+
+
+def takes_all(hand: Sequence[Card], others: Sequence[Card], trump: Suit | None) -> bool:
+    """Whether the seat on lead wins every trick, however the other cards lie."""
+    return not any(beats(other, card, trump) for card in hand for other in others)
+
+
+def is_safe(card: Card, rivals: list[tuple[Card, ...]], led: Suit, trump: Suit | None) -> bool:
+    """Whether no rival is likely to beat the card: with a higher one, or by trumping a suit it has run out of."""
+    for cards in rivals:
+        answers = [other for other in cards if other.suit is led]
+        if not answers:
+            answers = [other for other in cards if other.suit is trump]
+        # Cards are in order, so the last of a suit is the highest.
+        if answers and beats(answers[-1], card, trump):
+            return False
+    return True
 
 
 if __name__ == "__main__":

@@ -10,30 +10,46 @@ class Greedy(Bot):
         if view.phase is Phase.TRICKS:
             return follow(view) if view.trick else lead(view)
         if view.phase is Phase.AUCTION:
-            # Passing comes first in the list, then the bids from the lowest.
-            worth = sum(card.points for card in view.hand) + sum(suit.marriage for suit in marriages(view.hand))
-            return view.legal[1] if view.legal[1].amount <= worth else view.legal[0]
+            return bid(view)
         if view.phase is Phase.EXCHANGE:
-            married = marriages(view.hand)
-            gifts = [(move.card.points + 50 * (move.card.suit in married), move) for move in view.legal if move.card]
-            return min(gifts, key=lambda gift: gift[0])[1]
+            return give(view)
         if view.phase is Phase.VOTE:
             return Move.parse("object")
         return view.legal[0]  # keeps four nines, and never raises
 
 
+def bid(view: View) -> Move:
+    card_points = sum(card.points for card in view.hand)
+    marriage_points = sum(suit.marriage for suit in marriages(view.hand))
+    passing, lowest_bid = view.legal[:2]
+    return lowest_bid if lowest_bid.amount <= card_points + marriage_points else passing
+
+
+def give(view: View) -> Move:
+    """The cheapest card, and from a suit with a marriage only if it must."""
+    married = marriages(view.hand)
+    gifts = {move.card: move for move in view.legal if move.card}
+    unmarried = [card for card in gifts if card.suit not in married]
+    cheapest = min(unmarried or gifts, key=lambda card: card.points)
+    return gifts[cheapest]
+
+
 def lead(view: View) -> Move:
-    weddings = [move for move in view.legal if move.kind is Kind.MARRY and move.card and move.card.rank is Rank.QUEEN]
-    return weddings[-1] if weddings else max(view.legal, key=lambda move: move.card.points if move.card else -1)
+    for move in reversed(view.legal):  # the dearest marriage comes last
+        if move.kind is Kind.MARRY and move.card and move.card.rank is Rank.QUEEN:
+            return move
+    return max(view.legal, key=lambda move: move.card.points if move.card else -1)
 
 
 def follow(view: View) -> Move:
-    head = view.trick[trick_winner(view.trick, view.trump)]
+    winning_card = view.trick[trick_winner(view.trick, view.trump)]
 
     def gain(move: Move) -> int:
         if move.card is None:  # a claim
             return -100
-        return move.card.points + 1 if beats(move.card, head, view.trump) else -move.card.points
+        if beats(move.card, winning_card, view.trump):
+            return move.card.points + 1  # so that taking with a nine is better than losing one
+        return -move.card.points
 
     return max(view.legal, key=gain)
 

@@ -3,89 +3,142 @@
 import numpy as np
 import solver
 from numba import njit
-from positions import likely_hands, position, promise
-from solver import Ints
+from positions import NERVE, Hands, likely_hands, looks, position
+from solver import DECK_SIZE, MOST_PLAYERS, SUIT_SIZE, Ints, holds
 from worth import Floats, after_bomb, after_play, chance
 
 from arena.sdk import Kind, Move, View
 
-TALONS, SPLITS = 6, 8  # talons for each sample asked of the bot, and ways that the other cards may lie for each
-DOUBT = 7  # points: how far real play strays from a playout
-NERVE = 15  # how far above its hand's looks a rival is expected to bid
+_TALONS = 6  # for each sample asked of the bot
+_SPLITS = 8  # further ways that the defenders' cards may lie, for each talon
+_DOUBT = 7  # points: how far real play strays from a playout
+_HIGHEST_BID = 300
+_PASS = 0  # as an amount
+_RAISE_RISK = 0.15  # the share of playouts that may fall short of a final raise
+# A declarer is expected to bomb if its chance of the contract is below this.
+_FREE_BOMB_BELOW = 0.55
+_PAID_BOMB_BELOW = 0.45
+_QUEEN, _KING, _ACE = 2, 3, 5  # places within a suit
+_WHOLE_DECK = (1 << DECK_SIZE) - 1
 
 
 @njit(cache=True)
 def usefulness(hand: int, card: int) -> int:
     """To a declarer, who gives away the least useful."""
-    suit, rank, length = hand >> card // 6 * 6 & 63, card % 6, 0
-    for other in range(6):
-        length += suit >> other & 1
-    married, backed = suit & 12 == 12, suit >> 5
-    return int(solver.POINTS[card] * (1 + backed) + 3 * backed + 2 * length + married * (50 if 2 <= rank <= 3 else 10))
+    rank = card % SUIT_SIZE
+    nine = card - rank
+    value = int(solver.POINTS[card])
+    if holds(hand, nine + _ACE):
+        value = 2 * value + 3
+    for other in range(nine, nine + SUIT_SIZE):
+        if holds(hand, other):
+            value += 2
+    if holds(hand, nine + _QUEEN) and holds(hand, nine + _KING):
+        value += 50 if _QUEEN <= rank <= _KING else 10
+    return value
+
+
+@njit(cache=True)
+def _least_useful(hand: int) -> int:
+    rated = [(usefulness(hand, card), card) for card in range(DECK_SIZE) if holds(hand, card)]
+    _, least = min(rated)
+    return least
 
 
 @njit(cache=True)
 def _declare(start: Ints, declarer: int, seed: int) -> Ints:
     """Each player's points if this one declares: first as the cards lie, then with the defenders' cards dealt anew."""
     np.random.seed(seed)
-    players, row = start[solver.PLAYERS], start.copy()
-    row[declarer] |= 0xFFFFFF & ~(row[0] | row[1] | row[2])
+    row = start.copy()
+    players = row[solver.PLAYERS]
+    defenders = players - 1
+    talon = _WHOLE_DECK & ~(row[0] | row[1] | row[2])
+    row[declarer] |= talon
     row[solver.PLAYER] = declarer
-    theirs = np.array([card for card in range(24) if not row[declarer] >> card & 1])
-    gifts = np.zeros(3, np.int64)
+    unseen = np.array([card for card in range(DECK_SIZE) if not holds(row[declarer], card)])
+
+    gifts = np.zeros(MOST_PLAYERS, np.int64)  # by steps clockwise from the declarer
     for step in range(1, players):
-        card = min([(usefulness(row[declarer], card), card) for card in range(24) if row[declarer] >> card & 1])[1]
-        gifts[step] = 1 << card
-        row[declarer] ^= 1 << card
-        row[(declarer + step) % players] |= 1 << card
-    points = np.zeros((1 + SPLITS, 3), np.int64)
-    for split in range(1 + SPLITS):
-        points[split] = solver.play_out(row, -1)
-        np.random.shuffle(theirs)
+        gifts[step] = 1 << _least_useful(row[declarer])
+        row[declarer] ^= gifts[step]
+        row[(declarer + step) % players] |= gifts[step]
+
+    points = np.zeros((1 + _SPLITS, MOST_PLAYERS), np.int64)
+    for split in range(1 + _SPLITS):
+        points[split] = solver.play_out(row, solver.ANY_MOVE)
+        np.random.shuffle(unseen)
         for step in range(1, players):
-            row[(declarer + step) % players] = gifts[step] | (1 << theirs[step - 1 :: players - 1]).sum()
+            dealt = unseen[step - 1 :: defenders]
+            row[(declarer + step) % players] = gifts[step] | (1 << dealt).sum()
     return points
 
 
 def bid(view: View, samples: int) -> Move:
     """The amount, or the pass, with the best outcome, allowing for rivals who bid on and for anyone's bomb."""
-    amounts, step = np.array([0] + [move.amount for move in view.legal[1:] if move.amount <= 300]), view.rules.bid_step
-    worlds = likely_hands(view, TALONS * samples)
+    bids = [move.amount for move in view.legal[1:] if move.amount <= _HIGHEST_BID]
+    amounts = np.array([_PASS, *bids])
+    sampled = likely_hands(view, _TALONS * samples)
     passed = {seat for seat, move in view.history if move.kind is Kind.PASS}
     rivals = [seat for seat in view.active if seat != view.seat and seat not in passed]
-    limits = np.array([[promise(hands[seat]) + NERVE for seat in rivals] for hands in worlds]) // step * step
-    # By world and amount: who ends up declaring, and for how much.
-    declarer = np.tile(np.where(amounts > 0, view.seat, view.declarer), (len(worlds), 1))
-    contract = np.tile(np.maximum(amounts, view.contract), (len(worlds), 1))
-    for seat, limit in zip(rivals, limits.T[:, :, None], strict=True):
-        outbids = (limit > contract) & (declarer != seat)
-        declarer, contract = np.where(outbids, seat, declarer), contract + step * outbids
-    outcomes = np.zeros(contract.shape)
-    starts = [position(view, hands, view.seat) for hands in worlds]
-    for start in starts:
-        start[solver.NO_MARRIAGE] = not view.rules.first_lead_marriage
+    declarers, contracts = _finish_auction(view, amounts, sampled, rivals)
+
+    outcomes = np.zeros(contracts.shape)  # by sample and amount
+    starts = [_start(view, hands) for hands in sampled]
     for seat in (view.seat, *rivals):
-        if (rows := (declarer == seat).any(axis=1)).any():
-            player = view.active.index(seat)
-            points = np.array([_declare(starts[row], player, view.rng.getrandbits(32)) for row in np.flatnonzero(rows)])
-            outcomes[rows] += (declarer == seat)[rows] * _outcome(view, seat, points, contract[rows])
+        declares = declarers == seat
+        rows = np.flatnonzero(declares.any(axis=1))  # the samples in which it ever does
+        if len(rows) == 0:
+            continue
+        player = view.active.index(seat)
+        points = np.array([_declare(starts[row], player, view.rng.getrandbits(32)) for row in rows])
+        outcomes[rows] += np.where(declares[rows], _outcome(view, seat, points, contracts[rows]), 0)
+
     best = int(outcomes.mean(axis=0).argmax())
-    return view.legal[min(best, 1) if view.rules.final_raise else best]  # with a raise to come, the least bid will do
+    if view.rules.final_raise:
+        best = min(best, 1)  # with a raise to come, the least bid will do
+    return view.legal[best]
 
 
-def _outcome(view: View, declarer: int, points: Ints, contract: Ints) -> Floats:
-    """By world and amount. The declarer cannot see how the cards lie, so it bombs by its chance over all splits."""
+def _start(view: View, hands: Hands) -> Ints:
+    start = position(view, hands, view.seat)
+    start[solver.NO_MARRIAGE] = not view.rules.first_lead_marriage
+    return start
+
+
+def _finish_auction(view: View, amounts: Ints, sampled: list[Hands], rivals: list[int]) -> tuple[Ints, Ints]:
+    """Who ends up declaring, and for how much, by sample and amount. Each rival outbids once, if its hand allows."""
+    step = view.rules.bid_step
+    for_each_sample = (len(sampled), 1)
+    declarers = np.tile(np.where(amounts == _PASS, view.declarer, view.seat), for_each_sample)
+    contracts = np.tile(np.maximum(amounts, view.contract), for_each_sample)
+    for seat in rivals:
+        hopes = np.array([looks(hands[seat]) + NERVE for hands in sampled])
+        limits = hopes // step * step
+        outbids = (limits[:, None] > contracts) & (declarers != seat)
+        declarers[outbids] = seat
+        contracts[outbids] += step
+    return declarers, contracts
+
+
+def _outcome(view: View, declarer: int, points: Ints, contracts: Ints) -> Floats:
+    """The worth by sample and amount. `points` is by sample, split and player."""
     taken = points[:, :, view.active.index(declarer), None]
-    odds = chance(taken - contract[:, None], DOUBT)
-    seen = slice(None) if declarer == view.seat else slice(1)  # a defender knows its own cards
-    defenders = {
-        seat: points[:, seen, at].mean(axis=1)[:, None] for at, seat in enumerate(view.active) if seat != declarer
+    chance_made = chance(taken - contracts[:, None], _DOUBT)  # by sample, split and amount
+    # A defender knows its own cards, so for it only the first split counts.
+    splits = slice(None) if declarer == view.seat else slice(1)
+    defender_points = {
+        seat: points[:, splits, player].mean(axis=1, keepdims=True)
+        for player, seat in enumerate(view.active)
+        if seat != declarer
     }
     if declarer == view.seat and view.rules.final_raise:
-        contract = np.maximum(contract, np.quantile(taken, 0.15, axis=1) - DOUBT)
-    played = after_play(view, declarer, contract, odds[:, seen].mean(axis=1), defenders)
+        safe_raise = np.quantile(taken, _RAISE_RISK, axis=1) - _DOUBT
+        contracts = np.maximum(contracts, safe_raise)
+    if_played = after_play(view, declarer, contracts, chance_made[:, splits].mean(axis=1), defender_points)
     if not view.rules.bombs:
-        return played
-    return np.where(
-        odds[:, 1:].mean(axis=1) < (0.45 if view.bombs[declarer] else 0.55), after_bomb(view, declarer), played
-    )
+        return if_played
+
+    # The declarer cannot see how the cards lie, so it bombs by its chance over the other splits.
+    blind_chance = chance_made[:, 1:].mean(axis=1)
+    bombs_below = _PAID_BOMB_BELOW if view.bombs[declarer] else _FREE_BOMB_BELOW
+    return np.where(blind_chance < bombs_below, after_bomb(view, declarer), if_played)

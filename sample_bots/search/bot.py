@@ -27,10 +27,18 @@ class Search(Bot):
         return DECIDERS[view.phase](view, self.samples)
 
 
-if __name__ == "__main__":
-    flags = argparse.ArgumentParser(description=__doc__)
-    flags.add_argument("--samples", type=int, default=Search.samples, help="deals solved for a card")
-    wanted, Search.samples = max(1, flags.parse_args().samples), 1
-    play_match([Search] * 3, Rules.of(deal_limit=1, bombs=False))  # so that numba compiles now, not during a move
-    Search.samples = wanted
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--samples", type=int, default=Search.samples, help="deals solved for a card")
+    flags = parser.parse_args()
+
+    # One quick deal makes numba compile now, and not during a move.
+    Search.samples = 1
+    play_match([Search] * 3, Rules.of(deal_limit=1, bombs=False))
+
+    Search.samples = max(1, flags.samples)
     run(Search)
+
+
+if __name__ == "__main__":
+    main()

@@ -6,74 +6,113 @@ from typing import Any
 import numpy as np
 import solver
 from auction import usefulness
-from effort import ANY_MOVE, PLAYOUTS, TABLE, TRUST, coarseness, worlds
-from positions import Hands, defenders, likely_hands, mask, position
+from effort import FREE_CHOICE, PLAYOUTS_A_SAMPLE, SOLVER_WEIGHT, TABLE, grain_for, samples_to_solve
+from positions import Hands, card_code, defenders, likely_hands, mask, position
 from solver import Ints
 from worth import Floats, after_bomb, after_play, after_playouts, chance, worth
 
 from arena.sdk import Card, Move, View
 
-BOMB, KEEP, REDEAL = map(Move.parse, ["bomb", "keep", "redeal"])
+Gifts = dict[int, Card]  # by the seat that gets the card
+
+BOMB = Move.parse("bomb")
+KEEP = Move.parse("keep")
+REDEAL = Move.parse("redeal")
 # Open cards help the defence more than the declarer: in play it takes about this much more, give or take the doubt.
-EDGE, DOUBT = 8, 9
+_EDGE = 8
+_DOUBT = 9
+_SPARE_CARDS = 4  # how many of the least useful are tried as gifts
+_SOLVED_SHARE = 0.5  # of the samples, in the exchange; the solver's weight shrinks alike
+# In points from the contract: the largest raise that is weighed, and the range in which the solver tells values apart.
+_LARGEST_RAISE = 150
+_SOLVED_BELOW = 40
+_SOLVED_ABOVE = 25
 
 
 def exchange(view: View, samples: int) -> Move:
     """Tries each way to give away the least useful cards, and bombs if the best of them is worse than that."""
-    gifts = {move.card: move for move in view.legal if move.card}
+    next_receiver = view.legal[0].to or 0
     receivers = defenders(view)
-    receivers = receivers[receivers.index(view.legal[0].to or 0) :]
-    spare = sorted(view.hand, key=lambda card: usefulness(mask(view.hand), card - 1))[:4]
-    plans = [dict(zip(receivers, cards, strict=True)) for cards in combinations(spare, len(receivers))]
-    headroom = 150 if view.rules.final_raise else 0
-    amounts = np.arange(view.contract, view.contract + max(headroom, 1), 10)
-    limits = view.contract - 40, view.contract + max(headroom, 25)
-    solved = [
-        [_points(view, _given(view, hands, plan), *limits) for plan in plans] for hands in worlds(view, samples, 0.5)
-    ]
-    played = [
-        [solver.play_out(position(view, _given(view, hands, plan), view.seat), -1) for plan in plans]
-        for hands in likely_hands(view, 2 * PLAYOUTS * samples)
-    ]
-    by_solver = _as_declarer(view, amounts, np.array(solved)[:, :, None]).mean(axis=0)
-    by_playouts = after_playouts(view, amounts, np.array(played)[:, :, None]).mean(axis=0)
-    outcomes = (TRUST / 2 * by_solver + (1 - TRUST / 2) * by_playouts).max(axis=1)  # half the samples, half the trust
+    receivers = receivers[receivers.index(next_receiver) :]
+    hand = mask(view.hand)
+    by_usefulness = sorted(view.hand, key=lambda card: usefulness(hand, card_code(card)))
+    choices = combinations(by_usefulness[:_SPARE_CARDS], len(receivers))
+    plans = [dict(zip(receivers, cards, strict=True)) for cards in choices]
+
+    outcomes = _judge_plans(view, samples, plans)
     if BOMB in view.legal and after_bomb(view, view.seat) > outcomes.max():
         return BOMB
-    return gifts[plans[int(outcomes.argmax())][receivers[0]]]
+    best_plan = plans[int(outcomes.argmax())]
+    return next(move for move in view.legal if move.card == best_plan[next_receiver])
+
+
+def _judge_plans(view: View, samples: int, plans: list[Gifts]) -> Floats:
+    """The worth of each plan, at the contract that suits it best."""
+    if view.rules.final_raise:
+        most = view.contract + _LARGEST_RAISE
+        contracts = np.arange(view.contract, most, 10)
+    else:
+        most = view.contract + _SOLVED_ABOVE
+        contracts = np.array([view.contract])
+    least = view.contract - _SOLVED_BELOW
+
+    solved = []
+    for hands in samples_to_solve(view, samples, _SOLVED_SHARE):
+        solved.append([_solved_points(view, _after_gifts(view, hands, plan), least, most) for plan in plans])
+    played = []
+    for hands in likely_hands(view, 2 * PLAYOUTS_A_SAMPLE * samples):
+        played.append([_play_out(view, _after_gifts(view, hands, plan)) for plan in plans])
+
+    # The axes are sample, plan and contract.
+    by_solver = _as_declarer(view, contracts, np.array(solved)[:, :, None]).mean(axis=0)
+    by_playouts = after_playouts(view, contracts, np.array(played)[:, :, None]).mean(axis=0)
+    weight = SOLVER_WEIGHT * _SOLVED_SHARE
+    return np.asarray((weight * by_solver + (1 - weight) * by_playouts).max(axis=1))
 
 
 def final_raise(view: View, samples: int) -> Move:
-    taken = np.array([_points(view, hands, view.contract, 400) for hands in worlds(view, samples)])
-    outcomes = _as_declarer(view, np.array([move.amount for move in view.legal]), taken[:, None])
-    return view.legal[int(outcomes.mean(axis=0).argmax())]
+    taken = [_solved_points(view, hands, least=view.contract, most=400) for hands in samples_to_solve(view, samples)]
+    contracts = np.array([move.amount for move in view.legal])
+    outcomes = _as_declarer(view, contracts, np.array(taken)[:, None]).mean(axis=0)
+    return view.legal[int(outcomes.argmax())]
 
 
 def four_nines(view: View, samples: int) -> Move:
     if view.seat == view.declarer:
-        taken = [_points(view, hands, 0, 300) for hands in worlds(view, samples)]
-        playing = _as_declarer(view, view.contract, np.array(taken))
+        taken = [_solved_points(view, hands, least=0, most=300) for hands in samples_to_solve(view, samples)]
+        if_kept = _as_declarer(view, view.contract, np.array(taken))
     else:
-        starts = [position(view, hands, view.declarer) for hands in likely_hands(view, PLAYOUTS * samples)]
-        playing = after_playouts(view, view.contract, np.array([solver.play_out(start, -1) for start in starts]))
-    return KEEP if playing.mean() > worth(view, [0] * view.seats) else REDEAL
+        played = [_play_out(view, hands) for hands in likely_hands(view, PLAYOUTS_A_SAMPLE * samples)]
+        if_kept = after_playouts(view, view.contract, np.array(played))
+    if_redealt = worth(view, [0] * view.seats)
+    return KEEP if if_kept.mean() > if_redealt else REDEAL
 
 
-def _points(view: View, hands: Hands, least: int, most: int) -> int:
+def _play_out(view: View, hands: Hands) -> Ints:
+    start = position(view, hands, view.declarer)
+    points: Ints = solver.play_out(start, solver.ANY_MOVE)
+    return points
+
+
+def _solved_points(view: View, hands: Hands, least: int, most: int) -> int:
     """What this seat, the declarer, takes in the whole deal, to within a few points."""
-    start, grain = position(view, hands, view.seat), coarseness(hands[view.seat]) + 4
-    (value,) = solver.solve(start, ANY_MOVE, view.active.index(view.seat), max(least, 0), most, grain, TABLE)
-    return int(value) + grain // 3
+    start = position(view, hands, view.seat)
+    me = view.active.index(view.seat)
+    grain = grain_for(hands[view.seat]) + 4
+    (points,) = solver.solve(start, FREE_CHOICE, me, least=max(least, 0), most=most, grain=grain, table=TABLE)
+    return int(points) + grain // 3  # a coarse value errs on the low side
 
 
 def _as_declarer(view: View, contract: Any, taken: Ints) -> Floats:
-    rest = np.clip(150 - 0.6 * taken, 15, 130) / (len(view.active) - 1)  # about what each defender is left
-    return after_play(
-        view, view.seat, contract, chance(taken + EDGE - contract, DOUBT), dict.fromkeys(defenders(view), rest)
-    )
+    left_to_defenders = np.clip(150 - 0.6 * taken, 15, 130)  # a rough guess
+    left_to_each = left_to_defenders / (len(view.active) - 1)
+    chance_made = chance(taken + _EDGE - contract, _DOUBT)
+    return after_play(view, view.seat, contract, chance_made, dict.fromkeys(defenders(view), left_to_each))
 
 
-def _given(view: View, hands: Hands, gifts: dict[int, Card]) -> Hands:
-    after = [[*hand, gifts[seat]] if seat in gifts else list(hand) for seat, hand in enumerate(hands)]
-    after[view.seat] = [card for card in view.hand if card not in gifts.values()]
+def _after_gifts(view: View, hands: Hands, gifts: Gifts) -> Hands:
+    after = [list(hand) for hand in hands]
+    for seat, card in gifts.items():
+        after[view.seat].remove(card)
+        after[seat].append(card)
     return after

@@ -11,12 +11,14 @@ from arena.sdk import Card, View
 NODES_A_SAMPLE = 30_000  # a decision stops solving once it has spent this many for each sample asked of the bot
 # The solver assumes that all the others play against this seat, but each scores for itself. So its verdict is mixed
 # with that of playouts in which they do, which are cheap enough to run on several times the samples.
-TRUST, PLAYOUTS = 0.4, 3
-ANY_MOVE, TABLE = np.array([-1]), solver.new_table()
+SOLVER_WEIGHT = 0.4
+PLAYOUTS_A_SAMPLE = 3
+FREE_CHOICE = np.array([solver.ANY_MOVE])  # as the first moves to solve
+TABLE = solver.new_table()
 
 
-def worlds(view: View, samples: int, share: float = 1) -> Iterator[Hands]:
-    """Deals to solve, while the budget lasts."""
+def samples_to_solve(view: View, samples: int, share: float = 1) -> Iterator[Hands]:
+    """This share of the samples, while the budget lasts."""
     solver.reset(TABLE, NODES_A_SAMPLE * samples)
     for hands in likely_hands(view, max(1, round(samples * share))):
         yield hands
@@ -24,6 +26,10 @@ def worlds(view: View, samples: int, share: float = 1) -> Iterator[Hands]:
             return
 
 
-def coarseness(hand: Sequence[Card]) -> int:
-    """Points by which a solved value may be off. Only two seats have hands of more than nine."""
-    return 12 if len(hand) > 9 else 3 if len(hand) > 6 else 0
+def grain_for(hand: Sequence[Card]) -> int:
+    """Points by which a solved value may be off."""
+    if len(hand) > 9:  # which happens only with two seats
+        return 12
+    if len(hand) > 6:
+        return 3
+    return 0

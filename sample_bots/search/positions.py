@@ -7,76 +7,111 @@ import numpy as np
 import solver
 from solver import Ints
 
-from arena.sdk import Card, Kind, Move, Phase, Rank, View, marriages, sample_hands, trick_winner
+from arena.sdk import Card, Kind, Move, Phase, Rank, Suit, View, marriages, sample_hands, trick_winner
 
 Hands = Sequence[Sequence[Card]]  # by seat
+NERVE = 15  # points: how far above its hand's looks a rival is expected to bid
+_TALON = 20  # points: what a rival hopes of a talon that it has not yet seen
 _CANDIDATES = 3  # drawn for each sample that is kept
 
 
-def mask(cards: Iterable[Card]) -> int:
-    return sum(1 << card - 1 for card in cards)
+def card_code(card: Card) -> int:
+    return card - 1
 
 
-def code(move: Move) -> int:
+def move_code(move: Move) -> int:
     assert move.card is not None
-    return move.card - 1 + solver.MARRY * (move.kind is Kind.MARRY)
+    code = card_code(move.card)
+    return code + solver.MARRY if move.kind is Kind.MARRY else code
 
 
-def position(view: View, hands: Hands, player: int) -> Ints:
-    """`player` is the seat to move. The solver numbers the active seats from 0."""
-    row, active, trick = np.zeros(solver.FIELDS, np.int64), view.active, view.trick
-    row[: len(active)] = [mask(hands[seat]) for seat in active]
-    row[solver.PLAYER], row[solver.PLAYERS], row[solver.MUST_BEAT] = (
-        active.index(player),
-        len(active),
-        view.rules.must_beat,
-    )
-    row[solver.TRUMPS] = 63 << 6 * (view.trump - 1) if view.trump else 0
-    row[solver.NO_MARRIAGE] = (
-        not view.rules.first_lead_marriage and len(hands[player]) * len(active) == 24 and not trick
-    )
+def mask(cards: Iterable[Card]) -> int:
+    return sum(1 << (card - 1) for card in cards)
+
+
+def _suit_mask(suit: Suit) -> int:
+    return solver.WHOLE_SUIT << (solver.SUIT_SIZE * (suit - 1))
+
+
+def position(view: View, hands: Hands, to_move: int) -> Ints:
+    """`to_move` is a seat. The solver's players are the active seats, numbered from 0."""
+    players = len(view.active)
+    player = view.active.index(to_move)
+    trick = view.trick
+    first_lead = not trick and len(hands[to_move]) * players == solver.DECK_SIZE
+
+    row = np.zeros(solver.FIELDS, np.int64)
+    row[:players] = [mask(hands[seat]) for seat in view.active]
+    row[solver.PLAYER] = player
+    row[solver.PLAYERS] = players
+    row[solver.MUST_BEAT] = view.rules.must_beat
+    row[solver.NO_MARRIAGE] = first_lead and not view.rules.first_lead_marriage
+    if view.trump:
+        row[solver.TRUMPS] = _suit_mask(view.trump)
     if trick:
-        head = trick_winner(trick, view.trump)
-        row[solver.ON_TABLE], row[solver.LED] = len(trick), 63 << 6 * (trick[0].suit - 1)
-        row[solver.HEAD], row[solver.HEADER] = trick[head] - 1, (active.index(player) - len(trick) + head) % len(active)
-        row[solver.POT] = sum(card.points for card in trick)
+        leader = player - len(trick)
+        best = trick_winner(trick, view.trump)
+        row[solver.ON_TABLE] = len(trick)
+        row[solver.LED] = _suit_mask(trick[0].suit)
+        row[solver.BEST_CARD] = card_code(trick[best])
+        row[solver.BEST_PLAYER] = (leader + best) % players
+        row[solver.TRICK_POINTS] = sum(card.points for card in trick)
     return row
 
 
-def promise(hand: Sequence[Card]) -> int:
-    """What a hand looks worth to its holder, at a glance."""
+def looks(hand: Sequence[Card]) -> int:
+    """The points that a hand looks worth to its holder, at a glance. Each further marriage counts for less."""
     aces = [card.rank for card in hand].count(Rank.ACE)
-    return 15 + 22 * aces + sum(suit.marriage // order for order, suit in enumerate(reversed(marriages(hand)), 1))
+    points = 15 + 22 * aces
+    for order, suit in enumerate(reversed(marriages(hand)), start=1):
+        points += suit.marriage // order
+    return points
+
+
+class _Evidence:
+    """What the other seats have bid, declined to bid, and played."""
+
+    def __init__(self, view: View) -> None:
+        self._hope = _TALON if view.phase is Phase.AUCTION else 0
+        self._played: dict[int, list[Card]] = {seat: [] for seat in view.active if seat != view.seat}
+        self._bid: dict[int, int] = {}
+        self._declined: dict[int, int] = {}
+        highest = 0
+        for seat, move in view.history:
+            if move.kind is Kind.BID:
+                if highest:  # the opening bid is forced, and says nothing
+                    self._bid[seat] = move.amount
+                highest = move.amount
+            elif move.kind is Kind.PASS:
+                self._declined[seat] = highest + view.rules.bid_step
+            elif move.card and move.to is None and seat in self._played:
+                self._played[seat].append(move.card)
+
+    def fit(self, hands: Hands) -> float:
+        """A weight, which falls if a poor hand has bid or a rich one has passed. It never falls to zero."""
+        weight = 1.0
+        for seat, played in self._played.items():
+            points = looks([*hands[seat], *played]) + self._hope
+            if seat in self._bid:
+                overbid = self._bid[seat] - NERVE - points
+                weight *= 0.03 + 1 / (1 + math.exp(overbid / 12))
+            if seat in self._declined:
+                underbid = points - self._declined[seat]
+                weight *= 0.15 + 1 / (1 + math.exp(underbid / 15))
+        return weight
 
 
 def likely_hands(view: View, count: int) -> list[Hands]:
     """Samples that agree with the view, resampled by how well the other seats' bids and passes fit them."""
-    played: dict[int, list[Card]] = {seat: [] for seat in view.active if seat != view.seat}
-    bids, passes, highest = {}, {}, 0
-    for seat, move in view.history:
-        if move.kind is Kind.BID:
-            bids[seat], highest = move.amount if highest else 0, move.amount  # the opening 100 says nothing
-        elif move.kind is Kind.PASS:
-            passes[seat] = highest + view.rules.bid_step
-        elif move.card and move.to is None and seat in played:
-            played[seat].append(move.card)
-
-    def fit(hands: Hands) -> float:
-        weight = 1.0
-        for seat, cards in played.items():
-            looks = promise([*hands[seat], *cards]) + 20 * (view.phase is Phase.AUCTION)
-            if bids.get(seat):
-                weight *= 0.03 + 1 / (1 + math.exp((bids[seat] - 15 - looks) / 12))
-            if seat in passes:
-                weight *= 0.15 + 1 / (1 + math.exp((looks - passes[seat]) / 15))
-        return weight
-
+    evidence = _Evidence(view)
     candidates = sample_hands(view, _CANDIDATES * count)
     # Systematic resampling, which repeats a hand only when its weight calls for that.
-    reach = np.cumsum(list(map(fit, candidates)))
-    return [candidates[index] for index in np.searchsorted(reach, (np.arange(count) + 0.5) * reach[-1] / count)]
+    running_weight = np.cumsum([evidence.fit(hands) for hands in candidates])
+    even_marks = (np.arange(count) + 0.5) * running_weight[-1] / count
+    return [candidates[index] for index in np.searchsorted(running_weight, even_marks)]
 
 
 def defenders(view: View) -> list[int]:
     """Clockwise from the declarer, as they are given cards."""
-    return sorted(set(view.active) - {view.declarer}, key=lambda seat: (seat - view.declarer) % view.seats)
+    seats = set(view.active) - {view.declarer}
+    return sorted(seats, key=lambda seat: (seat - view.declarer) % view.seats)

@@ -8,10 +8,15 @@ from numpy.typing import NDArray
 from arena.sdk import View
 
 Floats = NDArray[np.float64]
-_PACE, _SWING = 45, 45  # points: what a total gains in a deal, and the scale of its luck in one
+_PACE = 45  # points: what a total gains in a deal
+_SWING = 45  # points: the scale of a total's luck in one deal
+_LEAST_SWING = 8  # points: keeps a lead's worth smooth when no deal is left
+_FREE_BOMB_COST = 15  # points: spending the free bomb makes the next one dear
+_LARGEST_EXPONENT = 50  # against overflow
 
 
 def chance(margin: Any, scale: Any) -> Floats:
+    """The logistic curve: a half at no margin, and about three quarters at a margin of one `scale`."""
     return np.asarray(0.5 + 0.5 * np.tanh(np.asarray(margin) / scale / 2))
 
 
@@ -20,31 +25,41 @@ def worth(view: View, scores: list[Any]) -> Floats:
 
     Far from the target this is nearly linear in points; near it, only the order matters.
     """
-    totals = np.array(
-        np.broadcast_arrays(*[total + score for total, score in zip(view.totals, scores, strict=True)]), float
-    )
-    deals_left = np.clip((view.rules.target - totals.max(axis=0)) / _PACE, 0, view.rules.deal_limit - view.deal)
-    leads = np.delete(totals[view.seat] - totals, view.seat, axis=0) / (8 + _SWING * np.sqrt(np.ceil(deals_left)))
-    return np.asarray(1 / (1 + np.exp(np.minimum(-leads, 50)).sum(axis=0)) + chance(leads, 1).mean(axis=0))
+    by_seat = [total + score for total, score in zip(view.totals, scores, strict=True)]
+    totals = np.array(np.broadcast_arrays(*by_seat), float)
+    deals_to_target = (view.rules.target - totals.max(axis=0)) / _PACE
+    deals_left = np.clip(deals_to_target, 0, view.rules.deal_limit - view.deal)
+    luck_to_come = _LEAST_SWING + _SWING * np.sqrt(np.ceil(deals_left))
+    leads = np.delete(totals[view.seat] - totals, view.seat, axis=0) / luck_to_come
+    odds_against = np.exp(np.minimum(-leads, _LARGEST_EXPONENT)).sum(axis=0)
+    rivals_beaten = chance(leads, 1).mean(axis=0)
+    return np.asarray(1 / (1 + odds_against) + rivals_beaten)
 
 
-def after_play(view: View, declarer: int, contract: Any, made: Any, defenders: dict[int, Any]) -> Floats:
-    """`made` is the chance of the contract. Each defender scores its own points, whatever becomes of the contract."""
-    won, lost = (
-        worth(view, [sign * contract if seat == declarer else defenders.get(seat, 0) for seat in range(view.seats)])
-        for sign in (1, -1)
-    )
-    return np.asarray(made * won + (1 - made) * lost)
+def after_play(view: View, declarer: int, contract: Any, chance_made: Any, points: dict[int, Any]) -> Floats:
+    """`points` are the defenders', by seat. Each scores its own, whatever becomes of the contract."""
+    scores = [points.get(seat, 0) for seat in range(view.seats)]
+    scores[declarer] = contract
+    if_made = worth(view, scores)
+    scores[declarer] = -contract
+    if_failed = worth(view, scores)
+    return np.asarray(chance_made * if_made + (1 - chance_made) * if_failed)
 
 
 def after_bomb(view: View, declarer: int) -> float:
-    payment = (40 if view.seats == 4 else 60) * bool(view.bombs[declarer])
-    # Spending the free bomb makes the next one dear, which is counted as a small loss.
-    return float(worth(view, [payment if seat != declarer else -15 * (not payment) for seat in range(view.seats)]))
+    if view.bombs[declarer]:
+        payment = 40 if view.seats == 4 else 60
+        scores = [payment] * view.seats
+        scores[declarer] = 0
+    else:
+        scores = [0] * view.seats
+        scores[declarer] = -_FREE_BOMB_COST
+    return float(worth(view, scores))
 
 
-def after_playouts(view: View, contract: Any, points: Any) -> Floats:
-    """`points` ends in an axis of players, and holds what each takes from now on."""
-    taken = {seat: view.points[seat] + points[..., player] for player, seat in enumerate(view.active)}
+def after_playouts(view: View, contract: Any, to_come: Any) -> Floats:
+    """`to_come` ends in an axis of players, and holds what each takes from now on."""
+    taken = {seat: view.points[seat] + to_come[..., player] for player, seat in enumerate(view.active)}
+    margin = taken[view.declarer] - contract + 0.5  # reaching the contract exactly makes it
     doubt = 0.5 + len(view.hand) / 2
-    return after_play(view, view.declarer, contract, chance(taken[view.declarer] - contract + 0.5, doubt), taken)
+    return after_play(view, view.declarer, contract, chance(margin, doubt), taken)

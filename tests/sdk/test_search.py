@@ -78,7 +78,7 @@ def test_the_solver_equals_brute_force(search, preset):
         start = search.position(view, [deal.hand(seat) for seat in range(view.seats)], view.seat)
         search.solver.reset(search.TABLE, 0)
         values = search.solver.solve(
-            start, np.array(list(map(search.code, moves))), view.active.index(me), 0, 400, 0, search.TABLE
+            start, np.array(list(map(search.move_code, moves))), view.active.index(me), 0, 400, 0, search.TABLE
         )
         assert list(values + deal.points[me]) == [brute_force(branch, me) for branch in after]
         marriages += any(sdk_marriages(deal.hand(seat)) for seat in view.active)

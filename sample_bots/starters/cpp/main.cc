@@ -31,7 +31,8 @@ int main() {
   }
   grpc::ChannelArguments options;
   options.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-  auto referee = pb::RefereeService::NewStub(grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), options));
+  auto channel = grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), options);
+  auto referee = pb::RefereeService::NewStub(channel);
   grpc::ClientContext context;
   auto stream = referee->Play(&context);
 
@@ -40,7 +41,11 @@ int main() {
   greeting.mutable_hello()->set_token(token);
   greeting.mutable_hello()->set_max_decisions(1024);
   stream->Write(greeting);
-  for (pb::PlayResponse response; stream->Read(&response);) stream->Write(answer(response.frame()));
+
+  pb::PlayResponse response;
+  while (stream->Read(&response)) {
+    stream->Write(answer(response.frame()));
+  }
 
   const grpc::Status status = stream->Finish();
   if (!status.ok()) std::cerr << "the referee ended the stream: " << status.error_message() << "\n";

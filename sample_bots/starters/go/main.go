@@ -19,7 +19,8 @@ func main() {
 	if address == "" || token == "" {
 		log.Fatal("ARENA_ADDRESS and ARENA_TOKEN are not set: a referee starts a bot. Try: arena bot check .")
 	}
-	connection, err := grpc.NewClient(address, grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithNoProxy())
+	plaintext := grpc.WithTransportCredentials(insecure.NewCredentials())
+	connection, err := grpc.NewClient(address, plaintext, grpc.WithNoProxy())
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -38,7 +39,8 @@ func main() {
 		} else if err != nil {
 			log.Fatalf("the referee ended the stream: %v", err)
 		}
-		_ = stream.Send(&pb.PlayRequest{Kind: &pb.PlayRequest_Reply{Reply: answer(response.Frame)}})
+		reply := answer(response.Frame)
+		_ = stream.Send(&pb.PlayRequest{Kind: &pb.PlayRequest_Reply{Reply: reply}})
 	}
 }
 

@@ -17,25 +17,30 @@ const definition = loader.loadSync("arena/protocol/v1/referee.proto", {
   defaults: true,
 });
 const { RefereeService } = grpc.loadPackageDefinition(definition).arena.protocol.v1;
-const stream = new RefereeService(address, grpc.credentials.createInsecure(), { "grpc.enable_http_proxy": 0 }).play();
+const referee = new RefereeService(address, grpc.credentials.createInsecure(), { "grpc.enable_http_proxy": 0 });
+const stream = referee.play();
+
+// frame.dealResults and frame.matchResults tell how deals and matches ended.
+function answer(frame) {
+  const stop = performance.now() + frame.timeLimitMs / 10;
+  const answers = [];
+  for (const { id, view, seed } of frame.decisions) {
+    const index = choose(view, seed);
+    if (!Number.isInteger(index)) throw new TypeError(`choose must return an index, not ${JSON.stringify(index)}`);
+    answers.push({ decisionId: id, moveIndex: index });
+    if (performance.now() > stop) break; // the decisions that are left are asked again
+  }
+  return { answers };
+}
 
 stream.write({ hello: { protocolVersion: 1, token, maxDecisions: 1024 } });
 stream.on("data", ({ frame }) => {
-  // frame.dealResults and frame.matchResults tell how deals and matches ended.
-  const stop = performance.now() + frame.timeLimitMs / 10; // the decisions that are left are asked again
-  const answers = [];
   try {
-    for (const { id, view, seed } of frame.decisions) {
-      const index = choose(view, seed);
-      if (!Number.isInteger(index)) throw new TypeError(`choose must return an index, not ${JSON.stringify(index)}`);
-      answers.push({ decisionId: id, moveIndex: index });
-      if (performance.now() > stop) break;
-    }
+    stream.write({ reply: answer(frame) });
   } catch (error) {
     console.error(error);
     process.exit(1);
   }
-  stream.write({ reply: { answers } });
 });
 stream.on("error", (error) => {
   console.error(`the referee ended the stream: ${error.message}`);

@@ -7,15 +7,23 @@ class MyBot(Bot):
     def choose(self, view: View) -> Move:
         """Return one of view.legal. print(view) shows the whole position, in the bot's log."""
         if view.phase is Phase.AUCTION:
-            # The first legal move is to pass, and the second is the lowest bid.
-            aces = sum(card.rank is Rank.ACE for card in view.hand)
-            worth = 20 + 20 * aces + sum(suit.marriage for suit in marriages(view.hand))
-            return view.legal[1] if len(view.legal) > 1 and view.legal[1].amount <= worth else view.legal[0]
+            return bid(view)
         if view.phase is Phase.VOTE:
             return Move.parse("object")
         if view.phase in (Phase.EXCHANGE, Phase.TRICKS):
             return max(view.legal, key=lambda move: appeal(move, view))
         return view.legal[0]  # keep four nines, and leave the contract as it was bid
+
+
+def bid(view: View) -> Move:
+    """Count 20 points for the talon and 20 for each ace, add the marriages, and bid up to that."""
+    aces = [card for card in view.hand if card.rank is Rank.ACE]
+    marriage_points = sum(suit.marriage for suit in marriages(view.hand))
+    worth = 20 + 20 * len(aces) + marriage_points
+    # The first legal move is to pass, and the second is the lowest bid.
+    if len(view.legal) > 1 and view.legal[1].amount <= worth:
+        return view.legal[1]
+    return view.legal[0]
 
 
 def appeal(move: Move, view: View) -> int:
@@ -25,13 +33,15 @@ def appeal(move: Move, view: View) -> int:
         return -100
     if move.kind is Kind.MARRY:
         return card.suit.marriage
-    cost = card.points + (20 if card.suit in marriages(view.hand) else 0)
+    cost = card.points
+    if card.suit in marriages(view.hand):  # a future trump
+        cost += 20
     if move.kind is Kind.GIVE:
         return -cost
     if not view.trick:
         return 200 if card.rank is Rank.ACE else -cost
-    head = view.trick[trick_winner(view.trick, view.trump)]
-    return 50 - cost if beats(card, head, view.trump) else -cost
+    winning_card = view.trick[trick_winner(view.trick, view.trump)]
+    return 50 - cost if beats(card, winning_card, view.trump) else -cost
 
 
 if __name__ == "__main__":
