@@ -11,7 +11,7 @@ class ArenaError(Exception):
 
 
 class InputError(ArenaError):
-    """The user's input is wrong. The message names the cause and the mend."""
+    """The user's input is wrong. The message names the cause and the fix."""
 
     exit_status = 2
 

@@ -3,17 +3,31 @@
 import hashlib
 import re
 
+_JOINER = "\u200d"  # not printable by itself, but part of many emoji
+# Markdown's own signs, and what GitHub would turn into a link, a mention, an emoji or a formula.
+_MARKDOWN_SIGN = re.compile(r"[\\`*_\[\]<>|~&#!$@:]|(?<=www)\.")
+_MINUTE = 60
+_HOUR = 60 * _MINUTE
+_DAY = 24 * _HOUR
+
 
 def printable(text: str) -> str:
     """Spells out control characters, except line breaks, so that a terminal cannot obey them."""
     text = text.replace("\r\n", "\n").expandtabs(4)
     if text.replace("\n", "").isprintable():
         return text
-    return "".join(c if c in "\n\u200d" or c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+    return "".join(_spelled_out(character) for character in text)
+
+
+def _spelled_out(character: str) -> str:
+    if character.isprintable() or character in ("\n", _JOINER):
+        return character
+    return character.encode("unicode_escape").decode()
 
 
 def markdown(text: str) -> str:
-    return re.sub(r"([\\`*_\[\]<>|~&#!$@:]|(?<=www)\.)", r"\\\1", printable(text).replace("\n", " "))
+    one_line = printable(text).replace("\n", " ")
+    return _MARKDOWN_SIGN.sub(r"\\\g<0>", one_line)
 
 
 def spreadsheet(text: str) -> str:
@@ -25,7 +39,10 @@ def spreadsheet(text: str) -> str:
 def file_name(name: str) -> str:
     """A harmless file name, different for each name."""
     safe = re.sub(r"[^\w-]", "_", name).lstrip("-")
-    return name if safe == name else f"{safe}.{hashlib.sha256(name.encode()).hexdigest()[:8]}"
+    if safe == name:
+        return name
+    digest = hashlib.sha256(name.encode()).hexdigest()
+    return f"{safe}.{digest[:8]}"
 
 
 def indent(text: str, prefix: str = "    ") -> str:
@@ -33,12 +50,24 @@ def indent(text: str, prefix: str = "    ") -> str:
 
 
 def count(number: int, noun: str) -> str:
-    plural = noun if noun == "series" else f"{noun}es" if noun.endswith("ch") else f"{noun}s"
-    return f"{number:,} {noun if number == 1 else plural}"
+    if number == 1 or noun == "series":
+        return f"{number:,} {noun}"
+    ending = "es" if noun.endswith("ch") else "s"
+    return f"{number:,} {noun}{ending}"
 
 
 def duration(seconds: float) -> str:
-    for unit, size, most in (("ms", 0.001, 1), ("s", 1, 120), ("min", 60, 7200), ("h", 3600, 172_800)):
-        if seconds < most:
-            return f"{seconds / size:.3g} {unit}" if seconds / size < 99 else f"{seconds / size:.0f} {unit}"
-    return f"{seconds / 86_400:,.0f} days"
+    if seconds < 1:
+        return _amount(seconds / 0.001, "ms")
+    if seconds < 2 * _MINUTE:
+        return _amount(seconds, "s")
+    if seconds < 2 * _HOUR:
+        return _amount(seconds / _MINUTE, "min")
+    if seconds < 2 * _DAY:
+        return _amount(seconds / _HOUR, "h")
+    return f"{seconds / _DAY:,.0f} days"
+
+
+def _amount(value: float, unit: str) -> str:
+    """To three figures, and without an exponent when large."""
+    return f"{value:.3g} {unit}" if value < 99 else f"{value:.0f} {unit}"

@@ -13,38 +13,58 @@ from arena.ranking.skill import PRIOR, Skills
 from arena.ranking.update import Floats, Ints
 
 Z95 = NormalDist().inv_cdf(0.975)
-_CHUNK = 4096  # series
+_CHUNK = 4096  # series summed at once, which bounds the memory
+_LEAST_VARIANCE = 1e-12  # rounding can leave none, or less
 
 
 def covariance(skills: Skills, bots: Ints, forfeiters: Ints, series: Ints) -> Floats:
     """Of each mu relative to the field, in which each bot counts by how well it is known."""
-    count = len(skills.mu)
-    series = np.unique(series, return_inverse=True)[1]
-    spread, played, forfeit_variance = np.zeros((count, count)), np.zeros(count), np.zeros(count)
-    culprits = bots[np.arange(len(bots)), forfeiters]
-    for start in range(0, series.max(initial=-1) + 1, _CHUNK):
-        part = (series >= start) & (series < start + _CHUNK)
-        rows, size = (series[part] - start) * count, _CHUNK * count
-        cells = (rows[:, None] + bots[part]).ravel()
-        pulls = np.bincount(cells, skills.pulls[part].ravel(), size).reshape(-1, count)
-        spread += pulls.T @ pulls
-        played += (pulls != 0).sum(axis=0)
-        forfeit_variance += (np.bincount(rows + culprits[part], skills.drops[part], size).reshape(-1, count) ** 2).sum(
-            axis=0
-        )
-    # A few series can agree by chance, so one more is imagined, as noisy as independent matches would be.
-    share = np.maximum(played, 1) ** -0.5
+    identity = np.eye(len(skills.mu))
+    spread, series_played, forfeit_variance = _sum_over_series(skills, bots, forfeiters, series)
     information = (skills.information + skills.information.T) / 2
-    prior = PRIOR * np.eye(count)
-    inverse = np.linalg.inv(information + prior)
-    weights = skills.sigma**-2 / (skills.sigma**-2).sum()
-    centred = (np.eye(count) - weights) @ inverse
+    prior = PRIOR * identity
+
+    # A few series can agree by chance, so one more is imagined, as noisy as independent matches would be.
+    share = np.maximum(series_played, 1) ** -0.5
+    imagined_series = information * np.outer(share, share)
+
+    precision = skills.sigma**-2
+    centring = identity - precision / precision.sum()
+    bread = centring @ np.linalg.inv(information + prior)
+    sandwich = bread @ (spread + imagined_series + prior) @ bread.T
+
     # With few series the spread is itself uncertain: the first term of Student's t in 1 / freedom.
-    widen = 1 + (Z95**2 + 1) / (4 * np.maximum(played - 1, 1))
-    result = centred @ (spread + information * np.outer(share, share) + prior) @ centred.T
-    return np.asarray(result * np.outer(widen, widen) + np.diag(forfeit_variance))
+    freedom = np.maximum(series_played - 1, 1)
+    widening = 1 + (Z95**2 + 1) / (4 * freedom)
+    return np.asarray(sandwich * np.outer(widening, widening) + np.diag(forfeit_variance))
+
+
+def _sum_over_series(skills: Skills, bots: Ints, forfeiters: Ints, series: Ints) -> tuple[Floats, Floats, Floats]:
+    """The spread of the pulls, bots by bots; and by bot, its series and the variance that its forfeits add."""
+    count = len(skills.mu)
+    labels, series = np.unique(series, return_inverse=True)  # now numbered from 0
+    forfeiting_bots = bots[np.arange(len(bots)), forfeiters]  # any bot in a whole match, whose drop is zero
+
+    def by_series_and_bot(rows: Ints, columns: Ints, values: Floats) -> Floats:
+        cells = rows * count + columns
+        sums = np.bincount(cells.ravel(), weights=values.ravel(), minlength=_CHUNK * count)
+        return np.asarray(sums.reshape(_CHUNK, count))
+
+    spread = np.zeros((count, count))
+    series_played = np.zeros(count)
+    forfeit_variance = np.zeros(count)
+    for start in range(0, len(labels), _CHUNK):
+        part = (series >= start) & (series < start + _CHUNK)
+        rows = series[part] - start
+        pulls = by_series_and_bot(rows[:, None], bots[part], skills.pulls[part])
+        drops = by_series_and_bot(rows, forfeiting_bots[part], skills.drops[part])
+        spread += pulls.T @ pulls
+        series_played += np.count_nonzero(pulls, axis=0)
+        forfeit_variance += (drops**2).sum(axis=0)
+    return spread, series_played, forfeit_variance
 
 
 def chance_better(mu: Floats, covariance: Floats, one: int, other: int) -> float:
+    gap = mu[one] - mu[other]
     variance = covariance[one, one] + covariance[other, other] - 2 * covariance[one, other]
-    return NormalDist().cdf((mu[one] - mu[other]) / max(variance, 1e-12) ** 0.5)
+    return NormalDist().cdf(gap / max(variance, _LEAST_VARIANCE) ** 0.5)

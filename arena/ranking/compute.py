@@ -1,6 +1,7 @@
 """From a ledger to standings."""
 
 from collections.abc import Sequence
+from itertools import pairwise, permutations
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from arena.ranking.certainty import Z95, chance_better, covariance
 from arena.ranking.ledger import STYLE, Ledger
 from arena.ranking.skill import rate
 from arena.ranking.standings import Meeting, Record, Standing, Standings, Style
-from arena.ranking.update import Ints
+from arena.ranking.update import Bools, Ints
 
 
 def _ratio(part: Any, whole: Any, digits: int = 4) -> float | None:
@@ -18,25 +19,38 @@ def _ratio(part: Any, whole: Any, digits: int = 4) -> float | None:
 
 def compute_standings(ledger: Ledger, names: Sequence[str]) -> Standings:
     """The ledger's bots are indexes into `names`. Neither the order of its rows nor that of the names matters."""
-    alphabet = sorted(names)
-    bots = np.array([alphabet.index(name) for name in names], np.int64)[ledger["bots"]]
-    places, forfeiters = ledger["places"].astype(np.int64), ledger["forfeiter"].astype(np.int64)
+    sorted_names = sorted(names)
+    renumbered = np.array([sorted_names.index(name) for name in names], np.int64)
+    bots = renumbered[ledger["bots"]]
+    places = ledger["places"].astype(np.int64)
+    forfeiters = ledger["forfeiter"].astype(np.int64)
+    seats = range(bots.shape[1])
+
     skills = rate(bots, places, forfeiters, len(names))
     errors = covariance(skills, bots, forfeiters, ledger["series"])
-    ratings = np.round(skills.mu - 3 * skills.sigma, 3) + 0.0
+    ratings = np.round(skills.mu - 3 * skills.sigma, 3) + 0.0  # adding zero turns -0.0 into 0.0
     order = np.argsort(-ratings, kind="stable").tolist()
-    forfeited = forfeiters[:, None] == np.arange(bots.shape[1])
+    better_than_next = {bot: round(chance_better(skills.mu, errors, bot, below), 4) for bot, below in pairwise(order)}
+
+    # These masks are matches by seats. A forfeited match counts only for the bot that forfeited it.
+    forfeited = forfeiters[:, None] == np.array(seats)
     counted = forfeited | (forfeiters < 0)[:, None]
-    ahead, level = _meetings(bots, places, counted, len(names))
+    meetings = _Meetings(bots, places, counted, sorted_names)
+
     ranking = []
-    for rank, bot in enumerate(order, 1):
+    for rank, bot in enumerate(order, start=1):
         own = bots == bot
-        overall, mu = _record(places[own & counted]), float(skills.mu[bot])
+        own_counted = own & counted
+        overall = _record(places[own_counted])
+        mu = float(skills.mu[bot])
         margin = Z95 * max(float(errors[bot, bot]), 0) ** 0.5
         decisions = int(ledger["decisions"][own].sum())
+        seconds = ledger["seconds"][own].sum(dtype=float)
+        longest_seconds = float(ledger["longest"][own].max(initial=0))
+        style_sums = ledger["style"][own].sum(axis=0)
         standing = Standing(
             rank=rank,
-            name=alphabet[bot],
+            name=sorted_names[bot],
             mu=round(mu, 3),
             sigma=round(float(skills.sigma[bot]), 3),
             rating=float(ratings[bot]),
@@ -47,44 +61,55 @@ def compute_standings(ledger: Ledger, names: Sequence[str]) -> Standings:
             win_share=_ratio(overall.wins, overall.matches),
             mu_low=round(mu - margin, 3),
             mu_high=round(mu + margin, 3),
-            better_than_next=round(chance_better(skills.mu, errors, bot, order[rank]), 4)
-            if rank < len(order)
-            else None,
+            better_than_next=better_than_next.get(bot),
             decisions=decisions,
-            think_ms=_ratio(1000 * ledger["seconds"][own].sum(dtype=float), decisions),
-            longest_ms=round(1000 * float(ledger["longest"][own].max(initial=0)), 3),
-            style=_style(dict(zip(STYLE, ledger["style"][own].sum(axis=0), strict=True))),
-            by_seat=[_record(places[(own & counted)[:, seat], seat]) for seat in range(bots.shape[1])],
-            against={
-                alphabet[other]: Meeting(int(ahead[bot, other]), int(level[bot, other]), int(ahead[other, bot]))
-                for other in order
-                if ahead[bot, other] + level[bot, other] + ahead[other, bot]
-            },
+            think_ms=_ratio(1000 * seconds, decisions),
+            longest_ms=round(1000 * longest_seconds, 3),
+            style=_style(dict(zip(STYLE, style_sums, strict=True))),
+            by_seat=[_record(places[own_counted[:, seat], seat]) for seat in seats],
+            against=meetings.of(bot, order),
         )
         ranking.append(standing)
-    return Standings(len(ledger), ranking)
+    return Standings(matches=len(ledger), ranking=ranking)
 
 
 def _record(places: Ints) -> Record:
-    return Record(len(places), int((places == 1).sum()), _ratio(places.sum(), len(places)))
+    matches = len(places)
+    return Record(matches=matches, wins=int((places == 1).sum()), mean_place=_ratio(places.sum(), matches))
 
 
-def _meetings(bots: Ints, places: Ints, counted: Any, count: int) -> tuple[Ints, Ints]:
-    ahead, level = np.zeros((2, count, count), np.int64)
-    for one in range(bots.shape[1]):
-        for other in set(range(bots.shape[1])) - {one}:
-            met, lead = counted[:, one] | counted[:, other], places[:, other] - places[:, one]
-            for table, chosen in ((ahead, met & (lead > 0)), (level, met & (lead == 0))):
-                np.add.at(table, (bots[chosen, one], bots[chosen, other]), 1)
-    return ahead, level
+class _Meetings:
+    """How often each bot finished ahead of each other one, or level with it."""
+
+    def __init__(self, bots: Ints, places: Ints, counted: Bools, names: Sequence[str]) -> None:
+        self._names = names
+        self._ahead = np.zeros((len(names), len(names)), np.int64)
+        self._level = np.zeros_like(self._ahead)
+        for seat, other in permutations(range(bots.shape[1]), 2):
+            met = counted[:, seat] | counted[:, other]
+            ahead = met & (places[:, seat] < places[:, other])
+            level = met & (places[:, seat] == places[:, other])
+            np.add.at(self._ahead, (bots[ahead, seat], bots[ahead, other]), 1)
+            np.add.at(self._level, (bots[level, seat], bots[level, other]), 1)
+
+    def of(self, bot: int, others: Sequence[int]) -> dict[str, Meeting]:
+        """By name, with those of the others that it has met."""
+        meetings = {}
+        for other in others:
+            ahead = int(self._ahead[bot, other])
+            level = int(self._level[bot, other])
+            behind = int(self._ahead[other, bot])
+            if ahead or level or behind:
+                meetings[self._names[other]] = Meeting(ahead=ahead, level=level, behind=behind)
+        return meetings
 
 
 def _style(sums: dict[str, int]) -> Style:
     return Style(
         auctions_won=_ratio(sums["auctions"], sums["deals"]),
         contracts_made=_ratio(sums["made"], sums["contracts"]),
-        mean_contract=_ratio(sums["contract_sum"], sums["contracts"], 1),
+        mean_contract=_ratio(sums["contract_sum"], sums["contracts"], digits=1),
         marriages=_ratio(sums["marriages"], sums["deals"]),
         bombs=_ratio(sums["bombs"], sums["auctions"]),
-        defender_points=_ratio(sums["defence_points"], sums["defences"], 1),
+        defender_points=_ratio(sums["defence_points"], sums["defences"], digits=1),
     )

@@ -13,34 +13,55 @@ from arena.ranking.views import view_of
 def as_json(standings: Standings, view: str = "ranking") -> dict[str, Any]:
     rows = zip(standings.ranking, view_of(standings, view).values, strict=True)
     ranking = [{"rank": row.rank, "name": row.name, **values} for row, values in rows]
-    return {"matches": standings.matches, "ranking": ranking} | ({"notes": standings.notes} if standings.notes else {})
-
-
-def _flat(row: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in row.items():
-        if isinstance(value, dict):
-            yield from _flat(value, f"{prefix}{key}.")
-        else:
-            yield prefix + key, text.spreadsheet(value) if isinstance(value, str) else value
+    document: dict[str, Any] = {"matches": standings.matches, "ranking": ranking}
+    if standings.notes:
+        document["notes"] = standings.notes
+    return document
 
 
 def as_csv(standings: Standings, view: str = "ranking") -> str:
-    rows, output = [dict(_flat(row)) for row in as_json(standings, view)["ranking"]], io.StringIO()
+    rows = [dict(_csv_cells(row)) for row in as_json(standings, view)["ranking"]]
+    columns = list(rows[0])
+    output = io.StringIO()
+    output.write(",".join(_csv_heading(column) for column in columns) + "\n")
     # All text is quoted: where the separator is a semicolon, an unquoted one would start a new cell.
-    writer = csv.DictWriter(output, list(rows[0]), lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
-    output.write(",".join(f'"{key.replace(chr(34), chr(34) * 2)}"' if "." in key else key for key in rows[0]) + "\n")
+    writer = csv.DictWriter(output, columns, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
     writer.writerows(rows)
     return output.getvalue()
 
 
+def _csv_cells(row: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Each column and its value. Nested keys are joined with dots."""
+    for key, value in row.items():
+        column = prefix + key
+        if isinstance(value, dict):
+            yield from _csv_cells(value, prefix=f"{column}.")
+        elif isinstance(value, str):
+            yield column, text.spreadsheet(value)
+        else:
+            yield column, value
+
+
+def _csv_heading(column: str) -> str:
+    """A nested column may hold a bot's name, so it is quoted."""
+    if "." not in column:
+        return column
+    escaped = column.replace('"', '""')
+    return f'"{escaped}"'
+
+
 def as_markdown(standings: Standings, title: str, subtitle: str, view: str = "ranking") -> str:
     table = view_of(standings, view)
-    rows = [["#", "Bot", *table.headings], ["--:", ":--", *["--:"] * len(table.headings)]]
-    rows += [
-        [str(row.rank), text.markdown(row.name), *cells]
-        for row, cells in zip(standings.ranking, table.cells, strict=True)
+    headings = ["#", "Bot", *table.headings]
+    alignments = ["--:", ":--"] + ["--:"] * len(table.headings)
+    rows = [headings, alignments]
+    for row, cells in zip(standings.ranking, table.cells, strict=True):
+        rows.append([str(row.rank), text.markdown(row.name), *cells])
+    blocks = [
+        f"# {text.markdown(title)}",
+        subtitle,
+        "\n".join(f"| {' | '.join(cells)} |" for cells in rows),
+        "\n".join(table.legend),
+        "\n".join(f"- Note: {text.markdown(note)}" for note in standings.notes),
     ]
-    lines = "\n".join(f"| {' | '.join(row)} |" for row in rows)
-    notes = [f"- Note: {text.markdown(note)}" for note in standings.notes]
-    blocks = [f"# {text.markdown(title)}", subtitle, lines, "\n".join(table.legend), "\n".join(notes)]
-    return "\n\n".join(filter(None, blocks)) + "\n"
+    return "\n\n".join(block for block in blocks if block) + "\n"

@@ -16,6 +16,7 @@ ALPHA = 0.04  # under the 5% that is promised, since the bound is nearly reached
 # warily, which survives rare large effects.
 _STAKES = np.array([[0.9], [0.35]])
 _STEPS = 10  # candidates between no effect and the margin
+_ROUNDING = 1e-9
 
 Verdict = Literal["better", "worse", "equal", "undecided"]
 
@@ -23,22 +24,37 @@ Verdict = Literal["better", "worse", "equal", "undecided"]
 class SequentialTest:
     def __init__(self, bound: float, margin: float) -> None:
         """Effects lie within `bound` of zero; one within `margin` of zero counts as equal."""
-        self._bound, self._step = bound, margin / _STEPS
-        reach = int(bound / self._step - 1e-9)
-        self._indexes = np.arange(-reach, reach + 1)  # the candidates still standing, in steps
-        self._log_wealth = np.zeros((len(_STAKES), len(self._indexes)))
-        self.count, self._sum, self._squares = 0, 0.0, bound**2 / 4  # it starts out assuming a wide spread
+        self.count = 0
+        self._bound = bound
+        self._step = margin / _STEPS
+        reach = int(bound / self._step - _ROUNDING)  # so that no candidate lies on the bound itself
+        self._standing = np.arange(-reach, reach + 1)  # the candidates not yet ruled out, in steps
+        self._log_wealth = np.zeros((len(_STAKES), len(self._standing)))
+        self._sum = 0.0
+        self._squares = bound**2 / 4  # it starts out assuming a wide spread
 
     def add(self, effect: float) -> None:
-        candidates, guess = self._indexes * self._step, self._sum / (self.count + 1)
+        candidates = self._standing * self._step
+        guess = self._sum / (self.count + 1)
+        variance = self._squares / (self.count + 1)
         gap = guess - candidates
-        bets = gap / (self._squares / (self.count + 1) + gap**2)
-        bets = np.clip(bets, -_STAKES / (self._bound - candidates), _STAKES / (self._bound + candidates))
+        lowest_bets = -_STAKES / (self._bound - candidates)
+        highest_bets = _STAKES / (self._bound + candidates)
+        bets = np.clip(gap / (variance + gap**2), lowest_bets, highest_bets)
         self._log_wealth += np.log1p(bets * (effect - candidates))
-        wealth = np.logaddexp(*self._log_wealth) - np.log(2)
-        standing = wealth < max(-np.log(ALPHA), wealth.min() + 1e-9)  # one always stands
-        self._indexes, self._log_wealth = self._indexes[standing], self._log_wealth[:, standing]
-        self.count, self._sum, self._squares = self.count + 1, self._sum + effect, self._squares + (effect - guess) ** 2
+        self._rule_out()
+        self.count += 1
+        self._sum += effect
+        self._squares += (effect - guess) ** 2
+
+    def _rule_out(self) -> None:
+        """Drops the candidates against which the gambler has grown rich, but never the last one."""
+        bold, wary = self._log_wealth
+        log_wealth = np.logaddexp(bold, wary) - np.log(2)
+        limit = max(-np.log(ALPHA), log_wealth.min() + _ROUNDING)
+        kept = log_wealth < limit
+        self._standing = self._standing[kept]
+        self._log_wealth = self._log_wealth[:, kept]
 
     @property
     def effect(self) -> float:
@@ -46,13 +62,21 @@ class SequentialTest:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Out to the nearest candidates that have fallen, and always round the estimate."""
-        low, high = float(self._indexes[0] - 1) * self._step, float(self._indexes[-1] + 1) * self._step
-        return max(min(low, self.effect), -self._bound), min(max(high, self.effect), self._bound)
+        """It reaches the nearest candidates that are ruled out, and always holds the estimate."""
+        below = float(self._standing[0] - 1) * self._step
+        above = float(self._standing[-1] + 1) * self._step
+        low = min(below, self.effect)
+        high = max(above, self.effect)
+        return max(low, -self._bound), min(high, self._bound)
 
     @property
     def verdict(self) -> Verdict:
-        low, high = self._indexes[0], self._indexes[-1]
-        if low > -_STEPS and high < _STEPS:
+        lowest = self._standing[0]
+        highest = self._standing[-1]
+        if lowest > -_STEPS and highest < _STEPS:
             return "equal"
-        return "better" if low > 0 else "worse" if high < 0 else "undecided"
+        if lowest > 0:
+            return "better"
+        if highest < 0:
+            return "worse"
+        return "undecided"

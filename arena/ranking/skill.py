@@ -25,7 +25,14 @@ from arena.ranking.update import (
 
 PACKAGE_OUTCOMES = 300  # up to this many distinct outcomes, the package's `rate` makes the last sweeps
 PRIOR = SIGMA**-2
-_TOLERANCE, _MOST_SWEEPS, _LONGEST_STEP, _NUDGE = 1e-5, 300, 10.0, 1e-3
+_MOST_SWEEPS = 300
+_TOLERANCE = 1e-5  # the sweeps end once no mu or sigma moves this far
+_LONGEST_STEP = 10.0  # of a mu, in one sweep
+_NUDGE = 1e-3  # of a mu, to measure a slope
+_PACE_RECOVERY = 1.2  # how a sigma's steps grow again, each sweep that it keeps its direction
+_DEEPEST_DROP = 1000.0  # of a mu, by forfeits
+_BISECTIONS = 50
+_TIE_PATTERNS = 8  # four seats have three gaps, and each is a tie or not
 _CHUNK = 2048  # outcomes updated at once, which bounds the memory
 
 
@@ -43,93 +50,170 @@ class Skills:
 def rate(bots: Ints, places: Ints, forfeiters: Ints, count: int) -> Skills:
     """`bots` and `places` are matches by seats; `forfeiters` holds a seat, or -1. Bots are numbered below `count`."""
     whole = forfeiters < 0
-    order = np.argsort(places[whole] * count + bots[whole], axis=1)
-    tied = np.diff(np.take_along_axis(places[whole], order, axis=1), axis=1) == 0
-    finishing = np.take_along_axis(bots[whole], order, axis=1)
-    codes = np.zeros(len(finishing), np.int64)
-    for column in (*finishing.T, tied @ (1 << np.arange(tied.shape[1]))):
-        codes = codes * max(count, 8) + column
-    _, first, outcome, weight = np.unique(codes, return_index=True, return_inverse=True, return_counts=True)
-    graph = _Graph(finishing[first], tied[first], weight, count)
-    graph.converge(package=False)
-    if len(weight) <= PACKAGE_OUTCOMES:
+    # From here on, the columns are in finishing order; bots that share a place are in the order of their numbers.
+    seat_order = np.argsort(places[whole] * count + bots[whole], axis=1)
+    finishers = np.take_along_axis(bots[whole], seat_order, axis=1)
+    sorted_places = np.take_along_axis(places[whole], seat_order, axis=1)
+    tied = np.diff(sorted_places, axis=1) == 0
+
+    codes = _outcome_codes(finishers, tied, count)
+    _, examples, outcome_of_match, repeats = np.unique(
+        codes, return_index=True, return_inverse=True, return_counts=True
+    )
+    graph = _Graph(finishers[examples], tied[examples], repeats, count)
+    graph.converge(with_package=False)
+    if len(examples) <= PACKAGE_OUTCOMES:
         with contextlib.suppress(FloatingPointError):  # its arithmetic ends at a gap of about 230
-            graph.converge(package=True)
+            graph.converge(with_package=True)
+
     pulls = np.zeros(bots.shape)
-    pulls[whole] = np.take_along_axis(graph.pull[outcome], np.argsort(order, axis=1), axis=1)
-    mu, drops = graph.mu.copy(), np.zeros(len(bots))
-    culprits = np.where(whole, -1, bots[np.arange(len(bots)), forfeiters])
-    for bot in np.unique(culprits[~whole]):
-        own = culprits == bot
-        met = np.bincount(bots[own].ravel(), minlength=count) * (np.arange(count) != bot)
-        mu[bot] = _after_forfeits(bot, met, graph.mu, graph.precision)
-        drops[own] = (graph.mu[bot] - mu[bot]) / own.sum()
-    return Skills(mu, graph.precision**-0.5, graph.information, pulls, drops)
+    back_to_seats = np.argsort(seat_order, axis=1)
+    pulls[whole] = np.take_along_axis(graph.pull[outcome_of_match], back_to_seats, axis=1)
+    mu, drops = _charge_forfeits(graph, bots, forfeiters)
+    return Skills(mu=mu, sigma=graph.precision**-0.5, information=graph.information, pulls=pulls, drops=drops)
+
+
+def _outcome_codes(finishers: Ints, tied: Bools, count: int) -> Ints:
+    """A number for each match, the same for equal outcomes. Its digits are the bots, and then the pattern of ties."""
+    base = max(count, _TIE_PATTERNS)
+    tie_pattern = np.packbits(tied, axis=1, bitorder="little")[:, 0]
+    codes = np.zeros(len(finishers), np.int64)
+    for digit in (*finishers.T, tie_pattern):
+        codes = codes * base + digit
+    return codes
 
 
 class _Graph:
-    def __init__(self, bots: Ints, tied: Bools, weight: Ints, count: int) -> None:
-        self._bots, self._tied, self._weight, self._count = bots, tied, weight[:, None], count
+    """What is believed of each bot, and the message of each distinct outcome to each of its bots."""
+
+    def __init__(self, bots: Ints, tied: Bools, repeats: Ints, count: int) -> None:
+        self._bots = bots
+        self._tied = tied
+        self._repeats = repeats[:, None]
+        self._count = count
+        # The messages, outcomes by finishers.
+        self._added: Floats = np.zeros(bots.shape)
+        self.pull: Floats = np.zeros(bots.shape)
+        # By bot.
         self.mu: Floats = np.full(count, MU)
         self.precision: Floats = np.full(count, PRIOR)
-        self._added, self.pull = np.zeros(bots.shape), np.zeros(bots.shape)
-        self._change: Floats = np.zeros(count)
+        self._last_sigma_change: Floats = np.zeros(count)
         self._pace: Floats = np.ones(count)
         self.information: Floats = np.zeros((count, count))
 
-    def _total(self, values: Floats) -> Floats:
-        return np.bincount(self._bots.ravel(), (values * self._weight).ravel(), self._count).astype(float)
-
-    def converge(self, package: bool) -> None:
+    def converge(self, with_package: bool) -> None:
+        if len(self._bots) == 0:
+            return
         for _ in range(_MOST_SWEEPS):
-            if not len(self._bots) or self._sweep(package) < _TOLERANCE:
+            added, pull, slope = self._rate_outcomes(with_package)
+            mu_change = self._move_means(pull, slope)
+            sigma_change = self._move_sigmas(added)
+            if max(mu_change, sigma_change) < _TOLERANCE:
                 return
 
-    def _sweep(self, package: bool) -> float:
-        bots, count, seats = self._bots, self._count, self._bots.shape[1]
-        precision = self.precision[bots] - self._added
-        mean = self.mu[bots] - self.pull / precision
-        added, pull, slope = np.empty_like(mean), np.empty_like(mean), np.empty((*mean.shape, seats))
-        for start in range(0, len(mean), _CHUNK):
+    def _sum_by_bot(self, values: Floats) -> Floats:
+        weighted = values * self._repeats
+        return np.bincount(self._bots.ravel(), weights=weighted.ravel(), minlength=self._count).astype(float)
+
+    def _rate_outcomes(self, with_package: bool) -> tuple[Floats, Floats, Floats]:
+        """Each outcome's new message, as added precision and pull, and how each pull falls as each mean rises."""
+        outcomes, seats = self._bots.shape
+        # What is believed of each bot without this outcome.
+        precision = self.precision[self._bots] - self._added
+        mean = self.mu[self._bots] - self.pull / precision
+
+        added = np.empty_like(mean)
+        pull = np.empty_like(mean)
+        slope = np.empty((outcomes, seats, seats))
+        for start in range(0, outcomes, _CHUNK):
             part = slice(start, start + _CHUNK)
-            # One call rates each outcome as it stands, and with each mean but the last nudged up.
-            nudged = (mean[part] + np.eye(seats, k=-1)[:, None] * _NUDGE).reshape(-1, seats)
-            tiled = np.tile(precision[part], (seats, 1)), np.tile(self._tied[part], (seats, 1))
-            gains, pulls = (rows.reshape(seats, -1, seats) for rows in array_update(nudged, *tiled))
-            slope[part, :, :-1] = np.moveaxis(pulls[0] - pulls[1:], 0, 2) / _NUDGE
-            added[part], pull[part] = (
-                package_update(mean[part], precision[part], self._tied[part]) if package else (gains[0], pulls[0])
-            )
-        slope[:, :, -1] = -slope[:, :, :-1].sum(axis=2)  # raising all the means together changes nothing
+            added[part], pull[part], slope[part] = _update_with_slopes(mean[part], precision[part], self._tied[part])
+            if with_package:
+                added[part], pull[part] = package_update(mean[part], precision[part], self._tied[part])
+
         # An outcome's pulls cancel. What rounding leaves would, over many matches, outweigh the prior and move the
         # mean of all mu from 25.
         pull -= pull.mean(axis=1, keepdims=True)
         slope -= slope.mean(axis=1, keepdims=True)
-        cells = (bots[:, :, None] * count + bots[:, None, :]).ravel()
-        summed = np.bincount(cells, (slope * self._weight[:, :, None]).ravel(), count**2).reshape(count, count)
-        self.information = summed.astype(float)
-        step = np.linalg.solve(self.information + PRIOR * np.eye(count), self._total(pull) - PRIOR * (self.mu - MU))
-        step *= min(1, _LONGEST_STEP / max(np.abs(step).max(), 1e-12))
-        sigma = self.precision**-0.5
+        return added, pull, slope
+
+    def _move_means(self, pull: Floats, slope: Floats) -> float:
+        """Takes one Newton step, and returns the largest change."""
+        count = self._count
+        pairs = self._bots[:, :, None] * count + self._bots[:, None, :]
+        weighted = slope * self._repeats[:, :, None]
+        by_pair = np.bincount(pairs.ravel(), weights=weighted.ravel(), minlength=count**2)
+        self.information = by_pair.reshape(count, count).astype(float)
+
+        net_pull = self._sum_by_bot(pull) - PRIOR * (self.mu - MU)
+        step = np.linalg.solve(self.information + PRIOR * np.eye(count), net_pull)
+        longest = np.abs(step).max()
+        if longest > _LONGEST_STEP:
+            step *= _LONGEST_STEP / longest
         self.mu = self.mu + step
-        self.pull = pull - np.einsum("oij,oj->oi", slope, step[bots])
+        self.pull = pull - np.einsum("oij,oj->oi", slope, step[self._bots])
+        return float(np.abs(step).max())
+
+    def _move_sigmas(self, added: Floats) -> float:
+        """Moves towards the new precisions, and returns the largest change that they called for."""
+        sigma = self.precision**-0.5
+        wanted_sigma = (PRIOR + self._sum_by_bot(added)) ** -0.5
+        change = wanted_sigma - sigma
         # With one-sided results the sigmas overshoot and swing; each time one turns round, its steps are halved.
-        change = (PRIOR + self._total(added)) ** -0.5 - sigma
-        self._pace = np.where(change * self._change < 0, self._pace / 2, np.minimum(1, self._pace * 1.2))
-        self._added += self._pace[bots] * (added - self._added)
-        self._change, self.precision = change, PRIOR + self._total(self._added)
-        return float(max(np.abs(step).max(), np.abs(change).max()))
+        turned = change * self._last_sigma_change < 0
+        self._pace = np.where(turned, self._pace / 2, np.minimum(1, self._pace * _PACE_RECOVERY))
+        self._last_sigma_change = change
+        self._added += self._pace[self._bots] * (added - self._added)
+        self.precision = PRIOR + self._sum_by_bot(self._added)
+        return float(np.abs(change).max())
 
 
-def _after_forfeits(bot: int, met: Ints, mu: Floats, precision: Floats) -> float:
+def _update_with_slopes(mean: Floats, precision: Floats, tied: Bools) -> tuple[Floats, Floats, Floats]:
+    """One call rates several copies of each outcome: as it stands, and with each mean but the last nudged up."""
+    outcomes, seats = mean.shape
+    copies = seats
+    nudges = np.eye(copies, k=-1) * _NUDGE
+    nudged = (mean + nudges[:, None]).reshape(-1, seats)
+    added, pull = array_update(nudged, np.tile(precision, (copies, 1)), np.tile(tied, (copies, 1)))
+    added = added.reshape(copies, outcomes, seats)
+    pull = pull.reshape(copies, outcomes, seats)
+
+    slope = np.empty((outcomes, seats, seats))
+    slope[:, :, :-1] = np.moveaxis(pull[0] - pull[1:], 0, 2) / _NUDGE
+    slope[:, :, -1] = -slope[:, :, :-1].sum(axis=2)  # raising all the means together changes nothing
+    return added[0], pull[0], slope
+
+
+def _charge_forfeits(graph: _Graph, bots: Ints, forfeiters: Ints) -> tuple[Floats, Floats]:
+    """Each bot's mu after its forfeits, and each match's share of that drop."""
+    mu = graph.mu.copy()
+    drops = np.zeros(len(bots))
+    forfeited = np.flatnonzero(forfeiters >= 0)
+    forfeiting_bots = bots[forfeited, forfeiters[forfeited]]
+    for bot in np.unique(forfeiting_bots):
+        matches = forfeited[forfeiting_bots == bot]
+        losses = np.bincount(bots[matches].ravel(), minlength=len(mu))  # to each bot
+        losses[bot] = 0
+        mu[bot] = _after_forfeits(bot, losses, graph.mu, graph.precision)
+        drops[matches] = (graph.mu[bot] - mu[bot]) / len(matches)
+    return mu, drops
+
+
+def _after_forfeits(bot: int, losses: Ints, mu: Floats, precision: Floats) -> float:
     """The bot's likeliest mu, given its rating from whole matches and a loss to each bot that it forfeited against.
 
     The others are held still, and so is its sigma: a smaller one could raise mu - 3 sigma.
     """
     spread = np.sqrt(2 * BETA**2 + 1 / precision + 1 / precision[bot])
-    low, high = mu[bot] - 1000.0, mu[bot]
-    for _ in range(50):
+    low = mu[bot] - _DEEPEST_DROP
+    high = mu[bot]
+    for _step in range(_BISECTIONS):
         middle = (low + high) / 2
-        losses = (met * win_terms((mu - middle - DRAW_MARGIN) / spread)[0] / spread).sum()
-        low, high = (middle, high) if (mu[bot] - middle) * precision[bot] > losses else (low, middle)
+        surprise, _ = win_terms((mu - middle - DRAW_MARGIN) / spread)
+        pull_down = (losses * surprise / spread).sum()
+        pull_up = (mu[bot] - middle) * precision[bot]
+        if pull_up > pull_down:
+            low = middle
+        else:
+            high = middle
     return float(high)

@@ -1,4 +1,4 @@
-"""The standings, as every face shows them."""
+"""The standings, as the terminal, the pages and the exports show them."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -13,9 +13,9 @@ class Style:
     auctions_won: float | None  # a share of its deals
     contracts_made: float | None  # a share of those that it played
     mean_contract: float | None
-    marriages: float | None  # a deal
+    marriages: float | None  # the mean for a deal
     bombs: float | None  # a share of the auctions that it won
-    defender_points: float | None  # a deal defended
+    defender_points: float | None  # the mean for a deal that it defended
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,8 @@ class Meeting:
 
     @property
     def share(self) -> float:
-        return (self.ahead + self.level / 2) / (self.ahead + self.level + self.behind)
+        matches = self.ahead + self.level + self.behind
+        return (self.ahead + self.level / 2) / matches
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,9 @@ Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 
 ENVIRONMENT = trueskill.TrueSkill(tau=0)  # a bot's skill does not drift within a tournament
-MU, SIGMA, BETA = float(ENVIRONMENT.mu), float(ENVIRONMENT.sigma), float(ENVIRONMENT.beta)
+MU = float(ENVIRONMENT.mu)
+SIGMA = float(ENVIRONMENT.sigma)
+BETA = float(ENVIRONMENT.beta)
 DRAW_MARGIN = float(trueskill.calc_draw_margin(ENVIRONMENT.draw_probability, 2, ENVIRONMENT))
 _PASSES = 3  # down the finishing order and back; more changes nothing above 1e-6
 _GRID = np.linspace(0, 1, 200)[1:]
@@ -28,14 +30,16 @@ _GRID = np.linspace(0, 1, 200)[1:]
 
 def package_update(mean: Floats, precision: Floats, tied: Bools) -> tuple[Floats, Floats]:
     """`tied[row, j]` says that the bots in columns j and j + 1 share a place."""
-    added, pull = np.empty_like(mean), np.empty_like(mean)
+    added = np.empty_like(mean)
+    pull = np.empty_like(mean)
     for row in range(len(mean)):
-        teams = [
-            (trueskill.Rating(m, p**-0.5),) for m, p in zip(mean[row].tolist(), precision[row].tolist(), strict=True)
-        ]
-        rated = ENVIRONMENT.rate(teams, [0, *np.cumsum(~tied[row]).tolist()], min_delta=1e-7)
-        added[row] = [rating.pi for (rating,) in rated] - precision[row]
-        pull[row] = ([rating.mu for (rating,) in rated] - mean[row]) * precision[row]
+        beliefs = zip(mean[row].tolist(), precision[row].tolist(), strict=True)
+        teams = [(trueskill.Rating(mu, sigma=pi**-0.5),) for mu, pi in beliefs]
+        ranks = [0, *np.cumsum(~tied[row]).tolist()]
+        ratings = [rating for (rating,) in ENVIRONMENT.rate(teams, ranks, min_delta=1e-7)]
+        added[row] = np.array([rating.pi for rating in ratings]) - precision[row]
+        shift = np.array([rating.mu for rating in ratings]) - mean[row]
+        pull[row] = shift * precision[row]
     return np.maximum(added, 0), pull
 
 
@@ -64,33 +68,59 @@ def win_terms(lead: Floats) -> tuple[Floats, Floats]:
 
 
 def _draw_terms(lead: Floats, margin: Floats) -> tuple[Floats, Floats]:
-    near, far = np.abs(lead) - margin, np.abs(lead) + margin
-    ratio = np.exp((near * near - far * far) / 2)  # of the densities, so that nothing underflows
-    mass = 1 / win_terms(-near)[0] - ratio * _mills(far)
-    v = (ratio - 1) / mass
-    return v * np.sign(lead), np.clip(v * v + (far * ratio - near) / mass, 0, 1)
+    """The paper's v and w for a draw."""
+    near = np.abs(lead) - margin
+    far = np.abs(lead) + margin
+    # Everything is relative to the density at `near`, so that nothing underflows.
+    far_density = np.exp((near * near - far * far) / 2)
+    v_near, _ = win_terms(-near)
+    mass = 1 / v_near - far_density * _mills(far)
+    v = (far_density - 1) / mass
+    w = v * v + (far * far_density - near) / mass
+    return v * np.sign(lead), np.clip(w, 0, 1)
 
 
 def array_update(mean: Floats, precision: Floats, tied: Bools) -> tuple[Floats, Floats]:
-    """The same as `package_update`, and about a thousand times faster."""
-    gaps = mean.shape[1] - 1
-    prior = np.ascontiguousarray((1 / (1 / precision + BETA**2)).T)  # of each performance
-    pi, tau = prior.copy(), prior * mean.T
-    sent = np.zeros((gaps, 2, 2, len(mean)))  # by each gap: pi and tau, to the bots above and below it
-    for gap in [0, *[*range(1, gaps), *range(gaps - 2, -1, -1)] * _PASSES]:
+    """The same as `package_update`, and about a thousand times faster.
+
+    As in the paper, pi is a precision and tau is a mean times its precision. They are of performances, and are kept
+    finishers by outcomes. A gap lies between two neighbours in the finishing order, and sends a message to both.
+    """
+    outcomes, seats = mean.shape
+    gaps = seats - 1
+    performance_variance = 1 / precision + BETA**2
+    prior_pi = np.ascontiguousarray(1 / performance_variance.T)
+    pi = prior_pi.copy()
+    tau = prior_pi * mean.T
+    sent_pi = np.zeros((gaps, 2, outcomes))
+    sent_tau = np.zeros((gaps, 2, outcomes))
+
+    down_and_back = [*range(1, gaps), *reversed(range(gaps - 1))]
+    for gap in [0, *down_and_back * _PASSES]:
         pair = slice(gap, gap + 2)
-        pi[pair] -= sent[gap, 0]
-        tau[pair] -= sent[gap, 1]
-        variance = 1 / pi[pair]
-        centre, spread = tau[pair] * variance, np.sqrt(variance[0] + variance[1])
-        lead, margin, draws = (centre[0] - centre[1]) / spread, DRAW_MARGIN / spread, tied[:, gap]
-        v, w = win_terms(lead - margin)
-        if draws.any():
-            v[draws], w[draws] = _draw_terms(lead[draws], margin[draws])
-        shrink = 1 - variance * w / spread**2
-        sent[gap, 0] = w / spread**2 / shrink
-        sent[gap, 1] = centre * sent[gap, 0] + np.array([v, -v]) / spread / shrink
-        pi[pair] += sent[gap, 0]
-        tau[pair] += sent[gap, 1]
-    gained = (pi - prior).T
-    return gained / (1 + BETA**2 * gained), ((tau / pi).T - mean) * prior.T
+        pi[pair] -= sent_pi[gap]
+        tau[pair] -= sent_tau[gap]
+        sent_pi[gap], sent_tau[gap] = _gap_message(pi[pair], tau[pair], tied[:, gap])
+        pi[pair] += sent_pi[gap]
+        tau[pair] += sent_tau[gap]
+
+    gained = (pi - prior_pi).T
+    added = gained / (1 + BETA**2 * gained)
+    shift = (tau / pi).T - mean
+    return added, shift * prior_pi.T
+
+
+def _gap_message(pi: Floats, tau: Floats, tied: Bools) -> tuple[Floats, Floats]:
+    """The pi and tau that a gap sends. Row 0 is the bot above it, and row 1 the bot below."""
+    variance = 1 / pi
+    mean = tau * variance
+    spread = np.sqrt(variance[0] + variance[1])
+    lead = (mean[0] - mean[1]) / spread
+    margin = DRAW_MARGIN / spread
+    v, w = win_terms(lead - margin)
+    if tied.any():
+        v[tied], w[tied] = _draw_terms(lead[tied], margin[tied])
+    shrink = 1 - variance * w / spread**2
+    sent_pi = w / spread**2 / shrink
+    sent_tau = mean * sent_pi + np.array([v, -v]) / spread / shrink
+    return sent_pi, sent_tau

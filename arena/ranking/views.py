@@ -4,8 +4,10 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from arena.ranking.standings import Standing, Standings
+from arena.ranking.standings import Record, Standing, Standings
 from arena.text import duration
+
+Columns = dict[str, Callable[[Standing], str]]  # by heading: how to write a cell
 
 NOT_SEPARATED = "≈"
 LEGEND = [
@@ -14,7 +16,20 @@ LEGEND = [
     "Won and Place leave out the matches that another bot forfeited.",
 ]
 # Think times differ from run to run, so they have their own view: the others follow from the records alone.
-_RANKING_KEYS = "mu sigma rating matches wins mean_place forfeits win_share mu_low mu_high better_than_next separated"
+_RANKING_KEYS = (
+    "mu",
+    "sigma",
+    "rating",
+    "matches",
+    "wins",
+    "mean_place",
+    "forfeits",
+    "win_share",
+    "mu_low",
+    "mu_high",
+    "better_than_next",
+    "separated",
+)
 
 
 @dataclass(frozen=True)
@@ -36,74 +51,103 @@ def number(value: float | None, digits: int) -> str:
 
 
 def think_time(milliseconds: float | None) -> str:
-    return "-" if milliseconds is None else duration(float(f"{milliseconds:.2g}") / 1000)
+    if milliseconds is None:
+        return "-"
+    to_two_figures = float(f"{milliseconds:.2g}")
+    return duration(to_two_figures / 1000)
 
 
 def chance(row: Standing) -> str:
     if row.better_than_next is None:
         return ""
-    text = (
-        ">99%"
-        if row.better_than_next > 0.99
-        else "<1%"
-        if row.better_than_next < 0.01
-        else percent(row.better_than_next)
-    )
+    if row.better_than_next > 0.99:
+        text = ">99%"
+    elif row.better_than_next < 0.01:
+        text = "<1%"
+    else:
+        text = percent(row.better_than_next)
     return text if row.separated else f"{NOT_SEPARATED}{text}"
 
 
+def _view(rows: list[Standing], columns: Columns, values: list[dict[str, Any]], legend: list[str]) -> View:
+    cells = [[cell(row) for cell in columns.values()] for row in rows]
+    return View(headings=list(columns), cells=cells, values=values, legend=legend)
+
+
 def _ranking(rows: list[Standing]) -> View:
-    cells = [
-        [
-            *(number(row.rating, 1), f"{row.mu:z.1f}±{row.mu_high - row.mu:.1f}", chance(row), str(row.matches)),
-            *(percent(row.win_share), number(row.mean_place, 2), str(row.forfeits)),
-        ]
-        for row in rows
-    ]
-    values = [{key: getattr(row, key) for key in _RANKING_KEYS.split()} for row in rows]
-    return View(["Rating", "Skill", "Next", "Played", "Won", "Place", "Forfeits"], cells, values, LEGEND)
+    columns: Columns = {
+        "Rating": lambda row: number(row.rating, digits=1),
+        "Skill": lambda row: f"{row.mu:z.1f}±{row.mu_high - row.mu:.1f}",
+        "Next": chance,
+        "Played": lambda row: str(row.matches),
+        "Won": lambda row: percent(row.win_share),
+        "Place": lambda row: number(row.mean_place, digits=2),
+        "Forfeits": lambda row: str(row.forfeits),
+    }
+    values = [{key: getattr(row, key) for key in _RANKING_KEYS} for row in rows]
+    return _view(rows, columns, values, LEGEND)
 
 
 def _head_to_head(rows: list[Standing]) -> View:
-    shares = [{other.name: row.ahead_of(other.name) for other in rows} for row in rows]
-    cells = [list(map(percent, line.values())) for line in shares]
-    legend = ["How often the row's bot finished ahead of the column's; a shared place counts half."]
-    return View([f"#{row.rank}" for row in rows], cells, [{"ahead_of": line} for line in shares], legend)
+    cells = []
+    values = []
+    for row in rows:
+        shares = {other.name: row.ahead_of(other.name) for other in rows}
+        cells.append([percent(share) for share in shares.values()])
+        values.append({"ahead_of": shares})
+    return View(
+        headings=[f"#{row.rank}" for row in rows],
+        cells=cells,
+        values=values,
+        legend=["How often the row's bot finished ahead of the column's; a shared place counts half."],
+    )
+
+
+def _seat_cell(record: Record) -> str:
+    win_share = record.wins / record.matches if record.matches else None
+    return f"{number(record.mean_place, digits=2)} {percent(win_share):>4}"
 
 
 def _seats(rows: list[Standing]) -> View:
-    cells = [
-        [
-            f"{number(seat.mean_place, 2)} {percent(seat.wins / seat.matches if seat.matches else None):>4}"
-            for seat in row.by_seat
-        ]
-        for row in rows
-    ]
-    values = [{"seats": {str(seat): asdict(record) for seat, record in enumerate(row.by_seat)}} for row in rows]
-    headings = [f"Seat {seat}" for seat in range(len(rows[0].by_seat))]
-    return View(headings, cells, values, ["Mean place and share of wins from each seat. Seat 0 deals first."])
+    cells = []
+    values = []
+    for row in rows:
+        records = {str(seat): asdict(record) for seat, record in enumerate(row.by_seat)}
+        cells.append([_seat_cell(record) for record in row.by_seat])
+        values.append({"seats": records})
+    return View(
+        headings=[f"Seat {seat}" for seat in range(len(rows[0].by_seat))],
+        cells=cells,
+        values=values,
+        legend=["Mean place and share of wins from each seat. Seat 0 deals first."],
+    )
 
 
 def _style(rows: list[Standing]) -> View:
-    cells = [
-        [
-            *(percent(style.auctions_won), percent(style.contracts_made), number(style.mean_contract, 0)),
-            *(number(style.marriages, 2), percent(style.bombs), number(style.defender_points, 1)),
-        ]
-        for style in (row.style for row in rows)
-    ]
+    columns: Columns = {
+        "Auctions": lambda row: percent(row.style.auctions_won),
+        "Made": lambda row: percent(row.style.contracts_made),
+        "Contract": lambda row: number(row.style.mean_contract, digits=0),
+        "Marriages": lambda row: number(row.style.marriages, digits=2),
+        "Bombs": lambda row: percent(row.style.bombs),
+        "Defence": lambda row: number(row.style.defender_points, digits=1),
+    }
+    values = [asdict(row.style) for row in rows]
     legend = [
         "Auctions won, contracts made, the mean contract, marriages a deal, the share of",
         "won auctions given up with a bomb, and points a deal as a defender.",
     ]
-    headings = ["Auctions", "Made", "Contract", "Marriages", "Bombs", "Defence"]
-    return View(headings, cells, [asdict(row.style) for row in rows], legend)
+    return _view(rows, columns, values, legend)
 
 
 def _clock(rows: list[Standing]) -> View:
-    cells = [[f"{row.decisions:,}", think_time(row.think_ms), think_time(row.longest_ms)] for row in rows]
+    columns: Columns = {
+        "Decisions": lambda row: f"{row.decisions:,}",
+        "Mean": lambda row: think_time(row.think_ms),
+        "Longest": lambda row: think_time(row.longest_ms),
+    }
     values = [{"decisions": row.decisions, "think_ms": row.think_ms, "longest_ms": row.longest_ms} for row in rows]
-    return View(["Decisions", "Mean", "Longest"], cells, values, ["A frame's time is shared among its answers."])
+    return _view(rows, columns, values, legend=["A frame's time is shared among its answers."])
 
 
 VIEWS: dict[str, Callable[[list[Standing]], View]] = {

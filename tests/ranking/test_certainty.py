@@ -7,13 +7,14 @@ from tests.ranking.simulation import rows_of, simulate
 
 
 @pytest.fixture(autouse=True)
-def quickly(monkeypatch):
+def without_the_slow_package(monkeypatch):
     monkeypatch.setattr(skill, "PACKAGE_OUTCOMES", 0)
 
 
 @pytest.mark.parametrize(("rounds", "luck"), [(6, 0.0), (6, 0.7), (30, 0.7)])
 def test_the_intervals_cover_the_skill_that_endless_play_would_show(rounds, luck):
-    rng, skills = np.random.default_rng(rounds), [22, 24, 25, 26, 28]
+    rng = np.random.default_rng(rounds)
+    skills = [22, 24, 25, 26, 28]
     truth = [row.mu for row in rows_of(simulate(rng, skills, 6000, luck))]
     trials = [rows_of(simulate(rng, skills, rounds, luck)) for _ in range(150)]
     coverage = np.mean(

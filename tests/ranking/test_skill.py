@@ -18,7 +18,8 @@ def test_one_match_gives_what_the_package_gives():
 @pytest.mark.parametrize("seats", [2, 3, 4])
 def test_the_array_update_equals_the_packages_rate(seats):
     rng = np.random.default_rng(seats)
-    mean, precision = rng.normal(25, 10, (200, seats)), rng.uniform(SIGMA**-2, 4, (200, seats))
+    mean = rng.normal(25, 10, (200, seats))
+    precision = rng.uniform(SIGMA**-2, 4, (200, seats))
     tied = rng.random((200, seats - 1)) < 0.2
     for ours, theirs in zip(array_update(mean, precision, tied), package_update(mean, precision, tied), strict=True):
         assert ours == pytest.approx(theirs, abs=2e-5)
@@ -31,9 +32,8 @@ def test_the_ratings_are_those_of_plain_expectation_propagation_over_the_package
     for _ in range(150):
         for match, row in enumerate(ledger):
             without = (prior + messages.sum(axis=0) - messages[match])[row["bots"]]
-            rated = ENVIRONMENT.rate(
-                [(trueskill.Rating(tau / pi, pi**-0.5),) for pi, tau in without], list(row["places"])
-            )
+            teams = [(trueskill.Rating(tau / pi, pi**-0.5),) for pi, tau in without]
+            rated = ENVIRONMENT.rate(teams, list(row["places"]))
             messages[match, row["bots"]] = [(rating.pi, rating.tau) for (rating,) in rated] - without
     pi, tau = (prior + messages.sum(axis=0)).T
     assert [row.mu for row in rows_of(ledger)] == pytest.approx(tau / pi, abs=0.002)
@@ -63,19 +63,21 @@ def test_one_sided_results_converge_to_finite_ratings(matches, places, monkeypat
 
 def test_a_forfeit_lowers_only_the_forfeiter():
     ledger = simulate(np.random.default_rng(2), [22, 24, 25, 26, 28], 3)
-    before, after = rows_of(ledger), rows_of(np.concatenate([ledger, ledger_from([[0, 1, 2, 3]], [[1, 1, 4, 1]], 2)]))
+    forfeit = ledger_from([[0, 1, 2, 3]], [[1, 1, 4, 1]], forfeiter=2)
+    before = rows_of(ledger)
+    after = rows_of(np.concatenate([ledger, forfeit]))
     assert after[2].rating < before[2].rating and after[2].forfeits == 1
     for bot in (0, 1, 3, 4):
-        assert (after[bot].rating, after[bot].wins, after[bot].mean_place) == (
-            before[bot].rating,
-            before[bot].wins,
-            before[bot].mean_place,
-        )
+        assert after[bot].rating == before[bot].rating
+        assert after[bot].wins == before[bot].wins
+        assert after[bot].mean_place == before[bot].mean_place
 
 
 @pytest.mark.parametrize("share", [0.3, 1.0])
 def test_a_crashing_bot_leaves_the_gaps_between_the_others_within_their_error(share):
-    rng, skills, shifts = np.random.default_rng(3), [21, 24, 26, 29, 25], []
+    rng = np.random.default_rng(3)
+    skills = [21, 24, 26, 29, 25]
+    shifts = []
     for _ in range(10):
         ledger = simulate(rng, skills, 200)
         met = (ledger["bots"] == 4).any(axis=1)
@@ -85,12 +87,14 @@ def test_a_crashing_bot_leaves_the_gaps_between_the_others_within_their_error(sh
         ledger["places"][crashes] = np.where(ledger["bots"][crashes] == 4, 4, 1)
         rows = rows_of(ledger)
         error = math.hypot(without[0].sigma, without[3].sigma)
-        shifts.append((rows[3].mu - rows[0].mu - (without[3].mu - without[0].mu)) / error)
+        gap = rows[3].mu - rows[0].mu
+        gap_without = without[3].mu - without[0].mu
+        shifts.append((gap - gap_without) / error)
         assert rows[4].mu < rows[1].mu
     assert abs(np.mean(shifts)) < 1
 
 
 def test_ratings_stay_finite_when_every_match_is_a_forfeit():
-    rows = rows_of(ledger_from([[0, 1, 2]] * 50_000, [[3, 1, 1]] * 50_000, 0))
+    rows = rows_of(ledger_from([[0, 1, 2]] * 50_000, [[3, 1, 1]] * 50_000, forfeiter=0))
     assert math.isfinite(rows[0].rating) and rows[0].rating < 0
     assert (rows[1].mu, rows[1].wins, rows[1].mean_place) == (25, 0, None)
