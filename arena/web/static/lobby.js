@@ -1,31 +1,45 @@
 // Opens a table.
 "use strict";
 
-const form = byId("opening"), rivals = [...form.querySelectorAll(".rival")];
+const form = byId("opening");
+const rivals = [...form.querySelectorAll(".rival")];
 
 async function openTable(options) {
   const table = await post("/play/tables", { name: byId("name").value, ...options });
   if (table) location.assign(`/play/${table.id}`);
 }
 
-function showRivals() {
-  rivals.forEach((rival, index) => (rival.hidden = index >= form.seats.value - 1));
+function openQuickTable(event) {
+  const { bot } = event.target.dataset;
+  openTable({ seats: 3, preset: "online", target: 500, bombs: true, move_time: 120, bots: [bot, bot] });
 }
 
-byId("quick").addEventListener("click", ({ target }) =>
-  openTable({ seats: 3, preset: "online", target: 500, bombs: true, move_time: 120, bots: [target.dataset.bot, target.dataset.bot] }));
-form.seats.addEventListener("change", showRivals);
-form.preset.addEventListener("change", () => (form.bombs.value = form.preset.value === "online" ? "on" : "off"));
-form.addEventListener("submit", (event) => {
+function openChosenTable(event) {
   event.preventDefault();
   const fields = form.elements;
+  const shownRivals = rivals.filter((rival) => !rival.hidden);
+  const choices = shownRivals.map((rival) => rival.control.value);
   openTable({
     seats: Number(fields.seats.value),
     preset: fields.preset.value,
     target: Number(fields.target.value),
     bombs: fields.bombs.value === "on",
     move_time: Number(fields.move_time.value),
-    bots: rivals.filter((rival) => !rival.hidden).map((rival) => rival.control.value).filter(Boolean),
+    bots: choices.filter((bot) => bot !== ""), // the other seats are left for people
   });
-});
+}
+
+function showRivals() {
+  const wanted = Number(form.seats.value) - 1;
+  for (const [index, rival] of rivals.entries()) rival.hidden = index >= wanted;
+}
+
+function followPreset() {
+  form.bombs.value = form.preset.value === "online" ? "on" : "off";
+}
+
+byId("quick").addEventListener("click", openQuickTable);
+form.seats.addEventListener("change", showRivals);
+form.preset.addEventListener("change", followPreset);
+form.addEventListener("submit", openChosenTable);
 showRivals();

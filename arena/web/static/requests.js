@@ -11,7 +11,11 @@ function showProblem(text) {
 /** Resolves to the server's answer, or to undefined once the problem is on show. */
 async function post(path, body = {}) {
   try {
-    const response = await fetch(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+    const response = await fetch(path, {
+      method: "POST",
+      headers: { "Content-Type": "application/json" },
+      body: JSON.stringify(body),
+    });
     const answer = await response.json();
     showProblem(response.ok ? "" : `Sorry: ${answer.error}.`);
     return response.ok ? answer : undefined;

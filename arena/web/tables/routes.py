@@ -7,6 +7,7 @@ import re
 import secrets
 import time
 from collections.abc import AsyncIterator
+from http import HTTPStatus
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, HTTPException, Request
@@ -23,12 +24,22 @@ from arena.web.rendering import render
 from arena.web.results.pages import replay_page
 from arena.web.tables.state import state_for
 
-_COOKIE, _COOKIE_S = "arena_guest", 30 * 86_400
-_LOOK_S, _MOST_STREAMS = 2.0, 20
-Name = Annotated[
-    str, Field(max_length=24), AfterValidator(lambda name: printable(" ".join(name.split()))[:24] or "Guest")
-]
+_COOKIE = "arena_guest"
+_COOKIE_SECONDS = 30 * 24 * 60 * 60
+_LONGEST_NAME = 24
+_RECHECK_SECONDS = 2.0  # how often a stream looks at its table when there is no news
+_MOST_STREAMS_FOR_ONLOOKERS = 20
+_MOST_STREAMS = 40  # more, so that onlookers cannot shut out the guests who have a seat
+
 routes = APIRouter(prefix="/play")
+
+
+def _tidy_name(name: str) -> str:
+    one_line = " ".join(name.split())
+    return printable(one_line)[:_LONGEST_NAME] or "Guest"
+
+
+Name = Annotated[str, Field(max_length=_LONGEST_NAME), AfterValidator(_tidy_name)]
 
 
 class Joining(BaseModel):
@@ -94,7 +105,8 @@ OwnSeat = Annotated[int, Depends(_seat)]
 def _page(request: Request, template: str, **values: object) -> Response:
     response = HTMLResponse(render(template, **values))
     guest = _cookie(request) or secrets.token_hex(16)
-    response.set_cookie(_COOKIE, guest, _COOKIE_S, path="/play", httponly=True, secure=request.url.scheme == "https")
+    over_https = request.url.scheme == "https"
+    response.set_cookie(_COOKIE, guest, max_age=_COOKIE_SECONDS, path="/play", httponly=True, secure=over_https)
     return response
 
 
@@ -105,9 +117,10 @@ async def lobby_page(request: Request, lobby: TheLobby) -> Response:
 
 
 @routes.post("/tables")
-async def open_table(order: Opening, guest: Guest, lobby: TheLobby) -> dict[str, str]:
-    rules = Rules.of(order.preset, target=order.target, bombs=order.bombs)
-    return {"id": lobby.open(guest, order.name, rules, order.seats, order.move_time, order.bots).id}
+async def open_table(form: Opening, guest: Guest, lobby: TheLobby) -> dict[str, str]:
+    rules = Rules.of(form.preset, target=form.target, bombs=form.bombs)
+    table = lobby.open(guest, form.name, rules, form.seats, form.move_time, form.bots)
+    return {"id": table.id}
 
 
 @routes.get("/{table_id}")
@@ -116,7 +129,8 @@ async def table_page(table_id: str, request: Request, lobby: TheLobby) -> Respon
         return _page(request, "table", table=lobby.tables[table_id], bots=list(lobby.bots))
     if has_match(lobby.home, table_id):
         return RedirectResponse(f"/play/{table_id}/replay")
-    return HTMLResponse(render("error", message="This table is closed.", section="Play"), 404)
+    page = render("error", message="This table is closed.", section="Play")
+    return HTMLResponse(page, status_code=HTTPStatus.NOT_FOUND)
 
 
 @routes.get("/{table_id}/replay", response_class=HTMLResponse)
@@ -125,18 +139,18 @@ def replay(table_id: str, lobby: TheLobby) -> str:
 
 
 @routes.post("/{table_id}/join")
-async def join(order: Joining, table: TheTable, guest: Guest, lobby: TheLobby) -> None:
-    lobby.join(table, guest, order.name)
+async def join(form: Joining, table: TheTable, guest: Guest, lobby: TheLobby) -> None:
+    lobby.join(table, guest, form.name)
 
 
 @routes.post("/{table_id}/bot")
-async def add_bot(order: Filling, table: TheTable, _seat: OwnSeat, lobby: TheLobby) -> None:
-    lobby.add_bot(table, order.bot)
+async def add_bot(form: Filling, table: TheTable, _seat: OwnSeat, lobby: TheLobby) -> None:
+    lobby.add_bot(table, form.bot)
 
 
 @routes.post("/{table_id}/move")
-async def move(order: Moving, table: TheTable, seat: OwnSeat) -> None:
-    table.people[seat].answer(order.decision, order.move)
+async def move(form: Moving, table: TheTable, seat: OwnSeat) -> None:
+    table.people[seat].answer(form.decision, form.move)
 
 
 @routes.post("/{table_id}/leave")
@@ -146,9 +160,12 @@ async def leave(table: TheTable, seat: OwnSeat) -> None:
 
 @routes.get("/{table_id}/events")
 async def events(table: TheTable, guest: Guest) -> Response:
-    if table.watchers >= _MOST_STREAMS * (1 if table.seat_of(guest) is None else 2):  # onlookers cannot shut guests out
-        raise HTTPException(429)
-    return StreamingResponse(_states(table, guest), media_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
+    is_onlooker = table.seat_of(guest) is None
+    most_streams = _MOST_STREAMS_FOR_ONLOOKERS if is_onlooker else _MOST_STREAMS
+    if table.watchers >= most_streams:
+        raise HTTPException(HTTPStatus.TOO_MANY_REQUESTS)
+    unbuffered = {"X-Accel-Buffering": "no"}  # or nginx would hold the events back
+    return StreamingResponse(_states(table, guest), media_type="text/event-stream", headers=unbuffered)
 
 
 async def _states(table: Table, guest: str) -> AsyncIterator[str]:
@@ -157,17 +174,20 @@ async def _states(table: Table, guest: str) -> AsyncIterator[str]:
     table.watchers += 1
     try:
         while True:
-            news, state = table.news, state_for(table, guest)
+            news = table.news  # taken now, so that news that comes while this state is sent is not missed
+            state = state_for(table, guest)
             person = table.people.get(state["you"])
             if person:
                 person.last_seen = time.monotonic()
             if state != sent:
-                left = {"seconds": person.deadline - time.monotonic()} if person and person.question else {}
-                yield f"retry: 1000\ndata: {json.dumps(state | left)}\n\n"
+                message = dict(state)
+                if person and person.question:
+                    message["seconds"] = person.deadline - time.monotonic()
+                yield f"retry: 1000\ndata: {json.dumps(message)}\n\n"
                 sent = state
             if table.closed:
                 return
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(news.wait(), _LOOK_S)
+                await asyncio.wait_for(news.wait(), _RECHECK_SECONDS)
     finally:
         table.watchers -= 1
