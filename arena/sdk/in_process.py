@@ -3,9 +3,11 @@
 from collections.abc import Callable, Sequence
 
 from arena.game.match import Match
+from arena.game.moves import Move
 from arena.game.record import MatchRecord
 from arena.game.rules import Rules
 from arena.game.shuffle import fresh_key, series_key
+from arena.game.view import View
 from arena.sdk.bot import Bot, overrides
 
 
@@ -28,9 +30,10 @@ def play_match(
     match = Match.from_key(rules or Rules(), len(bots), key)
     seated = [bot() for bot in bots]
     listeners = [seat for seat, bot in enumerate(seated) if overrides(type(bot), "deal_ended")]
+    choosers = [_chooser(bot) for bot in seated]
     while waiting := match.waiting:
         seat = waiting[0]
-        move = seated[seat].choose(match.view(seat))
+        move = choosers[seat](match.view(seat))
         finished_deal = match.apply(seat, move)
         if finished_deal:
             for listener in listeners:
@@ -38,3 +41,10 @@ def play_match(
     for seat, bot in enumerate(seated):
         bot.match_ended(match.result(seat))
     return match.record(match_id, series, names or [type(bot).__name__ for bot in seated])
+
+
+def _chooser(bot: Bot) -> Callable[[View], Move]:
+    """As under a referee, `choose_many` is asked if the bot has one, even beside a `choose`."""
+    if overrides(type(bot), "choose_many"):
+        return lambda view: bot.choose_many([bot], [view])[0]
+    return bot.choose

@@ -135,3 +135,16 @@ def test_the_environment_passes_pettingzoos_own_tests(seats, preset):
     assert {move for move, allowed in zip(env.moves, mask, strict=True) if allowed} == set(env.view(agent).legal)
     env.step(0)
     assert env.rewards[agent] == -1 and sum(env.rewards.values()) == pytest.approx(0)
+
+
+def test_a_bot_with_both_methods_is_asked_through_choose_many_as_under_a_referee():
+    class Both(Bot):
+        def choose(self, view):
+            return view.legal[0]
+
+        @classmethod
+        def choose_many(cls, bots, views):
+            return [view.legal[-1] for view in views]
+
+    record = sdk.play_match([Both, Both], Rules.of(deal_limit=1))
+    assert str(record.deals[0].turns[1].move) == "bid 400"
