@@ -8,6 +8,7 @@ import numpy as np
 
 from arena.ranking.certainty import Z95, chance_better, covariance
 from arena.ranking.ledger import STYLE, Ledger
+from arena.ranking.pause import Pause, no_pause
 from arena.ranking.skill import rate
 from arena.ranking.standings import Meeting, Record, Standing, Standings, Style
 from arena.ranking.update import Bools, Ints
@@ -17,7 +18,7 @@ def _ratio(part: Any, whole: Any, digits: int = 4) -> float | None:
     return round(float(part) / float(whole), digits) if whole else None
 
 
-def compute_standings(ledger: Ledger, names: Sequence[str]) -> Standings:
+def compute_standings(ledger: Ledger, names: Sequence[str], pause: Pause = no_pause) -> Standings:
     """The ledger's bots are indexes into `names`. Neither the order of its rows nor that of the names matters."""
     sorted_names = sorted(names)
     renumbered = np.array([sorted_names.index(name) for name in names], np.int64)
@@ -26,7 +27,7 @@ def compute_standings(ledger: Ledger, names: Sequence[str]) -> Standings:
     forfeiters = ledger["forfeiter"].astype(np.int64)
     seats = range(bots.shape[1])
 
-    skills = rate(bots, places, forfeiters, len(names))
+    skills = rate(bots, places, forfeiters, len(names), pause)
     errors = covariance(skills, bots, forfeiters, ledger["series"])
     ratings = np.round(skills.mu - 3 * skills.sigma, 3) + 0.0  # adding zero turns -0.0 into 0.0
     order = np.argsort(-ratings, kind="stable").tolist()
@@ -39,6 +40,7 @@ def compute_standings(ledger: Ledger, names: Sequence[str]) -> Standings:
 
     ranking = []
     for rank, bot in enumerate(order, start=1):
+        pause()
         own = bots == bot
         own_counted = own & counted
         overall = _record(places[own_counted])

@@ -35,7 +35,7 @@ def refresh_standings(store: Store, *, rebuild: bool = False, pause: Pause = no_
     from arena.ranking.kept_ledger import current_ledger, keep_ledger, ranked_names
 
     ledger = current_ledger(store, rebuild=rebuild, pause=pause)
-    standings = compute_standings(ledger, ranked_names(store))
+    standings = compute_standings(ledger, ranked_names(store), pause)
     with contextlib.suppress(OSError):  # on a read-only or full disk, readers work them out for themselves
         keep_ledger(store, ledger)
         write_whole(_path(store), json.dumps({"stamp": store.stamp(), **asdict(standings)}).encode())

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from arena.ranking.pause import Pause, no_pause
 from arena.ranking.update import (
     BETA,
     DRAW_MARGIN,
@@ -47,7 +48,7 @@ class Skills:
     drops: Floats  # by match: how far its forfeit lowered the forfeiter
 
 
-def rate(bots: Ints, places: Ints, forfeiters: Ints, count: int) -> Skills:
+def rate(bots: Ints, places: Ints, forfeiters: Ints, count: int, pause: Pause = no_pause) -> Skills:
     """`bots` and `places` are matches by seats; `forfeiters` holds a seat, or -1. Bots are numbered below `count`."""
     whole = forfeiters < 0
     # From here on, the columns are in finishing order; bots that share a place are in the order of their numbers.
@@ -61,10 +62,10 @@ def rate(bots: Ints, places: Ints, forfeiters: Ints, count: int) -> Skills:
         codes, return_index=True, return_inverse=True, return_counts=True
     )
     graph = _Graph(finishers[examples], tied[examples], repeats, count)
-    graph.converge(with_package=False)
+    graph.converge(with_package=False, pause=pause)
     if len(examples) <= PACKAGE_OUTCOMES:
         with contextlib.suppress(FloatingPointError):  # its arithmetic ends at a gap of about 230
-            graph.converge(with_package=True)
+            graph.converge(with_package=True, pause=pause)
 
     pulls = np.zeros(bots.shape)
     back_to_seats = np.argsort(seat_order, axis=1)
@@ -101,11 +102,11 @@ class _Graph:
         self._pace: Floats = np.ones(count)
         self.information: Floats = np.zeros((count, count))
 
-    def converge(self, with_package: bool) -> None:
+    def converge(self, with_package: bool, pause: Pause) -> None:
         if len(self._bots) == 0:
             return
         for _ in range(_MOST_SWEEPS):
-            added, pull, slope = self._rate_outcomes(with_package)
+            added, pull, slope = self._rate_outcomes(with_package, pause)
             mu_change = self._move_means(pull, slope)
             sigma_change = self._move_sigmas(added)
             if max(mu_change, sigma_change) < _TOLERANCE:
@@ -115,7 +116,7 @@ class _Graph:
         weighted = values * self._repeats
         return np.bincount(self._bots.ravel(), weights=weighted.ravel(), minlength=self._count).astype(float)
 
-    def _rate_outcomes(self, with_package: bool) -> tuple[Floats, Floats, Floats]:
+    def _rate_outcomes(self, with_package: bool, pause: Pause) -> tuple[Floats, Floats, Floats]:
         """Each outcome's new message, as added precision and pull, and how each pull falls as each mean rises."""
         outcomes, seats = self._bots.shape
         # What is believed of each bot without this outcome.
@@ -126,10 +127,11 @@ class _Graph:
         pull = np.empty_like(mean)
         slope = np.empty((outcomes, seats, seats))
         for start in range(0, outcomes, _CHUNK):
+            pause()
             part = slice(start, start + _CHUNK)
             added[part], pull[part], slope[part] = _update_with_slopes(mean[part], precision[part], self._tied[part])
             if with_package:
-                added[part], pull[part] = package_update(mean[part], precision[part], self._tied[part])
+                added[part], pull[part] = package_update(mean[part], precision[part], self._tied[part], pause)
 
         # An outcome's pulls cancel. What rounding leaves would, over many matches, outweigh the prior and move the
         # mean of all mu from 25.
