@@ -31,7 +31,7 @@ def resolve(file: Path | None, flags: Flags) -> Settings:
     with reading(f"{file}: bots" if file and not flags.bots else "--bot"):
         settings = _with_seats(_with_schedule(settings))
         check_field(settings)
-    return _with_listener(settings)
+    return _with_listener(_with_deals(settings))
 
 
 def _with_memory(settings: Settings, flagged: Settings) -> Settings:
@@ -98,6 +98,13 @@ def _with_seats(settings: Settings) -> Settings:
         can_meet -= len(settings.challengers) - 1  # they never meet each other
     fitting = [seats for seats in SEAT_COUNTS if seats <= can_meet]
     return settings.changed(seats=max(fitting, default=min(SEAT_COUNTS)))
+
+
+def _with_deals(settings: Settings) -> Settings:
+    """Two processes of one entry can signal to each other even from their sandboxes, and so pass cards on."""
+    if settings.sandbox and not settings.is_given("deals"):
+        return settings.changed(deals="fresh")
+    return settings
 
 
 def _with_listener(settings: Settings) -> Settings:

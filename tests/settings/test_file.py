@@ -104,3 +104,17 @@ def test_settings_are_stored_without_the_seed_and_read_back_the_same(read):
     stored = json.dumps(settings.to_json())
     assert "hush" not in stored + repr(settings)
     assert dict(Settings.from_json(json.loads(stored), seed="hush")) == dict(settings)
+
+
+@pytest.mark.parametrize(
+    ("top", "flags", "deals"),
+    [
+        ("", {}, "duplicate"),
+        ("sandbox = true", {}, "fresh"),
+        ("", {"sandbox": True}, "fresh"),
+        ("sandbox = true", {"sandbox": False}, "duplicate"),
+        ('sandbox = true\ndeals = "duplicate"', {}, "duplicate"),
+    ],
+)
+def test_a_sandboxed_tournament_deals_fresh_cards_unless_told_otherwise(read, top, flags, deals):
+    assert read(top + TWO, **flags).deals == deals
