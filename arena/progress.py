@@ -82,6 +82,18 @@ class GuessableSeed(Progress):
 
 
 @dataclass(frozen=True)
+class DuplicateDealsInSandbox(Progress):
+    """Bots that are not trusted will meet the same cards from several seats."""
+
+
+@dataclass(frozen=True)
+class TimeShare:
+    bot: str
+    share: float  # of the time that all bots were on the clock
+    decision_s: float  # its mean
+
+
+@dataclass(frozen=True)
 class TimeLeft:
     seconds: float
 
@@ -106,6 +118,7 @@ class Advanced(Progress):
     stored: int
     planned: int
     goal: GoalStatus | None  # None if the goal is just to play all that is planned
+    slowest: list[TimeShare]
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ from arena.launcher.prepare import prepare
 from arena.launcher.source import parse_bot
 from arena.pairing.schedule import RoundRobin
 from arena.protocol.limits import Limits
-from arena.referee.messages import Ended, Heat
+from arena.referee.messages import Ended, Heat, TimeUsed
 from arena.referee.process import RefereeProcess
 from arena.store.folder import Folder
 from arena.store.store import Store
@@ -124,7 +124,7 @@ def finish_heat(process):
     events = list(process.events())
     assert events[-1] == Ended()
     played = sorted((event for event in events if isinstance(event, Played)), key=lambda event: event.number)
-    return played, [event for event in events[:-1] if not isinstance(event, Played)]
+    return played, [event for event in events[:-1] if not isinstance(event, Played | TimeUsed)]
 
 
 def play_heat(*arguments, **options):

@@ -23,6 +23,7 @@ def list_(
     with Store(find_folder(folder)) as store:
         for played in store.matches(bot, "forfeited" if forfeits else None):
             print(summary_line(played.record))
+        store.check_none_damaged()
 
 
 @app.command()

@@ -42,7 +42,10 @@ Listen = Annotated[
 TlsCert = Annotated[str | None, typer.Option(metavar="FILE", help="A PEM certificate, to listen with TLS.")]
 TlsKey = Annotated[str | None, typer.Option(metavar="FILE", help="Its private key.")]
 Insecure = Annotated[bool | None, typer.Option("--insecure", help="Listen beyond loopback without TLS.")]
-Deals = Annotated[str | None, typer.Option(metavar="KIND", help="duplicate (the default) or fresh.")]
+Deals = Annotated[
+    str | None,
+    typer.Option(metavar="KIND", help="duplicate (the default) or fresh (the default of a sandboxed tournament)."),
+]
 Cluster = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")]
 SandboxFlag = Annotated[
     bool | None,

@@ -10,6 +10,7 @@ import typer
 
 from arena.cli.progress import Reporter, say
 from arena.cli.terminal import print_standings
+from arena.cli.wording import shares_in_words
 from arena.errors import ArenaError, InputError
 from arena.scheduler.dry_run import dry_run
 from arena.scheduler.goals import Deadline, Goal, UntilSure
@@ -18,7 +19,7 @@ from arena.scheduler.workers.interface import Workers
 from arena.scheduler.workers.local import LocalWorkers
 from arena.settings.model import Settings
 from arena.store.folder import Folder
-from arena.text import count, duration
+from arena.text import count, duration, printable
 from arena.tournament.comparison import ComparisonResult, Tally
 from arena.tournament.tournament import Tournament
 
@@ -95,6 +96,8 @@ def show_dry_run(settings: Settings, *, jobs: int | None, cluster: str | None) -
         estimate = dry_run(settings, workers, reporter)
     rounds = count(estimate.rounds, "round")
     print(f"{rounds} of {count(estimate.tables, 'table')}: {count(estimate.matches, 'match')}.")
+    if estimate.slowest:
+        print(printable(f"Most of the bots' time goes on {shares_in_words(estimate.slowest)}."))
     if not estimate.matches_a_second:
         print("The time is not known: no match could be finished in a short trial without remote bots.")
         return

@@ -10,11 +10,12 @@ from rich.console import Console
 from rich.progress import BarColumn, TaskID, TextColumn
 from rich.progress import Progress as ProgressBar
 
-from arena.cli.wording import goal_in_words, in_words
+from arena.cli.wording import goal_in_words, in_words, shares_in_words
 from arena.progress import Advanced, BotPrinted, Forfeited, Progress
 from arena.text import duration, printable
 
 _LINE_EVERY_S = 5.0  # at first; then a tenth of the time so far, so that a night's log stays short
+_SLOW_DECISION_S = 0.005  # quicker bots are not worth naming
 _FORFEITS_TOLD = 3  # for each bot; the rest are counted in the ranking
 
 
@@ -68,6 +69,8 @@ class Reporter:
             seconds_a_match = (time.monotonic() - self._began_at) / played
             seconds_left = round((event.planned - event.stored) * seconds_a_match)
             line += f", about {duration(max(1, seconds_left))} left"
+        if slow := [each for each in event.slowest if each.decision_s > _SLOW_DECISION_S]:
+            line += f"; most time goes on {shares_in_words(slow)}"
         return line
 
 

@@ -58,3 +58,4 @@ def export(
         else:
             for played in tournament.store.matches(bot):
                 print(played.record.to_line())
+        tournament.store.check_none_damaged()

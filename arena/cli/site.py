@@ -74,7 +74,8 @@ def report(
     with Tournament.read(source) as tournament:
         written = write_report(tournament, out, most_replays=replays)
         matches = count(tournament.store.count(), "match")
-    print(f"Wrote {out / 'index.html'}, with replays of {written:,} of {matches}.")
+        print(f"Wrote {out / 'index.html'}, with replays of {written:,} of {matches}.")
+        tournament.store.check_none_damaged()
 
 
 def verify(

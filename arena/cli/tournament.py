@@ -25,8 +25,9 @@ from arena.cli.options import (
     TlsKey,
     group,
 )
+from arena.text import count, printable
 
-app = group("Run, resume and list tournaments.")
+app = group("Run, resume, back up and list tournaments.")
 
 
 @app.command()
@@ -134,6 +135,35 @@ def resume(
     reporter = Reporter()
     opening = resumed(find_folder(folder), flags, withdraw or [], reporter)
     play_and_show(opening, reporter, jobs=jobs, cluster=cluster, deadline=deadline)
+
+
+@app.command()
+def withdraw(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The bot's name in the tournament.")],
+    folder: Dir = None,
+) -> None:
+    """Have a bot forfeit its remaining matches, also while the run goes on."""
+    from arena.store.folder import find_folder
+    from arena.tournament import withdrawal
+
+    if withdrawal.withdraw(find_folder(folder), name):
+        print(printable(f"{name} is withdrawn, and forfeits the rest of its matches."))
+    else:
+        print(printable(f"The run is busy. It will withdraw {name} before it plays on."))
+
+
+@app.command()
+def backup(
+    out: Annotated[Path, typer.Option(metavar="FOLDER", help="A new folder for the copy.")],
+    folder: Dir = None,
+) -> None:
+    """Make a consistent copy of a tournament, also during its run."""
+    from arena.store.backup import back_up
+    from arena.store.folder import find_folder
+    from arena.tournament.tournament import Tournament
+
+    with Tournament.read(back_up(find_folder(folder), out)) as copy:
+        print(f"Backed up {count(copy.store.count(), 'match')} to {out}.")
 
 
 @app.command("list")

@@ -2,6 +2,7 @@
 
 import shlex
 import socket
+from collections.abc import Sequence
 
 from arena import progress
 from arena.protocol.listener import is_loopback
@@ -32,6 +33,11 @@ def in_words(event: progress.Progress) -> str:
             return f'Warning: each round has {tables:,} tables. With schedule = "balanced" it would have {balanced}.'
         case progress.GuessableSeed():
             return "Warning: the seed may be guessable, and a bot that guesses it knows every card. Leave it unset."
+        case progress.DuplicateDealsInSandbox():
+            return (
+                'Warning: with deals = "duplicate", an entry can pass cards between its own processes, even in the '
+                "sandbox, and so learn hidden hands. Among strangers, use fresh deals."
+            )
         case progress.Forfeited(bot, match_id, kind, detail):
             return f"{bot} forfeits {match_id} ({kind}): it {detail}."
         case progress.BotWithdrawn(bot, reason, output):
@@ -66,6 +72,10 @@ def goal_in_words(status: progress.GoalStatus) -> str:
             return f"effect {effect:+z.2f} ({low:+z.2f} to {high:+z.2f})" if series else "no whole series yet"
         case progress.OnTrial():
             return "a trial"
+
+
+def shares_in_words(shares: Sequence[progress.TimeShare]) -> str:
+    return ", ".join(f"{each.bot} {each.share:.0%} ({duration(each.decision_s)} a move)" for each in shares)
 
 
 def _invitation(event: progress.AwaitingRemoteBots) -> str:

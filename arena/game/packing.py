@@ -48,10 +48,22 @@ def pack(deals: Sequence[DealRecord]) -> bytes:
     return _VERSION + zlib.compress(b"".join(parts), level=1)
 
 
-def unpack(packed: bytes) -> tuple[DealRecord, ...]:
+def _decompressed(packed: bytes) -> bytes:
     if packed[:1] != _VERSION:
-        raise ValueError("these deals were stored by a newer version of arena")
-    data = zlib.decompress(packed[1:])
+        raise ValueError("its deals are in a form that this version of Arena does not know")
+    try:
+        return zlib.decompress(packed[1:])
+    except zlib.error:
+        raise ValueError("its deals cannot be unpacked") from None
+
+
+def check_packed(packed: bytes) -> None:
+    """Raises ValueError if the bytes were damaged, which zlib's checksum shows. It is far quicker than `unpack`."""
+    _decompressed(packed)
+
+
+def unpack(packed: bytes) -> tuple[DealRecord, ...]:
+    data = _decompressed(packed)
     (seats,) = struct.unpack_from("<H", data)
     header = _header(seats)
     deals = []

@@ -12,6 +12,8 @@ class ThinkTime:
     decisions: int = 0
     seconds: float = 0.0
     longest: float = 0.0
+    processor: float = 0.0  # seconds that all its processes computed; not known of a remote bot
+    grace: float = 0.0  # seconds of time away and of excused overruns
 
 
 @dataclass(frozen=True)

@@ -67,6 +67,8 @@ def compute_standings(ledger: Ledger, names: Sequence[str], pause: Pause = no_pa
             decisions=decisions,
             think_ms=_ratio(1000 * seconds, decisions),
             longest_ms=round(1000 * longest_seconds, 3),
+            processor_s=round(float(ledger["processor"][own].sum(dtype=float)), 3),
+            grace_s=round(float(ledger["grace"][own].sum(dtype=float)), 3),
             style=_style(dict(zip(STYLE, style_sums, strict=True))),
             by_seat=[_record(places[own_counted[:, seat], seat]) for seat in seats],
             against=meetings.of(bot, order),

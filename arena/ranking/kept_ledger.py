@@ -4,6 +4,7 @@ import contextlib
 import io
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 from zipfile import BadZipFile
 
 import numpy as np
@@ -20,17 +21,32 @@ def ranked_names(store: Store) -> list[str]:
     return [entrant.name for entrant in store.entrants if not entrant.skipped]
 
 
-def current_ledger(store: Store, *, rebuild: bool = False, pause: Pause = no_pause) -> Ledger:
+class StoredLedger(NamedTuple):
+    """Each match that it covers is either a row or damaged."""
+
+    rows: Ledger
+    damaged: list[str]  # matches' ids
+
+    @property
+    def covered(self) -> int:
+        return len(self.rows) + len(self.damaged)
+
+
+def current_ledger(store: Store, *, rebuild: bool = False, pause: Pause = no_pause) -> StoredLedger:
     """The ledger of every stored match. With `rebuild`, the kept one is not trusted."""
+    known = _empty(store) if rebuild else _kept(store)
     stored = store.count()
-    known = _empty(store) if rebuild else _kept(store)[:stored]
-    new_matches = _with_pauses(store.arrivals(after=len(known), until=stored), pause)
-    return np.concatenate([known, ledger_of(new_matches, ranked_names(store), store.row.seats)])
+    if known.covered > stored:  # the database was put back from a backup
+        known = _empty(store)
+    damaged = set(known.damaged)
+    new_matches = _with_pauses(store.arrivals(after=known.covered, until=stored, damaged=damaged), pause)
+    new_rows = ledger_of(new_matches, ranked_names(store), store.row.seats)
+    return StoredLedger(np.concatenate([known.rows, new_rows]), damaged=sorted(damaged))
 
 
-def keep_ledger(store: Store, ledger: Ledger) -> None:
+def keep_ledger(store: Store, ledger: StoredLedger) -> None:
     data = io.BytesIO()
-    np.savez(data, stamp=store.stamp(), rows=ledger)
+    np.savez(data, stamp=store.stamp(), rows=ledger.rows, damaged=np.array(ledger.damaged, str))
     write_whole(_path(store), data.getvalue())
 
 
@@ -38,16 +54,16 @@ def _path(store: Store) -> Path:
     return store.folder.figures / "ledger.npz"
 
 
-def _empty(store: Store) -> Ledger:
-    return np.empty(0, row_type(store.row.seats))
+def _empty(store: Store) -> StoredLedger:
+    return StoredLedger(np.empty(0, row_type(store.row.seats)), damaged=[])
 
 
-def _kept(store: Store) -> Ledger:
+def _kept(store: Store) -> StoredLedger:
     """Empty if the file is absent, damaged or out of date."""
     with contextlib.suppress(OSError, ValueError, KeyError, EOFError, BadZipFile), np.load(_path(store)) as kept:
-        rows: Ledger = kept["rows"]
+        rows = kept["rows"]
         if kept["stamp"] == store.stamp() and rows.dtype == row_type(store.row.seats):
-            return rows
+            return StoredLedger(rows, damaged=kept["damaged"].tolist())
     return _empty(store)
 
 

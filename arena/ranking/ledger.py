@@ -23,12 +23,16 @@ def row_type(seats: int) -> np.dtype[Any]:
         [
             ("number", "i8"),
             ("series", "i8"),  # the number of its first match
+            ("round", "i4"),
+            ("table", "i4"),
             ("forfeiter", "i1"),
             ("bots", "i2", by_seat),
             ("places", "i1", by_seat),
             ("decisions", "i4", by_seat),
             ("seconds", "f4", by_seat),
             ("longest", "f4", by_seat),
+            ("processor", "f4", by_seat),
+            ("grace", "f4", by_seat),
             ("style", "i4", (seats, len(STYLE))),
         ]
     )
@@ -45,16 +49,21 @@ def _row(played: Played, index: dict[str, int]) -> tuple[Any, ...]:
     styles = [dict.fromkeys(STYLE, 0) for _ in record.seats]
     for deal in record.deals:
         _count_deal(deal, styles)
-    earlier_in_series = MatchId.parse(record.id).rotation - 1
+    match_id = MatchId.parse(record.id)
+    earlier_in_series = match_id.rotation - 1
     return (
         played.number,
         played.number - earlier_in_series,
+        match_id.round,
+        match_id.table,
         record.fault.seat if record.fault else _NOBODY,
         [index[name] for name in record.seats],
         record.places,
         [time.decisions for time in played.times],
         [time.seconds for time in played.times],
         [time.longest for time in played.times],
+        [time.processor for time in played.times],
+        [time.grace for time in played.times],
         [list(style.values()) for style in styles],
     )
 

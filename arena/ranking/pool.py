@@ -1,6 +1,6 @@
 """One ranking from several tournaments, or without some bots."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
@@ -38,12 +38,10 @@ def pooled_standings(stores: Sequence[Store], excluded: Sequence[str], *, rebuil
     if not names:
         raise InputError("--exclude leaves no bot to rank")
     index_of = {version: _EXCLUDED if label in left_out else names.index(label) for version, label in labels.items()}
-    whole = _joined_ledger(stores, index_of, rebuild=rebuild)
+    whole, notes = _pooled_ledger(stores, index_of, rebuild=rebuild)
     ledger = whole[(whole["bots"] != _EXCLUDED).all(axis=1)]
     if left_out and len(ledger) == 0:
         raise InputError("--exclude leaves no match: those bots sat at every table")
-
-    notes = list(dict.fromkeys(note for store in stores for note in notes_on(store)))
     if left_out:
         matches_left_out = count(len(whole) - len(ledger), "match")
         notes.append(f"Excluded: {', '.join(sorted(left_out))}. This leaves out {matches_left_out}.")
@@ -91,18 +89,56 @@ def _labels_named(wanted: Sequence[str], labels: dict[_Version, str]) -> set[str
     return named
 
 
-def _joined_ledger(stores: Sequence[Store], index_of: dict[_Version, int], *, rebuild: bool) -> Ledger:
-    """Bots are numbered as in the pool, and series so that no two tournaments share one."""
-    ledgers = []
-    first_series = 0
+def _pooled_ledger(
+    stores: Sequence[Store], index_of: dict[_Version, int], *, rebuild: bool
+) -> tuple[Ledger, list[str]]:
+    """Every match once, with its bots numbered as in the pool; and what a reader must know of them."""
+    notes: list[str] = []
+    by_seed = defaultdict(list)
     for store in stores:
-        ledger = current_ledger(store, rebuild=rebuild)
+        rows, damaged = current_ledger(store, rebuild=rebuild)
         pooled_indexes = np.array([index_of[version] for version in _versions_in(store)])
-        ledger["bots"] = pooled_indexes[ledger["bots"]]
-        _, series_from_zero = np.unique(ledger["series"], return_inverse=True)
-        ledger["series"] = first_series + series_from_zero
+        rows["bots"] = pooled_indexes[rows["bots"]]
+        by_seed[store.row.seed].append(rows)
+        notes += [note for note in notes_on(store, damaged) if note not in notes]
+    ledgers = []
+    for seed, parts in by_seed.items():
+        distinct = _without_repeats(parts)
+        ledgers.append(distinct)
+        if len(parts) > 1:
+            sharing = [store for store in stores if store.row.seed == seed]
+            notes.append(_shared_seed_note(sharing, repeats=sum(map(len, parts)) - len(distinct)))
+    return _joined(ledgers), notes
+
+
+def _without_repeats(ledgers: Sequence[Ledger]) -> Ledger:
+    """From tournaments with one seed. A match that has the same cards, bots and play in two of them is one match."""
+    rows = np.concatenate(ledgers)
+    if len(ledgers) == 1:
+        return rows
+    rotation = rows["number"] - rows["series"]
+    play = rows["style"].sum(axis=1)
+    identity = np.column_stack([rows["round"], rows["table"], rotation, rows["bots"], rows["places"], play])
+    _, firsts = np.unique(identity, axis=0, return_index=True)
+    return rows[np.sort(firsts)]
+
+
+def _shared_seed_note(stores: Sequence[Store], repeats: int) -> str:
+    folders = " and ".join(store.folder.path.resolve().name for store in stores)
+    note = f"{folders} have the same seed, so their matches on the same cards count as one piece of evidence."
+    if repeats:
+        note += f" This leaves out {count(repeats, 'repeated match')}."
+    return note
+
+
+def _joined(ledgers: Sequence[Ledger]) -> Ledger:
+    """Each ledger has its own seed. Within one, a round and a table fix the cards, and so make a series."""
+    first_series = 0
+    for ledger in ledgers:
+        cards = np.column_stack([ledger["round"], ledger["table"]])
+        _, series_from_zero = np.unique(cards, axis=0, return_inverse=True)
+        ledger["series"] = first_series + series_from_zero.ravel()
         first_series += len(ledger)
-        ledgers.append(ledger)
     return np.concatenate(ledgers)
 
 

@@ -5,16 +5,32 @@ numpy takes longer to import than kept figures take to read, so the modules that
 
 import contextlib
 import json
-from dataclasses import asdict, replace
+from collections.abc import Collection
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from arena.ranking.pause import Pause, no_pause
 from arena.ranking.standings import Standing, Standings
 from arena.store.folder import write_whole
-from arena.store.store import Store
+from arena.store.store import Store, damage_note
 
-# By folder: the stamp and standings that this process last worked out. A server reads the same ones for each page.
-_worked_out: dict[Path, tuple[str, Standings]] = {}
+
+@dataclass(frozen=True)
+class _Figures:
+    stamp: str
+    matches: int
+    damaged: list[str]  # the ids of further matches, which could not be read
+    ranking: list[Standing]
+
+    def cover_all_of(self, store: Store) -> bool:
+        return self.stamp == store.stamp() and self.matches + len(self.damaged) == store.count()
+
+    def standings(self, store: Store) -> Standings:
+        return Standings(self.matches, self.ranking, notes=notes_on(store, self.damaged))
+
+
+# By folder, what this process last worked out. A server reads the same standings for each page.
+_worked_out: dict[Path, _Figures] = {}
 
 
 def read_standings(store: Store) -> Standings:
@@ -22,52 +38,50 @@ def read_standings(store: Store) -> Standings:
 
     Nothing is written.
     """
-    standings = _kept(store)
-    usable = standings and (standings.matches == store.count() or store.folder.running())
-    if not standings or not usable:
-        standings = _work_out(store)
-    return replace(standings, notes=notes_on(store))
+    figures = _kept(store)
+    if figures and (figures.cover_all_of(store) or store.folder.running()):
+        return figures.standings(store)
+    figures = _worked_out.get(store.folder.path)
+    if not figures or not figures.cover_all_of(store):
+        figures = _worked_out[store.folder.path] = _work_out(store, keep=False)
+    return figures.standings(store)
 
 
 def refresh_standings(store: Store, *, rebuild: bool = False, pause: Pause = no_pause) -> Standings:
     """Work them out, and keep them for readers."""
-    from arena.ranking.compute import compute_standings
-    from arena.ranking.kept_ledger import current_ledger, keep_ledger, ranked_names
-
-    ledger = current_ledger(store, rebuild=rebuild, pause=pause)
-    standings = compute_standings(ledger, ranked_names(store), pause)
-    with contextlib.suppress(OSError):  # on a read-only or full disk, readers work them out for themselves
-        keep_ledger(store, ledger)
-        write_whole(_path(store), json.dumps({"stamp": store.stamp(), **asdict(standings)}).encode())
-    return replace(standings, notes=notes_on(store))
+    return _work_out(store, keep=True, rebuild=rebuild, pause=pause).standings(store)
 
 
-def notes_on(store: Store) -> list[str]:
-    withdrawn = [f"{each.name} was withdrawn: it {each.withdrawn}." for each in store.entrants if each.withdrawn]
-    skipped = [f"{each.name} did not play: it {each.skipped}." for each in store.entrants if each.skipped]
-    return withdrawn + skipped
+def notes_on(store: Store, damaged: Collection[str]) -> list[str]:
+    notes = [f"{each.name} was withdrawn: it {each.withdrawn}." for each in store.entrants if each.withdrawn]
+    notes += [f"{each.name} did not play: it {each.skipped}." for each in store.entrants if each.skipped]
+    if damaged:
+        notes.append(damage_note(damaged))
+    return notes
 
 
 def _path(store: Store) -> Path:
     return store.folder.figures / "standings.json"
 
 
-def _kept(store: Store) -> Standings | None:
+def _kept(store: Store) -> _Figures | None:
     with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
         kept = json.loads(_path(store).read_bytes())
         if kept["stamp"] == store.stamp():
-            return Standings(kept["matches"], [Standing.from_json(row) for row in kept["ranking"]])
+            ranking = [Standing.from_json(row) for row in kept["ranking"]]
+            return _Figures(stamp=kept["stamp"], matches=kept["matches"], damaged=kept["damaged"], ranking=ranking)
     return None
 
 
-def _work_out(store: Store) -> Standings:
+def _work_out(store: Store, *, keep: bool, rebuild: bool = False, pause: Pause = no_pause) -> _Figures:
     from arena.ranking.compute import compute_standings
-    from arena.ranking.kept_ledger import current_ledger, ranked_names
+    from arena.ranking.kept_ledger import current_ledger, keep_ledger, ranked_names
 
-    if store.folder.path in _worked_out:
-        stamp, standings = _worked_out[store.folder.path]
-        if stamp == store.stamp() and standings.matches == store.count():
-            return standings
-    standings = compute_standings(current_ledger(store), ranked_names(store))
-    _worked_out[store.folder.path] = (store.stamp(), standings)
-    return standings
+    ledger = current_ledger(store, rebuild=rebuild, pause=pause)
+    ranking = compute_standings(ledger.rows, ranked_names(store), pause).ranking
+    figures = _Figures(stamp=store.stamp(), matches=len(ledger.rows), damaged=ledger.damaged, ranking=ranking)
+    if keep:
+        with contextlib.suppress(OSError):  # on a read-only or full disk, readers work them out for themselves
+            keep_ledger(store, ledger)
+            write_whole(_path(store), json.dumps(asdict(figures)).encode())
+    return figures

@@ -59,6 +59,8 @@ class Standing:
     decisions: int
     think_ms: float | None  # the mean for a decision
     longest_ms: float
+    processor_s: float  # in all its matches
+    grace_s: float  # likewise
     style: Style
     by_seat: list[Record]
     against: dict[str, Meeting]

@@ -145,9 +145,21 @@ def _clock(rows: list[Standing]) -> View:
         "Decisions": lambda row: f"{row.decisions:,}",
         "Mean": lambda row: think_time(row.think_ms),
         "Longest": lambda row: think_time(row.longest_ms),
+        "Processor": lambda row: _total_time(row.processor_s),
+        "Grace": lambda row: _total_time(row.grace_s),
     }
-    values = [{"decisions": row.decisions, "think_ms": row.think_ms, "longest_ms": row.longest_ms} for row in rows]
-    return _view(rows, columns, values, legend=["A frame's time is shared among its answers."])
+    keys = ("decisions", "think_ms", "longest_ms", "processor_s", "grace_s")
+    values = [{key: getattr(row, key) for key in keys} for row in rows]
+    legend = [
+        "Mean and Longest are for one decision; a frame's time is shared among its answers.",
+        "Processor: all that a launched bot's processes computed during its matches.",
+        "Grace: all its time away, and its overruns that were excused.",
+    ]
+    return _view(rows, columns, values, legend=legend)
+
+
+def _total_time(seconds: float) -> str:
+    return duration(seconds) if seconds else "-"
 
 
 VIEWS: dict[str, Callable[[list[Standing]], View]] = {

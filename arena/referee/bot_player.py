@@ -39,6 +39,7 @@ class BotPlayer:
         self.hears_deals = True
         self.recovering = False  # it has failed, and the observer has not been told yet
         self.decisions_answered = 0
+        self.seconds_on_clock = 0.0
         self._clock = clock
         self._limits = limits
         self._observer = observer
@@ -109,6 +110,7 @@ class BotPlayer:
         last_answered: Sequence[Question] = ()
         while await self._wait_until(has_work):
             exchange = await self._exchange(stream, last_answered)
+            self.seconds_on_clock += exchange.seconds
             if exchange.reply.failure:
                 return exchange
             answered = len(exchange.reply.moves)

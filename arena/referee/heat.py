@@ -16,7 +16,7 @@ from arena.referee.concurrency import Concurrency
 from arena.referee.host import BotHost
 from arena.referee.launched import MAX_STARTS, LaunchedLink
 from arena.referee.link import Link, Unavailable
-from arena.referee.messages import Event, Heat, Listening, Logged, Presence, Withdrawn
+from arena.referee.messages import Event, Heat, Listening, Logged, Presence, TimeUsed, Withdrawn
 from arena.referee.observer import BotObserver
 from arena.referee.play import Failure, Play, Question
 from arena.referee.remote import RemoteLink
@@ -67,6 +67,7 @@ class HeatReferee:
         self._launched: dict[str, LaunchedLink] = {}
         self._players = {name: self._new_player(name) for name in [*heat.programs, *heat.tokens]}
         self._withdrawn: dict[str, str] = {}  # the reason, by bot
+        self._time_told = {name: TimeUsed(name, seconds=0.0, decisions=0) for name in self._players}
         self._pending: deque[Fixture] = deque()
         self._postponed: list[Fixture] = []  # until an absent bot comes
         self._playing: dict[Play, Fixture] = {}
@@ -144,7 +145,17 @@ class HeatReferee:
                 output_due = clock.now() + _OUTPUT_EVERY_S
                 for link in self._launched.values():
                     link.flush_output()
+                self._tell_time_used()
             await asyncio.sleep(_POLL_S)
+        self._tell_time_used()
+
+    def _tell_time_used(self) -> None:
+        for name, player in self._players.items():
+            told = self._time_told[name]
+            if player.seconds_on_clock > told.seconds:
+                seconds = player.seconds_on_clock - told.seconds
+                self._send(TimeUsed(name, seconds=seconds, decisions=player.decisions_answered - told.decisions))
+                self._time_told[name] = TimeUsed(name, player.seconds_on_clock, player.decisions_answered)
 
     async def _deliver_last_results(self, serving: dict[BotPlayer, asyncio.Task[None]]) -> None:
         for player in serving:

@@ -32,6 +32,15 @@ class Logged:
 
 
 @dataclass(frozen=True)
+class TimeUsed:
+    """What a bot has spent on the clock since the last such event. A slow bot's matches come too late to tell."""
+
+    bot: str
+    seconds: float
+    decisions: int
+
+
+@dataclass(frozen=True)
 class Withdrawn:
     """The bot cannot be started or reached."""
 
@@ -67,4 +76,4 @@ class Ended:
     error: str | None = None
 
 
-Event = Played | Logged | Withdrawn | Presence | Listening | Refused | Ended
+Event = Played | Logged | TimeUsed | Withdrawn | Presence | Listening | Refused | Ended

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import ceil
 from pathlib import Path
 
-from arena.progress import Report
+from arena.progress import Advanced, Progress, Report, TimeShare
 from arena.scheduler.goals import Trial
 from arena.scheduler.play import play
 from arena.scheduler.workers.interface import Workers
@@ -25,6 +25,7 @@ class Estimate:
     round_size: int  # matches
     matches_a_second: float  # 0 if the trial finished no match
     balanced_round_size: int | None  # set if the round robin is too long, and a balanced schedule would help
+    slowest: list[TimeShare]
 
     @property
     def matches(self) -> int:
@@ -36,8 +37,15 @@ class Estimate:
 
 
 def dry_run(settings: Settings, workers: Workers, report: Report) -> Estimate:
+    slowest: list[TimeShare] = []
+
+    def watch(progress: Progress) -> None:
+        if isinstance(progress, Advanced):
+            slowest[:] = progress.slowest
+        report(progress)
+
     trial = Trial()
-    skipped = _play_trial(settings, trial, workers, report)
+    skipped = _play_trial(settings, trial, workers, watch)
     pace = trial.matches_a_second
     schedule = schedule_of(settings, skipped)
     round_size = schedule.matches(1)
@@ -55,6 +63,7 @@ def dry_run(settings: Settings, workers: Workers, report: Report) -> Estimate:
         round_size=round_size,
         matches_a_second=pace,
         balanced_round_size=balanced_round_size,
+        slowest=slowest,
     )
 
 

@@ -4,7 +4,7 @@ import re
 
 from arena.errors import ArenaError
 from arena.launcher.entry import BrokenBots
-from arena.progress import GuessableSeed, PlayBegins, Report, TooManyTables
+from arena.progress import DuplicateDealsInSandbox, GuessableSeed, PlayBegins, Report, TooManyTables
 from arena.ranking.read import refresh_standings
 from arena.ranking.standings import Standings
 from arena.scheduler.goals import Goal
@@ -75,6 +75,8 @@ def _announce(tournament: Tournament, report: Report) -> None:
     among_strangers = settings.sandbox or settings.has_remote_bots
     if among_strangers and _looks_typed(settings.seed):
         report(GuessableSeed())
+    if settings.sandbox and settings.deals == "duplicate" and not settings.comparison:
+        report(DuplicateDealsInSandbox())
 
 
 def _looks_typed(seed: str) -> bool:

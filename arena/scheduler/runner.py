@@ -16,10 +16,12 @@ from arena.pairing.heats import Heats, unplayed
 from arena.pairing.schedule import Pairing
 from arena.progress import Advanced, BotWithdrawn, Forfeited, RefereeDied, Report
 from arena.referee.heat import forfeited
-from arena.referee.messages import Ended, Event, Heat, Logged, Refused, Withdrawn
+from arena.referee.messages import Ended, Event, Heat, Logged, Refused, TimeUsed, Withdrawn
 from arena.scheduler.goals import Goal
+from arena.scheduler.time_shares import TimeShares
 from arena.scheduler.workers.interface import Listen, RunningHeat, Workers
-from arena.tournament.tournament import Tournament
+from arena.tournament.tournament import BY_THE_ORGANISER, Tournament
+from arena.tournament.withdrawal import take_requests
 
 _log = logging.getLogger(__name__)
 
@@ -60,6 +62,7 @@ class Runner:
         self._jobs: list[Job] = []
         self._unstored: list[Played] = []
         self._deaths = 0
+        self._time_shares = TimeShares()
 
     def _heats_left(self) -> Heats:
         tournament = self._tournament
@@ -75,6 +78,8 @@ class Runner:
         """Play to the end of the schedule, or until the goal is reached."""
         try:
             while not self._goal.is_reached():
+                for bot in take_requests(self._tournament):
+                    self._withdraw(Withdrawn(bot, reason=BY_THE_ORGANISER, output=""))
                 self._hand_out_heats()
                 if not self._jobs and not self._unstored:
                     return
@@ -137,8 +142,10 @@ class Runner:
                 self._played(job, event)
             case Logged(bot, text):
                 append_log(self._tournament.folder.log(bot), text)
+            case TimeUsed() if event.bot not in self._withdrawn:
+                self._time_shares.add(event)
             case Withdrawn():
-                self._withdraw(job, event)
+                self._withdraw(event, finder=job)
             case Refused(reason):
                 raise ArenaError(reason)
             case Ended(error):
@@ -153,12 +160,13 @@ class Runner:
             if bot not in self._withdrawn:
                 self._report(Forfeited(bot=bot, match=played.record.id, kind=fault.kind, detail=fault.detail))
 
-    def _withdraw(self, finder: Job, event: Withdrawn) -> None:
+    def _withdraw(self, event: Withdrawn, finder: Job | None = None) -> None:
         """The `finder` forfeits the bot's matches by itself. Other heats are handed out again without them."""
         if event.bot in self._withdrawn:
             return
         self._withdrawn[event.bot] = event.reason
         self._tournament.withdraw(event.bot, event.reason)
+        self._time_shares.forget(event.bot)
         self._report(BotWithdrawn(bot=event.bot, reason=event.reason, output=event.output))
         for job in self._jobs:
             if job is not finder and job.seats(event.bot):
@@ -186,7 +194,13 @@ class Runner:
         tournament.store.add(self._unstored)
         self._goal.saw(self._unstored)
         self._unstored = []
-        self._report(Advanced(stored=tournament.store.count(), planned=tournament.planned, goal=self._goal.status()))
+        progress = Advanced(
+            stored=tournament.store.count(),
+            planned=tournament.planned,
+            goal=self._goal.status(),
+            slowest=self._time_shares.largest(),
+        )
+        self._report(progress)
 
     def _wind_up(self) -> None:
         """Stop every referee, and keep what they had finished."""

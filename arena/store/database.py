@@ -1,5 +1,7 @@
 """Opens a tournament's SQLite file. A writer brings it to the current schema; a reader never changes it."""
 
+import json
+import re
 import shutil
 import sqlite3
 from collections.abc import Callable
@@ -10,11 +12,35 @@ from tempfile import TemporaryDirectory
 
 from sqlalchemy import Engine, NullPool, QueuePool, create_engine
 
-from arena.errors import InputError
+from arena.errors import ArenaError, InputError
 
 SCHEMA = 1  # the newest migration
 MIGRATIONS = Path(__file__).with_name("migrations")
 _BUSY_S = 30  # how long to wait for another connection's lock
+
+
+UNREADABLE = object()  # stands for a column whose JSON is damaged
+
+
+class StoreError(ArenaError):
+    """The database cannot be read or written."""
+
+    @staticmethod
+    def because(cause: BaseException | None, what_failed: str, folder: Path) -> "StoreError":
+        # SQLite reports a quota or a limit on a file's size, and a full disk under its index, as an I/O error.
+        code = getattr(cause, "sqlite_errorname", "")
+        no_room = code in ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE")
+        if no_room or shutil.disk_usage(folder).free == 0:
+            return StoreError(f"{what_failed}: the disk is full ({cause}); free some disk space")
+        return StoreError(f"{what_failed}: {cause}")
+
+
+def _read_json(text: str) -> object:
+    """An error here would cost all the rows of a query, and not just the damaged one."""
+    try:
+        return json.loads(text)
+    except ValueError:
+        return UNREADABLE
 
 
 def _log_of(path: Path) -> Path:
@@ -40,12 +66,15 @@ def _connect_to_read(path: Path) -> sqlite3.Connection:
 
 
 def _unpooled(connect: Callable[[], sqlite3.Connection]) -> Engine:
-    return create_engine("sqlite://", creator=connect, poolclass=NullPool)
+    return create_engine("sqlite://", creator=connect, poolclass=NullPool, json_deserializer=_read_json)
 
 
 def _is_current(engine: Engine, path: Path) -> bool:
     with engine.connect() as connection:
-        schema = int(connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar_one())
+        stored = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+    if not re.fullmatch(r"[1-9][0-9]{0,8}", str(stored)):
+        raise StoreError(f"{path} is damaged, or is not Arena's: the number of its schema is {stored!r:.80}")
+    schema = int(str(stored))
     if schema > SCHEMA:
         raise InputError(f"{path} was written by a newer version of Arena; upgrade to open it")
     return schema == SCHEMA
@@ -67,8 +96,11 @@ def migrate(path: Path) -> None:
 
 
 def open_to_write(path: Path) -> Engine:
-    connect = partial(_connect, path, pragmas=("foreign_keys = ON", "synchronous = FULL"))
-    engine = create_engine("sqlite://", creator=connect, poolclass=QueuePool, max_overflow=-1)
+    # On macOS, only fullfsync makes the disk itself write what it has been handed.
+    connect = partial(_connect, path, pragmas=("foreign_keys = ON", "synchronous = FULL", "fullfsync = ON"))
+    engine = create_engine(
+        "sqlite://", creator=connect, poolclass=QueuePool, max_overflow=-1, json_deserializer=_read_json
+    )
     if not _is_current(engine, path):
         migrate(path)
     return engine

@@ -20,6 +20,10 @@ _LOCK_TRIES = 25  # a reader holds the lock for an instant, in `running`
 _LOCK_PAUSE_S = 0.02
 
 
+class Locked(InputError):
+    """Another run is writing the tournament."""
+
+
 @dataclass(frozen=True)
 class Folder:
     path: Path
@@ -48,6 +52,21 @@ class Folder:
         """All that is derived from the records. It can be deleted at any time."""
         return self.path / "figures"
 
+    @property
+    def withdrawals(self) -> Path:
+        """Holds a file for each bot that the organiser has asked the run to withdraw."""
+        return self.path / "withdrawals"
+
+    @property
+    def private_folders(self) -> list[Path]:
+        """They hold the entrants' code and output, which other users of the machine must not read."""
+        return [self.path / name for name in ("bots", "builds", "logs")]
+
+    def make_private(self) -> None:
+        for folder in self.private_folders:
+            folder.mkdir(mode=0o700, exist_ok=True)
+            folder.chmod(0o700)
+
     def token(self, name: str) -> Path:
         return self.tokens / file_name(name)
 
@@ -71,8 +90,7 @@ class Folder:
             for database in (self.database, self.draft_database)
             for ending in ("", "-wal", "-shm")
         ]
-        folders = [self.path / name for name in ("bots", "builds", "logs")]
-        return [*databases, self.ranking, self.tokens, self.figures, *folders]
+        return [*databases, self.ranking, self.tokens, self.figures, self.withdrawals, *self.private_folders]
 
     def check_unused(self) -> None:
         if self.database.exists():
@@ -113,7 +131,10 @@ class Folder:
                 except BlockingIOError:
                     time.sleep(_LOCK_PAUSE_S)
             else:
-                raise InputError(f"another run is writing the tournament in {self}; wait for it, or stop it first")
+                raise Locked(
+                    f"another run is writing the tournament in {self}; wait for it, or stop it first "
+                    "(`arena tournament withdraw` and `backup` work during a run)"
+                )
             yield
 
     def running(self) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any, Literal
 
+from arena.game.packing import check_packed
 from arena.game.played import Evidence, Played, ThinkTime
 from arena.game.record import Fault, MatchRecord
 from arena.game.rules import Rules
@@ -11,6 +12,10 @@ from arena.game.view import End
 
 Result = Literal["won", "lost", "forfeited", "void"]
 _TIME_DIGITS = 6  # microseconds
+
+
+class DamagedRow(Exception):
+    """A stored match cannot be read."""
 
 
 def result_of(record: MatchRecord, seat: int) -> Result:
@@ -38,7 +43,9 @@ def match_row(played: Played, entrant_ids: Mapping[str, int]) -> dict[str, objec
 
 
 def _time_list(time: ThinkTime) -> list[float]:
-    return [time.decisions, round(time.seconds, _TIME_DIGITS), round(time.longest, _TIME_DIGITS)]
+    """In the order of ThinkTime's fields. An older row is shorter, and the rest take their defaults."""
+    all_seconds = (time.seconds, time.longest, time.processor, time.grace)
+    return [time.decisions, *(round(seconds, _TIME_DIGITS) for seconds in all_seconds)]
 
 
 def seat_rows(played: Played, entrant_ids: Mapping[str, int]) -> list[dict[str, object]]:
@@ -49,6 +56,18 @@ def seat_rows(played: Played, entrant_ids: Mapping[str, int]) -> list[dict[str, 
 
 
 def played_from(row: Any, names: Sequence[str], rules: Rules) -> Played:
+    try:
+        check_packed(row.deals)
+        played = _played_from(row, names, rules)
+    except (ValueError, TypeError, LookupError) as error:
+        raise DamagedRow(str(error)) from None
+    record = played.record
+    if not len(record.seats) == len(record.totals) == len(record.places) == len(played.times):
+        raise DamagedRow("its results do not fit its seats")
+    return played
+
+
+def _played_from(row: Any, names: Sequence[str], rules: Rules) -> Played:
     record = MatchRecord(
         id=row.id,
         series=row.series,

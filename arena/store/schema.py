@@ -52,7 +52,7 @@ class MatchRow(SQLModel, table=True):
     places: list[int] = Field(sa_type=JSON)
     end: str
     fault: dict[str, Any] | None = Field(sa_type=JSON)
-    times: list[list[float]] = Field(sa_type=JSON)  # decisions, seconds, and the longest in seconds
+    times: list[list[float]] = Field(sa_type=JSON)  # the fields of a ThinkTime
     evidence: dict[str, Any] | None = Field(sa_type=JSON)
     deals: bytes  # see arena.game.packing
 

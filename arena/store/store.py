@@ -1,7 +1,7 @@
 """Reads and writes the database of one tournament."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any, Self
 
 from sqlalchemy import event, func, insert, select, update
@@ -9,34 +9,35 @@ from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session, col
 
 from arena import __version__
-from arena.errors import ArenaError, InputError, suggest
+from arena.errors import InputError, suggest
 from arena.game.played import Played
 from arena.game.rules import Rules
 from arena.game.view import End
-from arena.store.database import migrate, open_to_read, open_to_write
+from arena.store.database import StoreError, migrate, open_to_read, open_to_write
 from arena.store.folder import Folder
-from arena.store.rows import Result, match_row, played_from, seat_rows
+from arena.store.rows import DamagedRow, Result, match_row, played_from, seat_rows
 from arena.store.schema import Entrant, MatchRow, SeatRow, TournamentRow
+from arena.text import count
 
 _CHUNK = 500  # matches read at a time, so that memory stays flat and no read holds up the log
 _NUMBERS_CHUNK = 10_000
+_DAMAGED_NAMED = 20
 _ARRIVAL = col(MatchRow.arrival)
 _NUMBER = col(MatchRow.number)
-
-
-class StoreError(ArenaError):
-    """The database cannot be read or written."""
 
 
 class Store:
     def __init__(self, folder: Folder, *, writable: bool = False) -> None:
         """Whoever asks for a `writable` store must hold the folder's lock."""
         self.folder = folder
+        self.damaged: set[str] = set()  # the ids of the matches that could not be read so far
         open_engine = open_to_write if writable else open_to_read
         try:
             self._engine = open_engine(folder.database)
         except DBAPIError as error:
-            raise StoreError(f"cannot open {folder.database} as a tournament: {error.orig}") from None
+            raise StoreError.because(
+                error.orig, f"cannot open {folder.database} as a tournament", folder.path
+            ) from None
         event.listen(self._engine, "handle_error", self._explain)
         self._load()
 
@@ -52,7 +53,7 @@ class Store:
                 session.add_all([row, *entrants])
             engine.dispose()
         except DBAPIError as error:
-            raise StoreError(f"cannot write in {folder}: {error.orig}; is the disk full?") from None
+            raise StoreError.because(error.orig, f"cannot write in {folder}", folder.path) from None
         draft.rename(folder.database)
         return Store(folder, writable=True)
 
@@ -68,14 +69,15 @@ class Store:
     def _explain(self, context: Any) -> None:
         cause = context.original_exception
         if isinstance(cause, Exception):
-            disk_is_full = "disk" in str(cause) and "malformed" not in str(cause)
-            advice = "; free some disk space" if disk_is_full else ""
-            raise StoreError(f"cannot use {self.folder.database}: {cause}{advice}")
+            raise StoreError.because(cause, f"cannot use {self.folder.database}", self.folder.path)
 
     def _load(self) -> None:
         with Session(self._engine) as session:
-            self.row = session.get_one(TournamentRow, 1)
+            row = session.get(TournamentRow, 1)
             self.entrants = list(session.scalars(select(Entrant).order_by(col(Entrant.id))))
+        if row is None or not isinstance(row.rules, dict) or not isinstance(row.settings, dict):
+            raise StoreError(f"{self.folder.database} is damaged: its rules and settings cannot be read")
+        self.row = row
         try:
             self.rules = Rules.from_json(self.row.rules)
         except ValueError as error:
@@ -132,8 +134,20 @@ class Store:
         with self._engine.connect() as connection:
             return connection.scalar(query) or 0
 
-    def _matches_from(self, query: Any) -> list[Played]:
-        return [played_from(row, self.names, self.rules) for row in self._rows(query)]
+    def _whole_matches(self, rows: Sequence[Any], damaged: set[str]) -> list[Played]:
+        """A damaged match is left out, and its id is added to `damaged`."""
+        matches = []
+        for row in rows:
+            try:
+                matches.append(played_from(row, self.names, self.rules))
+            except DamagedRow:
+                damaged.add(row.id)
+        return matches
+
+    def check_none_damaged(self) -> None:
+        """For when all that could be read has been delivered."""
+        if self.damaged:
+            raise StoreError(f"{self.folder}: {damage_note(self.damaged)} A backup may hold what is missing.")
 
     def count(self) -> int:
         return self._number_from(select(func.max(_ARRIVAL)))
@@ -149,11 +163,12 @@ class Store:
         stored = self._number_from(select(func.count()).where(_NUMBER.between(numbers[0], numbers[-1])))
         return stored == len(numbers)
 
-    def arrivals(self, after: int, until: int) -> Iterator[Played]:
-        """In the order stored, so that derived figures can be brought up to date."""
+    def arrivals(self, after: int, until: int, damaged: set[str]) -> Iterator[Played]:
+        """In the order stored, so that derived figures can be brought up to date. `damaged` gains those left out."""
         for start in range(after, until, _CHUNK):
             in_chunk = _ARRIVAL.between(start + 1, min(start + _CHUNK, until))
-            yield from self._matches_from(select(MatchRow).where(in_chunk).order_by(_ARRIVAL))
+            rows = self._rows(select(MatchRow).where(in_chunk).order_by(_ARRIVAL))
+            yield from self._whole_matches(rows, damaged)
 
     def page(
         self,
@@ -168,6 +183,12 @@ class Store:
 
         Without a bot, the only result to filter by is "forfeited".
         """
+        rows = self._page_of_rows(size, beyond=beyond, back=back, bot=bot, result=result)
+        return self._whole_matches(rows, self.damaged)
+
+    def _page_of_rows(
+        self, size: int, *, beyond: int | None, back: bool, bot: str | None, result: Result | None
+    ) -> Sequence[Any]:
         query = select(MatchRow)
         number = _NUMBER
         if bot is not None:
@@ -180,17 +201,27 @@ class Store:
         if beyond is not None:
             query = query.where(number < beyond if back else number > beyond)
         order = number.desc() if back else number.asc()
-        return self._matches_from(query.order_by(order).limit(size))
+        return self._rows(query.order_by(order).limit(size))
 
     def matches(self, bot: str | None = None, result: Result | None = None, *, back: bool = False) -> Iterator[Played]:
         """In schedule order, or against it."""
         last = None
-        while page := self.page(_CHUNK, beyond=last, back=back, bot=bot, result=result):
-            yield from page
-            last = page[-1].number
+        while rows := self._page_of_rows(_CHUNK, beyond=last, back=back, bot=bot, result=result):
+            yield from self._whole_matches(rows, self.damaged)
+            last = rows[-1].number
 
     def match(self, match_id: str) -> Played:
-        found = self._matches_from(select(MatchRow).where(col(MatchRow.id) == match_id.strip().lower()))
-        if not found:
+        rows = self._rows(select(MatchRow).where(col(MatchRow.id) == match_id.strip().lower()))
+        if not rows:
             raise InputError(f"{self.folder} has no match {match_id!r}; `arena match list` shows the ids")
-        return found[0]
+        try:
+            return played_from(rows[0], self.names, self.rules)
+        except DamagedRow as error:
+            raise StoreError(f"the match {rows[0].id} in {self.folder} is damaged: {error}") from None
+
+
+def damage_note(match_ids: Collection[str]) -> str:
+    named = ", ".join(sorted(match_ids)[:_DAMAGED_NAMED])
+    if len(match_ids) > _DAMAGED_NAMED:
+        named += f" and {len(match_ids) - _DAMAGED_NAMED:,} more"
+    return f"Left out, since the database is damaged there: {count(len(match_ids), 'match')} ({named})."

@@ -17,7 +17,7 @@ from arena.store.schema import Entrant, TournamentRow
 from arena.store.store import Store
 from arena.tournament.entries import changes_since_entry, enter
 from arena.tournament.schedules import schedule_of
-from arena.tournament.tournament import Tournament
+from arena.tournament.tournament import BY_THE_ORGANISER, Tournament
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
@@ -45,6 +45,7 @@ def created(settings: Settings, out: Path | None, report: Report) -> Iterator[To
         with folder.writing():
             folder.check_unused()  # again: another run may have come and gone meanwhile
             folder.clear()
+            folder.make_private()
             worth_keeping = False
             try:
                 with _create(settings, folder, report) as tournament:
@@ -105,13 +106,14 @@ def writable(folder: Folder) -> Iterator[Tournament]:
 def resumed(folder: Folder, flags: Flags, withdraw: Sequence[str], report: Report) -> Iterator[Tournament]:
     """A stored tournament, locked for writing, with the changes that the organiser asks for."""
     with writable(folder) as tournament:
+        folder.make_private()  # an earlier version left them open to all
         if listener := tournament.settings.listener:
             tournament.set_listener(listener_after(flags, listener))
         if flags.rounds is not None and not flags.time:  # with --time, the rounds are only a cap
             _extend(tournament, flags.rounds)
         entrants = [tournament.store.entrant(name) for name in withdraw]  # so that a mistyped name withdraws nobody
         for entrant in entrants:
-            tournament.withdraw(entrant.name, "was taken out by the organiser")
+            tournament.withdraw(entrant.name, BY_THE_ORGANISER)
         for change in changes_since_entry(tournament):
             report(change)
         yield tournament

@@ -28,6 +28,7 @@ from arena.text import count
 from arena.tournament.schedules import schedule_of
 
 State = Literal["running", "finished", "stopped"]
+BY_THE_ORGANISER = "was taken out by the organiser"  # a reason for a withdrawal
 
 
 def hash_of(seed: str) -> str:

@@ -1,6 +1,7 @@
 import json
+import shutil
 
-from tests.support import arena, export
+from tests.support import arena, export, require
 
 
 def test_a_comparison_stops_by_itself_and_can_be_shown_again(tmp_path):
@@ -33,3 +34,11 @@ def test_against_a_field_both_versions_get_the_same_cards_seats_and_rivals(tmp_p
     for new, old in ((records[0], records[2]), (records[5], records[7])):
         assert [name.replace("counter", "greedy") for name in new["seats"]] == old["seats"] != new["seats"]
         assert new["deals"][0]["hands"] == old["deals"][0]["hands"]
+
+
+def test_in_the_sandbox_a_comparison_keeps_duplicate_deals_and_a_tournament_is_warned_of_them(tmp_path):
+    require(shutil.which("bwrap"), "bubblewrap")
+    compared = arena("compare", "greedy", "bold", "--seats", 2, "--max-matches", 2, "--sandbox", cwd=tmp_path).stderr
+    assert "duplicate deals" in compared and "can pass cards" not in compared
+    flags = ["--bot", "greedy", "--bot", "bold", "--rounds", 1, "--sandbox", "--deals", "duplicate"]
+    assert "can pass cards" in arena("tournament", "run", *flags, cwd=tmp_path).stderr

@@ -23,8 +23,10 @@ def check_destination(out: Path) -> None:
 
 def write_report(tournament: Tournament, out: Path, most_replays: int) -> int:
     """Returns the number of replays: the first in schedule order. `check_destination` must have passed."""
+    out.mkdir(parents=True, exist_ok=True)
+    (out / _LISTING).touch()  # first of all, so that the next report knows the folder even if this one is killed
     _remove_earlier_report(out)
-    (out / "static").mkdir(parents=True, exist_ok=True)
+    (out / "static").mkdir(exist_ok=True)
     for file in STATIC.iterdir():
         shutil.copyfile(file, out / "static" / file.name)
     replays = list(islice(filter(tournament.may_show, tournament.store.matches()), most_replays))
@@ -37,9 +39,8 @@ def write_report(tournament: Tournament, out: Path, most_replays: int) -> int:
 
 
 def _remove_earlier_report(out: Path) -> None:
-    if (out / _LISTING).exists():
-        for name in (out / _LISTING).read_text().split():
-            (out / Path(name).name).unlink(missing_ok=True)
+    for name in (out / _LISTING).read_text().split():
+        (out / Path(name).name).unlink(missing_ok=True)
 
 
 def _files(tournament: Tournament, replays: list[Played]) -> Iterator[tuple[str, Iterable[str]]]:

@@ -1,0 +1,36 @@
+"""A copy of a tournament that is consistent, also if it is made during a run."""
+
+import shutil
+import sqlite3
+from pathlib import Path
+
+from arena.errors import InputError
+from arena.store.database import StoreError, copy_database
+from arena.store.folder import Folder
+
+
+def back_up(original: Folder, out: Path) -> Folder:
+    """The copy is a tournament like any other. It lacks the builds, which a resume makes again."""
+    copy = Folder(out)
+    if any(out.resolve().is_relative_to(folder.resolve()) for folder in original.private_folders):
+        raise InputError(f"{out} lies among the files to be copied; choose another --out")
+    if copy.database.exists():
+        raise InputError(f"{out} already holds a tournament; choose a new folder for each backup")
+    copy.check_unused()
+    out.mkdir(parents=True, exist_ok=True)
+    with copy.writing():
+        copy.clear()  # what a backup left when it was killed
+        copy.make_private()
+        # The figures go first, so that they never cover a match that the database lacks.
+        for name in ("figures", "bots", "logs"):
+            if (original.path / name).is_dir():
+                drafts = shutil.ignore_patterns(".*.draft") if name == "figures" else None
+                shutil.copytree(original.path / name, out / name, symlinks=True, ignore=drafts, dirs_exist_ok=True)
+        copy.draft_database.touch(mode=0o600)
+        try:
+            copy_database(original.database, copy.draft_database)
+        except sqlite3.Error as error:
+            raise StoreError.because(error, f"cannot back up {original} to {out}", out) from None
+        copy.make_private()  # again: copying gave the folders the originals' modes
+        copy.draft_database.rename(copy.database)  # last, so that a backup is whole or is none
+    return copy
