@@ -5,7 +5,6 @@ import contextlib
 import math
 import os
 import runpy
-import secrets
 import site
 import sys
 import threading
@@ -108,29 +107,27 @@ async def _ask_launched(program: Program, decision: Decision, limits: Limits, re
 
 def _ask_in_this_process(program: Program, arguments: list[str], decision: Decision, limit_s: float) -> Outcome:
     """The bot has the main thread and the terminal, and no time limit; the referee waits in another thread."""
-    address: Future[str] = Future()
+    variables: Future[dict[str, str]] = Future()
     outcome: Future[Outcome] = Future()
-    token = secrets.token_hex(16)
     bot_ended = threading.Event()
 
     async def referee() -> None:
         async with open_host(cores=1) as host:
-            tasks = []  # the event loop itself keeps only a weak reference to a task
+            door = await host.server.open_door()
 
-            async def ask(stream: Stream) -> None:
+            async def ask() -> None:
+                stream = await door.arrival
                 outcome.set_result(await _ask(host, stream, decision, limit_s=limit_s, wait_s=math.inf))
                 stream.close()
 
-            def on_hello(stream: Stream) -> None:
-                tasks.append(asyncio.create_task(ask(stream)))
-
-            host.server.expect(token, on_hello)
-            address.set_result(host.address)
+            asking = asyncio.create_task(ask())
+            variables.set_result(door.variables)
             await asyncio.to_thread(bot_ended.wait)
+            asking.cancel()
 
     thread = threading.Thread(target=lambda: asyncio.run(referee()), daemon=True)
     thread.start()
-    os.environ.update(program.environment(), ARENA_ADDRESS=address.result(_REFEREE_START_S), ARENA_TOKEN=token)
+    os.environ.update(program.environment() | variables.result(_REFEREE_START_S))
     try:
         crash = _run_script(program, arguments)
         if outcome.done() and not crash:

@@ -16,6 +16,7 @@ class Manifest:
     run: tuple[str, ...]
     build: tuple[str, ...]
     ignore: tuple[str, ...]  # patterns of names that are not the bot's source, such as build output
+    dials_tcp: bool = False
 
 
 def words_of(value: object) -> tuple[str, ...]:
@@ -30,11 +31,22 @@ def words_of(value: object) -> tuple[str, ...]:
 def read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST
     written = read_toml(path) if path.exists() else {}
-    section = checked_table(written, keys=("run", "build", "ignore"), where=str(path))
-    words = {key: _words_for(key, value, path) for key, value in section.items()}
+    section = checked_table(written, keys=("run", "build", "ignore", "connect"), where=str(path))
+    words = {key: _words_for(key, value, path) for key, value in section.items() if key != "connect"}
     if not words.get("run") and not (folder / "bot.py").is_file():
         raise InputError(f'{folder} is not a bot\'s folder: it needs a bot.py, or a {MANIFEST} with run = "COMMAND"')
-    return Manifest(run=words.get("run") or _DEFAULT_RUN, build=words.get("build", ()), ignore=words.get("ignore", ()))
+    return Manifest(
+        run=words.get("run") or _DEFAULT_RUN,
+        build=words.get("build", ()),
+        ignore=words.get("ignore", ()),
+        dials_tcp=_dials_tcp(section.get("connect", "unix"), path),
+    )
+
+
+def _dials_tcp(connect: object, path: Path) -> bool:
+    if not isinstance(connect, str) or connect.lower() not in ("unix", "tcp"):
+        raise InputError(f'{path}: connect: expected "unix" or "tcp", not {connect!r:.80}')
+    return connect.lower() == "tcp"
 
 
 def _words_for(key: str, value: object, path: Path) -> tuple[str, ...]:

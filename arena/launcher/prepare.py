@@ -45,7 +45,8 @@ def _prepare_file(file: Path, workshop: Path | None, sandbox: Sandbox | None) ->
 
 def _prepare_folder(folder: Path, workshop: Path | None, sandbox: Sandbox | None) -> Program:
     manifest = read_manifest(folder)
-    program = with_environment(Program(manifest.run, directory=str(folder), sandbox=sandbox))
+    program = Program(manifest.run, directory=str(folder), sandbox=sandbox, dials_tcp=manifest.dials_tcp)
+    program = with_environment(program)
     if not manifest.build:
         return program
     if workshop:

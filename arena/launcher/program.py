@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from arena.launcher.sandbox import Sandbox
 
+_BRIDGE = os.path.join(os.path.dirname(__file__), "bridge.py")
 # Bots think one to a core, so a pool of threads would only take time from the others.
 _ONE_THREAD = {
     "OMP_NUM_THREADS": "1",
@@ -26,6 +27,7 @@ class Program:
     directory: str
     python_bin: str = os.path.dirname(sys.executable)  # put first on PATH, so that `python` has the SDK
     sandbox: Sandbox | None = None
+    dials_tcp: bool = False  # its gRPC library cannot dial a unix socket
 
     @property
     def has_own_environment(self) -> bool:
@@ -47,13 +49,15 @@ class Program:
             readable = [*readable, os.path.dirname(self.python_bin)]
         elif self.runs_python:  # outside a virtual environment, Arena's own Python need not have that name
             command = (sys.executable, *command[1:])
+        if self.dials_tcp:
+            command = (sys.executable, "-I", "-S", _BRIDGE, *command)
         if self.sandbox:
             return self.sandbox.wrap(command, self.directory, readable)
         return command
 
     def build_step(self, command: Sequence[str], writes_to: str) -> "Program":
         sandbox = replace(self.sandbox, building_in=writes_to) if self.sandbox else None
-        return replace(self, command=tuple(command), sandbox=sandbox)
+        return replace(self, command=tuple(command), sandbox=sandbox, dials_tcp=False)
 
     def __str__(self) -> str:
         return f"{shlex.join(self.command)}  (in {self.directory})"

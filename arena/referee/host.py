@@ -6,7 +6,6 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from arena.launcher.process import kill_marked, new_mark
-from arena.launcher.sockets import socket_folder
 from arena.referee.clock import Clock
 from arena.referee.server import BotServer
 
@@ -15,8 +14,6 @@ from arena.referee.server import BotServer
 class BotHost:
     server: BotServer
     clock: Clock
-    socket_folder: str
-    address: str  # that launched bots dial
     cores: asyncio.Semaphore  # a launched bot holds one while it starts or thinks
     process_mark: str  # by which the bots' processes are found and killed
 
@@ -27,18 +24,9 @@ async def open_host(*, cores: int, process_mark: str | None = None) -> AsyncIter
     clock = Clock()
     server = BotServer(clock)
     ticking = asyncio.create_task(clock.run())
-    with socket_folder() as folder:
-        try:
-            address = await server.open_socket(folder)
-            yield BotHost(
-                server=server,
-                clock=clock,
-                socket_folder=folder,
-                address=address,
-                cores=asyncio.Semaphore(cores),
-                process_mark=process_mark,
-            )
-        finally:
-            kill_marked(process_mark)
-            ticking.cancel()
-            await server.close()
+    try:
+        yield BotHost(server=server, clock=clock, cores=asyncio.Semaphore(cores), process_mark=process_mark)
+    finally:
+        kill_marked(process_mark)
+        ticking.cancel()
+        await server.close()

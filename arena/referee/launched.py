@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import errno
 import logging
-import secrets
 from dataclasses import replace
 
 import grpc
@@ -13,6 +12,7 @@ from arena.errors import ArenaError
 from arena.game.record import FaultKind
 from arena.launcher.process import Process
 from arena.launcher.program import Program
+from arena.referee.door import Door
 from arena.referee.host import BotHost
 from arena.referee.link import Link, Unavailable
 from arena.referee.observer import BotObserver
@@ -47,6 +47,7 @@ class LaunchedLink(Link):
         self._observer = observer
         self._max_starts = max_starts
         self._process: Process | None = None
+        self._door: Door | None = None
         self._failed_starts = 0
 
     def flush_output(self) -> None:
@@ -73,54 +74,47 @@ class LaunchedLink(Link):
         raise Unavailable(reason, output)
 
     async def _start(self) -> Stream:
-        server = self._host.server
-        token = secrets.token_hex(16)
-        arrival: asyncio.Future[Stream] = asyncio.get_running_loop().create_future()
-
-        def on_hello(stream: Stream) -> None:
-            server.forget(token)
-            arrival.set_result(stream)
-
-        server.expect(token, on_hello)
         try:
-            await self._launch(token, arrival)
+            door = self._door = await self._host.server.open_door()
+            await self._launch(door)
         except OSError as error:
             if error.errno in _MACHINE_SHORTAGES:
                 raise ArenaError(f"this machine cannot start another bot: {error.strerror}; try fewer --jobs") from None
             raise Unavailable(f"could not be launched ({error.strerror})") from None
-        finally:
-            server.forget(token)
-        return arrival.result()
+        return door.arrival.result()
 
-    async def _launch(self, token: str, arrival: asyncio.Future[Stream]) -> None:
+    async def _launch(self, door: Door) -> None:
         """Start the process, and wait for its Hello."""
         host = self._host
-        variables = {"ARENA_ADDRESS": host.address, "ARENA_TOKEN": token}
+        arrival = door.arrival
         # Starting takes a core like thinking does, or it would slow a bot that is on the clock.
         async with host.cores:
-            process = Process(self._program, variables, group_mark=host.process_mark, readable=[host.socket_folder])
+            process = Process(self._program, door.variables, group_mark=host.process_mark, readable=[door.folder])
             self._process = process
             log.debug("launched %s as process %d", self.name, process.pid)
             launched_at = host.clock.now()
             deadline = launched_at + self._start_s
             while not arrival.done():
-                await self._wait_briefly(arrival, process, deadline)
+                await self._wait_briefly(door, process, deadline)
                 if not arrival.done() and not process.used_cpu():
                     break
         while not arrival.done():
-            await self._wait_briefly(arrival, process, deadline)
+            await self._wait_briefly(door, process, deadline)
         log.debug("%s said Hello after %.2f s", self.name, host.clock.now() - launched_at)
 
-    async def _wait_briefly(self, arrival: asyncio.Future[Stream], process: Process, deadline: float) -> None:
+    async def _wait_briefly(self, door: Door, process: Process, deadline: float) -> None:
         """Wait up to `_IDLE_S` for the Hello, and raise if it can no longer come in time."""
         for _ in range(round(_IDLE_S / _POLL_S)):
-            if arrival.done():
+            if door.arrival.done():
                 return
+            if door.abuse:
+                raise Unavailable(f"{door.abuse} before its Hello")
             if ending := process.ending():
                 raise Unavailable(f"{ending} before its Hello")
             if self._host.clock.now() > deadline:
                 raise Unavailable(f"sent no Hello within the start limit of {self._start_s:g} s")
-            await asyncio.wait([arrival], timeout=_POLL_S)
+            await asyncio.wait([door.arrival], timeout=_POLL_S)
+        await door.check_crowding()
 
     async def drop(self, stream: Stream, failure: Failure) -> Failure:
         assert self._process is not None
@@ -133,6 +127,8 @@ class LaunchedLink(Link):
                 failure = Failure(FaultKind.CRASH, ending)
             else:
                 failure = Failure(FaultKind.PROTOCOL, "closed its stream")
+        if self._door and self._door.abuse:
+            failure = Failure(FaultKind.PROTOCOL, self._door.abuse)
         await self._kill()
         stream.close(grpc.StatusCode.ABORTED, failure.detail)
         return replace(failure, output=self._process.last_lines())
@@ -153,3 +149,5 @@ class LaunchedLink(Link):
         if self._process:
             await asyncio.to_thread(self._process.kill, find_strays=find_strays)
             self.flush_output()
+        if self._door:
+            await self._door.close()

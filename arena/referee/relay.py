@@ -103,7 +103,9 @@ class _Relay:
         message = f"the referee at {self._destination.address} cannot be joined: {code.name}: {details}"
         if code in _REFUSALS:
             raise ArenaError(message)
-        mentions_tls = any(word in details.lower() for word in _TLS_WORDS)
+        # Only an attempt to connect has a "last error". A failed DNS look-up has none, and may well pass.
+        _, _, connection_error = details.lower().partition("last error:")
+        mentions_tls = any(word in connection_error for word in _TLS_WORDS)
         if self._destination.tls and mentions_tls and not stream.frames_sent:
             raise ArenaError(f"{message}\nTLS failed: is --ca its certificate, and does that name this host?")
 

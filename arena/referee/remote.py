@@ -22,7 +22,7 @@ class RemoteLink(Link):
         self.name = name
         self.core = contextlib.nullcontext()  # it thinks on its own machine
         self.present = False
-        self._server = host.server
+        self._guests = host.server.remote_guests
         self._clock = host.clock
         self._token = token
         self._limits = limits
@@ -30,7 +30,7 @@ class RemoteLink(Link):
         self._stream: Stream | None = None
         self._new_stream = asyncio.Event()
         self._presence_changed_at = host.clock.now()
-        host.server.expect(token, self._on_hello)
+        self._guests.expect(token, self._on_hello)
 
     def _on_hello(self, stream: Stream) -> None:
         if self._stream:  # perhaps a dead connection that nobody has noticed yet
@@ -57,7 +57,7 @@ class RemoteLink(Link):
 
     async def connect(self, *, last_unused: bool = False) -> Stream:
         if not await self._returns_within(self._limits.absence):
-            self._server.forget(self._token)
+            self._guests.forget(self._token)
             raise Unavailable(f"was away for {duration(self._limits.absence)}")
         assert self._stream is not None
         self._new_stream.clear()

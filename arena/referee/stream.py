@@ -6,6 +6,7 @@ from typing import Any
 
 import grpc
 
+from arena.protocol import MAX_REQUEST_BYTES
 from arena.protocol.v1.referee_pb2 import Hello
 
 
@@ -53,5 +54,7 @@ class Stream:
         while isinstance(message := await context.read(), bytes):
             await self.inbox.put(message)
             self.on_message()
+            if len(message) > MAX_REQUEST_BYTES:
+                return  # that fault ends the stream, so there is no need to hold another such message
         await self.inbox.put(None)
         self.on_message()
