@@ -96,7 +96,8 @@ async def _ask_launched(program: Program, decision: Decision, limits: Limits, re
         except Unavailable as error:
             command = indent(f"command: {program}")
             raise ArenaError(f"the bot {error.reason}\n{command}") from None
-        outcome = await _ask(host, stream, decision, limit_s=limit_s, wait_s=limit_s)
+        async with link.core:
+            outcome = await _ask(host, stream, decision, limit_s=limit_s, wait_s=limit_s)
         if isinstance(outcome.result, Failure):
             failure = await link.drop(stream, outcome.result)
             return Outcome(failure, outcome.seconds)

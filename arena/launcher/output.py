@@ -1,18 +1,22 @@
-"""The end of what a process writes. All of it is read, so that the process never blocks on a full pipe."""
+"""The end of what a process writes. All of it is read, so that the process never hangs on a full pipe."""
 
 import threading
+import time
 from typing import IO
 
 from arena.text import printable
 
 _UNREAD_BYTES = 64 * 1024  # kept between two reads
+_THROTTLED_READ_S = 0.005  # between two reads, which makes at most 13 MB a second
 _LAST_BYTES = 8192
 _LAST_LINES = 15
 _LINE_WIDTH = 300  # characters
 
 
 class Output:
-    def __init__(self, pipe: IO[bytes]) -> None:
+    def __init__(self, pipe: IO[bytes], *, throttled: bool = False) -> None:
+        """If `throttled`, a flood makes the writer wait, in its own time, instead of keeping this process busy."""
+        self._throttled = throttled
         self._lock = threading.Lock()
         self._unread = b""
         self._last = b""
@@ -23,6 +27,8 @@ class Output:
         with pipe:
             while chunk := pipe.read(_UNREAD_BYTES):
                 self.append(chunk)
+                if self._throttled:
+                    time.sleep(_THROTTLED_READ_S)
 
     def append(self, chunk: bytes) -> None:
         with self._lock:

@@ -1,4 +1,4 @@
-"""A launched process that cannot outlive its launcher, and what the system lets processes use."""
+"""A launched process that cannot outlive its launcher."""
 
 import contextlib
 import os
@@ -6,21 +6,23 @@ import resource
 import secrets
 import signal
 import subprocess
-import threading
 import time
 from collections.abc import Mapping, Sequence
 
 import psutil
 
+from arena.launcher.cores import launching_on
 from arena.launcher.output import Output
 from arena.launcher.program import Program
-from arena.launcher.sandbox import resident_mb
+from arena.launcher.syscalls import filter_descriptor
+from arena.launcher.usage import PROCESS_GONE, ProcessorMeter, members
+from arena.launcher.warden import Breach, Warden
 
 _OPEN_FILES_WANTED = 4096
 _KILL_ROUNDS = 5
-_CPU_NOISE_S = 0.015  # the system counts processor time in ticks of 0.01 s
+_CPU_NOISE_S = 0.015  # a waiting runtime uses a little too
 _LAST_OUTPUT_S = 0.1  # to read what a killed process left in its pipe
-_MEMORY_POLL_S = 0.5
+_FIND_CHILDREN_EVERY_S = 1.0
 MARK = "ARENA_PROCESS"  # inherited by children, so that those which leave the process group are found
 
 # The wrapper leaves a watcher in the new process group, reading a pipe that only the launcher holds. However the
@@ -37,7 +39,7 @@ def kill_marked(mark: str) -> None:
     for _ in range(_KILL_ROUNDS):  # again, for a child that was forked during the search
         found = False
         for process in psutil.process_iter():
-            with contextlib.suppress(psutil.Error, OSError):
+            with contextlib.suppress(*PROCESS_GONE):
                 if process.environ().get(MARK, "").startswith(mark):
                     process.kill()
                     found = True
@@ -53,56 +55,48 @@ def allow_many_files() -> None:
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, allowed), hard))
 
 
-def usable_cores() -> list[int]:
-    if hasattr(os, "sched_getaffinity"):
-        return sorted(os.sched_getaffinity(0))
-    return list(range(os.cpu_count() or 1))
-
-
-def cores() -> int:
-    return len(usable_cores())
-
-
-def pin_to_cores(chosen: Sequence[int]) -> None:
-    """Keep this process and its future children on these cores, where the system allows that."""
-    if chosen and hasattr(os, "sched_setaffinity"):
-        with contextlib.suppress(OSError):
-            os.sched_setaffinity(0, chosen)
-            # gRPC's threads wake each other for every frame. If waking does not pre-empt, they switch half as often.
-            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
-
-
 class Process:
     """Runs a program in its own process group, with both output streams drained into one capped buffer."""
 
     def __init__(
-        self, program: Program, variables: Mapping[str, str], *, group_mark: str = "", readable: Sequence[str] = ()
+        self,
+        program: Program,
+        variables: Mapping[str, str],
+        *,
+        group_mark: str = "",
+        readable: Sequence[str] = (),
+        core: int | None = None,
     ) -> None:
         """`kill_marked(group_mark)` finds it and all its children. In a sandbox it can also read `readable`."""
+        sandbox = program.sandbox
         self._mark = group_mark + new_mark()
-        self._popen = subprocess.Popen(
-            ["/bin/sh", "-c", _GUARD, "sh", *program.full_command(readable)],
-            cwd=program.directory,
-            env={**program.environment(), **variables, MARK: self._mark},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            bufsize=0,
-            start_new_session=True,
-        )
+        call_filter = filter_descriptor() if sandbox and sandbox.filters_calls else contextlib.nullcontext()
+        with call_filter as filter_from, launching_on(core):
+            self._popen = subprocess.Popen(
+                ["/bin/sh", "-c", _GUARD, "sh", *program.full_command(readable, filter_from)],
+                cwd=program.directory,
+                env={**program.environment(), **variables, MARK: self._mark},
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                pass_fds=[] if filter_from is None else [filter_from],
+                bufsize=0,
+                start_new_session=True,
+            )
         assert self._popen.stdout is not None
-        self._output = Output(self._popen.stdout)
+        self._output = Output(self._popen.stdout, throttled=sandbox is not None)
         self._cpu_s = 0.0
+        self._children_found_at = 0.0
         self._killed = False
-        if program.sandbox:
-            threading.Thread(target=self._cap_memory, args=[program.sandbox.cap_mb], daemon=True).start()
+        self.breach: Breach | None = None  # the limit that it was killed for
+        self.meter = ProcessorMeter()
+        self.warden = Warden(self.pid, sandbox, self.meter, on_breach=self._kill_for) if sandbox else None
 
-    def _cap_memory(self, cap_mb: int) -> None:
-        while not self._killed and self.status is None:
-            if resident_mb(self._popen.pid) > cap_mb:
-                self._output.append(f"\n[arena] killed for using over {cap_mb} MB of memory\n".encode())
-                self._popen.kill()  # the whole sandbox dies with its parent
-            time.sleep(_MEMORY_POLL_S)
+    def _kill_for(self, breach: Breach) -> None:
+        if not self.breach:
+            self.breach = breach
+            self._output.append(f"\n[arena] the bot {breach.reason}\n".encode())
+            self._popen.kill()  # the whole sandbox dies with its parent
 
     def read_output(self) -> str:
         """The end of what was written since the last call."""
@@ -117,7 +111,10 @@ class Process:
 
     @property
     def status(self) -> int | None:
-        return self._popen.poll()
+        status = self._popen.poll()
+        if status is not None and self.warden:
+            self.warden.dismiss()
+        return status
 
     def wait(self, seconds: float | None = None) -> int | None:
         with contextlib.suppress(subprocess.TimeoutExpired):
@@ -129,6 +126,8 @@ class Process:
         status = self.status
         if status is None:
             return None
+        if self.breach:
+            return self.breach.reason
         if status >= 0:
             return f"exited with status {status}"
         with contextlib.suppress(ValueError):
@@ -138,15 +137,19 @@ class Process:
     def used_cpu(self) -> bool:
         """Whether it or its children have computed since the last call."""
         before_s = self._cpu_s
-        self._cpu_s = 0.0
-        for process in self._tree():
-            with contextlib.suppress(psutil.Error):
-                times = process.cpu_times()
-                self._cpu_s += times.user + times.system + times.children_user + times.children_system
-        return abs(self._cpu_s - before_s) > _CPU_NOISE_S
+        self._cpu_s = self.processor_s(exact=True)
+        return self._cpu_s - before_s > _CPU_NOISE_S
+
+    def processor_s(self, *, exact: bool = False) -> float:
+        """What it and its children have used. Unless `exact`, a new child's time may show only in a later reading."""
+        look_is_due = time.monotonic() > self._children_found_at + _FIND_CHILDREN_EVERY_S
+        if (exact or look_is_due) and self.status is None:
+            self._children_found_at = time.monotonic()
+            self.meter.follow(list(members(self.pid)))
+        return self.meter.total_s()
 
     def _tree(self) -> list[psutil.Process]:
-        with contextlib.suppress(psutil.Error):
+        with contextlib.suppress(*PROCESS_GONE):
             if self.status is None:
                 root = psutil.Process(self._popen.pid)
                 return [root, *root.children(recursive=True)]
@@ -161,8 +164,10 @@ class Process:
         if self._killed:
             return
         self._killed = True
+        if self.warden:
+            self.warden.dismiss()
         for process in self._tree():
-            with contextlib.suppress(psutil.Error):
+            with contextlib.suppress(*PROCESS_GONE):
                 process.kill()
         with contextlib.suppress(OSError):
             os.killpg(self._popen.pid, signal.SIGKILL)

@@ -42,7 +42,7 @@ class Program:
         path = os.pathsep.join([self.python_bin, os.environ.get("PATH", os.defpath)])
         return _ONE_THREAD | inherited | {"PATH": path, "PYTHONUNBUFFERED": "1"}
 
-    def full_command(self, readable: Sequence[str] = ()) -> Sequence[str]:
+    def full_command(self, readable: Sequence[str] = (), filter_from: int | None = None) -> Sequence[str]:
         """The command as it is run. In a sandbox, it can also read the folders in `readable`."""
         command = self.command
         if self.has_own_environment:
@@ -52,7 +52,7 @@ class Program:
         if self.dials_tcp:
             command = (sys.executable, "-I", "-S", _BRIDGE, *command)
         if self.sandbox:
-            return self.sandbox.wrap(command, self.directory, readable)
+            return self.sandbox.wrap(command, self.directory, readable, filter_from)
         return command
 
     def build_step(self, command: Sequence[str], writes_to: str) -> "Program":

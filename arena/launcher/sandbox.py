@@ -1,8 +1,10 @@
 """Runs a program under bubblewrap, where it sees the system's programs, its own files, and nothing else."""
 
-import contextlib
 import glob
+import logging
 import os
+import platform
+import re
 import shutil
 import subprocess
 import sys
@@ -12,8 +14,15 @@ from pathlib import Path
 
 from arena.errors import InputError
 from arena.launcher.samples import PACKAGE
+from arena.launcher.syscalls import can_filter
+
+log = logging.getLogger(__name__)
 
 MEMORY_MB = 2048
+MAX_PROCESSES = 32
+MAX_THREADS = 256  # of all its processes together
+_BUILD_THREADS = 4096  # or processes
+_THREADS_PAST_LIMIT = 64  # that the kernel allows, so that the warden sees the excess and the bot is named
 _SCRATCH_MB = 256
 _BUILD_MB = 4096  # of memory, and of scratch space
 _SYSTEM = "/usr /bin /sbin /lib* /etc/ld.so* /etc/alternatives /etc/localtime /etc/java* /etc/ssl/openssl.cnf"
@@ -53,6 +62,12 @@ class Sandbox:
                 "It must be version 0.8 or later, and be allowed user namespaces. On Ubuntu 24.04 and later, run: "
                 "sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0. A container must allow them too."
             )
+        if not can_filter():
+            log.warning(
+                "On this kind of processor (%s) the sandbox cannot keep a hostile bot on its core, "
+                "or from waking itself. Arena withdraws a bot that it sees computing outside its turns.",
+                platform.machine(),
+            )
 
     def inherited(self) -> dict[str, str]:
         """The environment that it starts from. bwrap gets no more, so there is nothing else to find in /proc."""
@@ -64,16 +79,39 @@ class Sandbox:
     def cap_mb(self) -> int:
         return max(_BUILD_MB, self.memory_mb) if self.building_in else self.memory_mb
 
-    def wrap(self, command: Iterable[str], directory: str, readable: Iterable[str]) -> list[str]:
-        """The command that runs `command` in this sandbox."""
+    @property
+    def max_processes(self) -> int:
+        return _BUILD_THREADS if self.building_in else MAX_PROCESSES
+
+    @property
+    def max_threads(self) -> int:
+        return _BUILD_THREADS if self.building_in else MAX_THREADS
+
+    @property
+    def filters_calls(self) -> bool:
+        return not self.building_in and can_filter()
+
+    def wrap(
+        self, command: Iterable[str], directory: str, readable: Iterable[str], filter_from: int | None = None
+    ) -> list[str]:
+        """The command that runs `command` in this sandbox. `filter_from` is a `filter_descriptor`."""
         bwrap = shutil.which("bwrap") or "bwrap"
-        # RLIMIT_DATA, since Node, Go and Java reserve more address space than RLIMIT_AS would allow.
-        limit_memory = ["/bin/sh", "-c", f'ulimit -d {self.cap_mb * 1024} && exec "$@"', "sh"]
         options = [*self._isolation(), *self._mounts(directory, readable), "--chdir", directory]
-        return [bwrap, *options, *limit_memory, *command]
+        if filter_from is not None:
+            options += ["--seccomp", str(filter_from)]
+        set_limits = " && ".join([*self._limits(), 'exec "$@"'])
+        return [bwrap, *options, "/bin/sh", "-c", set_limits, "sh", *command]
+
+    def _limits(self) -> Iterator[str]:
+        # RLIMIT_DATA, since Node, Go and Java reserve more address space than RLIMIT_AS would allow.
+        yield f"ulimit -d {self.cap_mb * 1024}"
+        if _counts_threads_by_sandbox():
+            threads = self.max_threads + _THREADS_PAST_LIMIT
+            # It is -u in bash and -p in dash. If both fail, the user's own limit is lower already.
+            yield f"{{ ulimit -u {threads} || ulimit -p {threads} || true; }} 2>/dev/null"
 
     def _isolation(self) -> list[str]:
-        options = ["--unshare-all"]
+        options = ["--unshare-all", "--unshare-user", "--disable-userns"]
         if self.building_in:
             options.append("--share-net")
         return [*options, "--cap-drop", "ALL", "--new-session", "--die-with-parent"]
@@ -113,18 +151,10 @@ class Sandbox:
         return [path for path in existing if any(Path(path).is_relative_to(folder) for folder in shown)]
 
 
-def resident_mb(pid: int) -> float:
-    """Of a process and its descendants. The rlimit sees neither shared mappings nor other processes."""
-    pages = 0
-    pids = [str(pid)]
-    while pids:
-        process = Path("/proc", pids.pop())
-        with contextlib.suppress(OSError):  # it has just ended
-            resident_pages = (process / "statm").read_text().split()[1]
-            pages += int(resident_pages)
-            for task in (process / "task").iterdir():
-                pids += (task / "children").read_text().split()
-    return pages * os.sysconf("SC_PAGE_SIZE") / 2**20
+def _counts_threads_by_sandbox() -> bool:
+    """Before Linux 5.14, RLIMIT_NPROC counted all of the user's threads, in the sandbox or not."""
+    major, minor = re.findall(r"\d+", platform.release())[:2]
+    return (int(major), int(minor)) >= (5, 14)
 
 
 def _matching(patterns: str) -> list[str]:

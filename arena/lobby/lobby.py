@@ -9,7 +9,7 @@ from pathlib import Path
 
 from arena.errors import InputError
 from arena.game.rules import Rules
-from arena.launcher.process import cores
+from arena.launcher.cores import cores
 from arena.launcher.program import Program
 from arena.lobby.table import Table
 from arena.referee.host import BotHost, open_host

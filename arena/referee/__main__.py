@@ -15,7 +15,8 @@ from collections.abc import Callable
 from typing import BinaryIO
 
 from arena.errors import ArenaError
-from arena.launcher.process import allow_many_files, pin_to_cores
+from arena.launcher.cores import pin_to_cores
+from arena.launcher.process import allow_many_files
 from arena.referee.heat import HeatReferee
 from arena.referee.host import open_host
 from arena.referee.messages import Ended, Event, Heat, Refused

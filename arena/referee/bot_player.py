@@ -129,7 +129,7 @@ class BotPlayer:
             frame, limit_s = self._send_frame(stream)
             sent_at = self._clock.now()
             try:
-                async with self._clock.limit(limit_s):
+                async with self._clock.limit(limit_s, used_s=self.link.computed_s):
                     message = await stream.inbox.get()
             except TimeoutError:
                 return _Exchange(frame, CheckedReply(failure=no_reply(limit_s)), limit_s)

@@ -15,6 +15,7 @@ class Clock:
         self._source_at_tick = source()
         self._time_at_tick = 0.0
         self._deadlines: dict[asyncio.Timeout, float] = {}
+        self._also_over_when: dict[asyncio.Timeout, Callable[[], bool]] = {}
 
     def now(self) -> float:
         since_tick = self._source() - self._source_at_tick
@@ -28,6 +29,9 @@ class Clock:
         for timeout in due:
             del self._deadlines[timeout]
             timeout.reschedule(0)  # a moment in the past, so it fires at once
+        for timeout, is_over in self._also_over_when.items():
+            if timeout in self._deadlines and is_over():
+                self._deadlines[timeout] = self._time_at_tick
 
     async def run(self) -> None:
         while True:
@@ -35,11 +39,14 @@ class Clock:
             self.tick()
 
     @asynccontextmanager
-    async def limit(self, seconds: float) -> AsyncIterator[None]:
-        """Like `asyncio.timeout`, on this clock."""
+    async def limit(self, seconds: float, *, used_s: Callable[[], float] | None = None) -> AsyncIterator[None]:
+        """Like `asyncio.timeout`, on this clock. The time is also up once `used_s`, a second measure, reaches it."""
         async with asyncio.timeout(None) as timeout:
             self._deadlines[timeout] = self.now() + seconds
+            if used_s:
+                self._also_over_when[timeout] = lambda: used_s() >= seconds
             try:
                 yield
             finally:
                 self._deadlines.pop(timeout, None)
+                self._also_over_when.pop(timeout, None)

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import logging
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable
 
 from arena.game.fixture import Fixture
@@ -71,6 +71,7 @@ class HeatReferee:
         self._pending: deque[Fixture] = deque()
         self._postponed: list[Fixture] = []  # until an absent bot comes
         self._playing: dict[Play, Fixture] = {}
+        self._decisions_recorded: Counter[str] = Counter()  # in finished matches, by bot
         self._more_to_come = True
         self._concurrency = Concurrency(minimum=heat.cores, now=host.clock.now())
 
@@ -208,8 +209,19 @@ class HeatReferee:
             log.debug("%s forfeits match %s: it %s", fixture.seats[fault.seat], fixture.id, fault.detail)
         else:
             log.debug("match %s is over", fixture.id)
+        for name, time in zip(fixture.seats, play.times, strict=True):
+            time.processor = self._take_processor_s(name, time.decisions)
         self._send(Played(fixture.number, record, play.times, play.evidence))
         asyncio.get_running_loop().call_soon(self._start_matches)
+
+    def _take_processor_s(self, name: str, decisions: int) -> float:
+        """A bot plays many matches at once, so they share its processor time by their numbers of decisions."""
+        if name not in self._launched:
+            return 0.0
+        unrecorded = self._players[name].decisions_answered - self._decisions_recorded[name]
+        self._decisions_recorded[name] += decisions
+        share = decisions / unrecorded if unrecorded else 1.0
+        return self._launched[name].take_processor_s(share)
 
     def _on_bot_event(self, event: Event) -> None:
         self._send(event)

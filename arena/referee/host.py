@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from arena.launcher.process import kill_marked, new_mark
 from arena.referee.clock import Clock
 from arena.referee.server import BotServer
+from arena.referee.turns import Cores
 
 
 @dataclass(frozen=True, kw_only=True)
 class BotHost:
     server: BotServer
     clock: Clock
-    cores: asyncio.Semaphore  # a launched bot holds one while it starts or thinks
+    cores: Cores  # a launched bot holds one while it starts or thinks
     process_mark: str  # by which the bots' processes are found and killed
 
 
@@ -23,10 +24,12 @@ async def open_host(*, cores: int, process_mark: str | None = None) -> AsyncIter
     process_mark = process_mark or new_mark()
     clock = Clock()
     server = BotServer(clock)
+    shared_cores = Cores(cores)
     ticking = asyncio.create_task(clock.run())
     try:
-        yield BotHost(server=server, clock=clock, cores=asyncio.Semaphore(cores), process_mark=process_mark)
+        yield BotHost(server=server, clock=clock, cores=shared_cores, process_mark=process_mark)
     finally:
         kill_marked(process_mark)
+        shared_cores.close()
         ticking.cancel()
         await server.close()

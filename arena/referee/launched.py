@@ -18,6 +18,7 @@ from arena.referee.link import Link, Unavailable
 from arena.referee.observer import BotObserver
 from arena.referee.play import Failure
 from arena.referee.stream import Stream
+from arena.referee.turns import SandboxTurn
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +41,8 @@ class LaunchedLink(Link):
         max_starts: int = MAX_STARTS,
     ) -> None:
         self.name = name
-        self.core = host.cores
+        self._sandbox_turn = SandboxTurn(host.cores, host.clock) if program.sandbox else None
+        self.core = self._sandbox_turn or host.cores.any_core
         self._host = host
         self._program = program
         self._start_s = start_s
@@ -49,6 +51,24 @@ class LaunchedLink(Link):
         self._process: Process | None = None
         self._door: Door | None = None
         self._failed_starts = 0
+        self._processor_read_s: float | None = None  # the last reading, from a process's Hello to its end
+        self._processor_left_s = 0.0
+
+    def computed_s(self) -> float:
+        return self._sandbox_turn.computed_s() if self._sandbox_turn else 0.0
+
+    def take_processor_s(self, share: float) -> float:
+        """That share of the processor time which has not been taken yet. Starting is not counted."""
+        self._collect_processor_time()
+        taken_s = self._processor_left_s * share
+        self._processor_left_s -= taken_s
+        return taken_s
+
+    def _collect_processor_time(self) -> None:
+        if self._process and self._processor_read_s is not None:
+            reading_s = self._process.processor_s()
+            self._processor_left_s += reading_s - self._processor_read_s
+            self._processor_read_s = reading_s
 
     def flush_output(self) -> None:
         if self._process and (text := self._process.read_output()):
@@ -60,7 +80,7 @@ class LaunchedLink(Link):
         else:
             self._failed_starts = 0
         reason = "left right after its Hello"
-        while self._failed_starts < self._max_starts:
+        while self._failed_starts < self._max_starts and not self._offence():
             try:
                 return await self._start()
             except Unavailable as error:
@@ -68,10 +88,17 @@ class LaunchedLink(Link):
                 self._failed_starts += 1
                 reason = error.reason
                 await self._kill()
-        if self._max_starts > 1:
+        if offence := self._offence():
+            reason = offence
+        elif self._max_starts > 1:
             reason = f"failed to start {self._max_starts} times in a row: it {reason}"
         output = self._process.last_lines() if self._process else ""
         raise Unavailable(reason, output)
+
+    def _offence(self) -> str | None:
+        """A bot that was killed for harming the others is not started again."""
+        breach = self._process.breach if self._process else None
+        return breach.reason if breach and breach.harms_others else None
 
     async def _start(self) -> Stream:
         try:
@@ -88,18 +115,30 @@ class LaunchedLink(Link):
         host = self._host
         arrival = door.arrival
         # Starting takes a core like thinking does, or it would slow a bot that is on the clock.
-        async with host.cores:
-            process = Process(self._program, door.variables, group_mark=host.process_mark, readable=[door.folder])
+        async with self.core:
+            turn = self._sandbox_turn
+            core = turn.core if turn else None
+            process = Process(
+                self._program,
+                door.variables,
+                group_mark=host.process_mark,
+                readable=[door.folder],
+                core=core,
+            )
             self._process = process
+            if turn:
+                turn.govern(process)
             log.debug("launched %s as process %d", self.name, process.pid)
             launched_at = host.clock.now()
             deadline = launched_at + self._start_s
             while not arrival.done():
                 await self._wait_briefly(door, process, deadline)
-                if not arrival.done() and not process.used_cpu():
+                # A sandboxed bot keeps its core, since it could start computing again.
+                if not arrival.done() and not turn and not process.used_cpu():
                     break
         while not arrival.done():
             await self._wait_briefly(door, process, deadline)
+        self._processor_read_s = process.processor_s(exact=True)
         log.debug("%s said Hello after %.2f s", self.name, host.clock.now() - launched_at)
 
     async def _wait_briefly(self, door: Door, process: Process, deadline: float) -> None:
@@ -140,12 +179,18 @@ class LaunchedLink(Link):
         await self._kill(find_strays=find_strays)
 
     async def _await_exit(self, seconds: float) -> None:
+        if self._process is None or self._process.status is not None:
+            return
         with contextlib.suppress(TimeoutError):
-            async with self._host.clock.limit(seconds):
-                while self._process and self._process.status is None:
+            async with self._sandbox_turn or contextlib.nullcontext(), self._host.clock.limit(seconds):
+                while self._process.status is None:
                     await asyncio.sleep(_POLL_S)
 
     async def _kill(self, *, find_strays: bool = True) -> None:
+        self._collect_processor_time()
+        self._processor_read_s = None
+        if self._sandbox_turn:
+            self._sandbox_turn.release()
         if self._process:
             await asyncio.to_thread(self._process.kill, find_strays=find_strays)
             self.flush_output()

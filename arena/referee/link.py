@@ -29,6 +29,10 @@ class Link(ABC):
     async def drop(self, stream: Stream, failure: Failure) -> Failure:
         """End a stream that failed. Returns the failure with all that is now known of it."""
 
+    def computed_s(self) -> float:
+        """The processor time of the present turn, where that counts against the time limit."""
+        return 0.0
+
     async def comes_back(self) -> bool:
         """Wait to see whether a bot that lost its connection returns by itself, within its grace."""
         return False

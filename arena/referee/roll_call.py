@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from arena.errors import ArenaError
 from arena.game.rules import Rules
+from arena.launcher.cores import cores
 from arena.launcher.entry import Broken, Entry, build_all
-from arena.launcher.process import cores
 from arena.launcher.program import Program
 from arena.progress import Report, StartingBots
 from arena.protocol.limits import Limits

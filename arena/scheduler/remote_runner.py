@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from arena.launcher.process import cores
+from arena.launcher.cores import cores
 from arena.progress import AwaitingRemoteBots, RemoteBotMoved, Report
 from arena.referee.messages import Event, Listening, Presence
 from arena.referee.process import RefereeProcess

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from arena.game.fixture import Fixture
+from arena.launcher.cores import cores, usable_cores
 from arena.launcher.entry import Broken, Entry
-from arena.launcher.process import cores, usable_cores
 from arena.launcher.program import Program
 from arena.progress import Report
 from arena.protocol.limits import Limits
@@ -38,7 +38,8 @@ class LocalWorkers:
         self.capacity = min(jobs or cores(), cores())
         self.programs: dict[str, Program] = {}
         usable = usable_cores()
-        share = cores() // self.capacity
+        share = len(usable) // self.capacity
+        self._busy_cores = cores() // self.capacity  # of a share; under a quota, fewer than all
         self._free_cores = [tuple(usable[job * share : (job + 1) * share]) for job in range(self.capacity)]
 
     def make_ready(self, entries: Sequence[Entry], limits: Limits, report: Report) -> list[Broken]:
@@ -54,6 +55,6 @@ class LocalWorkers:
                 self._free_cores.append(own_cores)
             listen(event)
 
-        referee = RefereeProcess(replace(heat, programs=programs, cores=len(own_cores), pinned=own_cores))
+        referee = RefereeProcess(replace(heat, programs=programs, cores=self._busy_cores, pinned=own_cores))
         watch(referee, orders=[fixtures, None], listen=free_the_cores_at_the_end)
         return referee
