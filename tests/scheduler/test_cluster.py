@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 import pytest
+from distributed import Client
 
 from tests.support import ROOT, alive, arena, running, stored, tagged, tournament_file, wait_for
 
@@ -15,29 +16,35 @@ DASK = [sys.executable, "-m", "dask"]
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
 
-@pytest.fixture(scope="module")
-def cluster(tmp_path_factory):
+@contextlib.contextmanager
+def dask_cluster(home):
     """A scheduler's address, and two worker processes, each tagged with its own folder."""
-    home = tmp_path_factory.mktemp("cluster")
     with contextlib.ExitStack() as stack:
 
-        def start(*words, **options):
-            process = stack.enter_context(
-                subprocess.Popen([*DASK, *words, *LOOPBACK], stderr=subprocess.DEVNULL, **options)
-            )
+        def start(name, *words):
+            log = stack.enter_context((home / f"{name}.log").open("w"))
+            process = subprocess.Popen([*DASK, *words, *LOOPBACK], stderr=log, env=tagged(home / name))
+            stack.enter_context(process)
             stack.callback(process.kill)
             return process
 
-        start("scheduler", "--port", "0", "--scheduler-file", home / "scheduler.json")
+        start("scheduler", "scheduler", "--port", "0", "--scheduler-file", home / "scheduler.json")
         wait_for(lambda: (home / "scheduler.json").exists() and (home / "scheduler.json").stat().st_size)
         address = json.loads((home / "scheduler.json").read_text())["address"]
-        flags = ["--nthreads", "1", "--no-nanny", "--local-directory"]
-        yield (
-            address,
-            {home / name: start("worker", address, *flags, home / name, env=tagged(home / name)) for name in "ab"},
-        )
+        workers = {}
+        for name in "ab":
+            flags = ["--name", name, "--nthreads", "1", "--no-nanny", "--local-directory", home / name]
+            workers[home / name] = start(name, "worker", address, *flags)
+        yield address, workers
 
 
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with dask_cluster(tmp_path_factory.mktemp("cluster")) as started:
+        yield started
+
+
+@pytest.mark.floors
 def test_a_killed_run_leaves_nothing_on_the_workers(cluster, tmp_path):
     address, workers = cluster
     file = tournament_file(tmp_path, {"greedy": "greedy", "bold": "bold"}, "rounds = 1_000_000", "")
@@ -73,3 +80,39 @@ def test_remote_bots_and_bare_commands_are_refused(cluster, tmp_path):
         words = ["--bot", "greedy", "--bot", bot, "--cluster", cluster[0], "--out", tmp_path / "out"]
         assert message in arena("tournament", "run", *words, status=2).stderr
         assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("way", ["retired", "terminated"])
+def test_a_worker_that_leaves_while_it_holds_a_bots_files_does_not_hang_the_run(tmp_path, way):
+    shutil.copytree(ROOT / "sample_bots" / "counter", tmp_path / "mine")
+    file = tournament_file(tmp_path, {"mine": 'path = "mine"', "random": "random"}, "rounds = 60")
+    out = tmp_path / "out"
+    with (
+        dask_cluster(tmp_path) as (address, workers),
+        running("tournament", "run", file, "--cluster", address, "--out", out) as run,
+        Client(address, set_as_default=False) as client,
+    ):
+        tag, leaver = next(iter(workers.items()))
+        wait_for(lambda: stored(out) > 0 and len(alive(tag)) > 3)
+        if way == "terminated":
+            leaver.terminate()
+        else:
+            # Dask first drains a worker and then closes it. The heat must end in between, which is otherwise a race.
+            client.retire_workers(names=[tag.name], close_workers=False, remove=False)
+            wait_for(lambda: len(alive(tag)) == 1)
+            client.retire_workers(names=[tag.name], close_workers=True)
+        assert run.wait(90) == 0, run.stderr.read()
+        wait_for(lambda: not alive(tag))
+    assert stored(out) == 120
+
+
+@pytest.mark.long
+def test_a_run_that_waits_for_a_bot_leaves_no_traceback_in_the_schedulers_log(tmp_path):
+    (tmp_path / "late").mkdir()
+    shutil.copy(ROOT / "sample_bots" / "random" / "bot.py", tmp_path / "late")
+    (tmp_path / "late" / "bot.toml").write_text("""run = ["sh", "-c", "sleep 3; exec python bot.py"]""")
+    file = tournament_file(tmp_path, {"late": 'path = "late"', "random": "random"}, "rounds = 1")
+    with dask_cluster(tmp_path) as (address, _):
+        arena("tournament", "run", file, "--cluster", address, "--out", tmp_path / "out")
+    assert "Traceback" not in (tmp_path / "scheduler.log").read_text()

@@ -23,7 +23,7 @@ from arena.scheduler.workers.interface import Listen
 
 _CONNECT_S = 10
 _FIRST_WORKER_S = 60
-_MOST_BATCHES = 256  # of events, waiting at the Dask scheduler; beyond it, workers wait for the store
+_POLL_S = 0.05
 
 
 class _Task:
@@ -58,13 +58,14 @@ class ClusterWorkers:
         self._client = client
         self._jobs = jobs
         self._run_name = f"arena-{secrets.token_hex(8)}"
-        self._queue = Queue(self._run_name, client, _MOST_BATCHES)
+        self._queue = Queue(self._run_name, client)
         self._entries: dict[str, Entry] = {}
         self._plugin_names: list[str] = []
         self._tasks: dict[int, _Task] = {}
         self._task_numbers = itertools.count()
         self._threads = 1
-        self._closed = False
+        self._closed = threading.Event()
+        self._receiver = threading.Thread(target=self._receive, daemon=True)
 
     @property
     def capacity(self) -> int:
@@ -88,7 +89,7 @@ class ClusterWorkers:
             raise ArenaError(
                 f"a worker failed: {error!r}; does each have Arena {__version__} and this Python?"
             ) from None
-        threading.Thread(target=self._receive, daemon=True).start()
+        self._receiver.start()
         return broken
 
     def _await_workers(self) -> list[str]:
@@ -144,9 +145,9 @@ class ClusterWorkers:
 
     def _receive(self) -> None:
         try:
-            while not self._closed:
-                with contextlib.suppress(TimeoutError):
-                    number, events = pickle.loads(self._queue.get(timeout=1))
+            while not self._closed.wait(_POLL_S):
+                for batch in self._queue.get(batch=True):  # a `get` that timed out would log a traceback
+                    number, events = pickle.loads(batch)
                     self._pass_on(number, events)
         except Exception as error:
             for task in list(self._tasks.values()):
@@ -162,7 +163,9 @@ class ClusterWorkers:
             self._threads = sum(self._client.nthreads().values()) or 1  # workers may have come or gone
 
     def close(self) -> None:
-        self._closed = True
+        self._closed.set()
+        if self._receiver.is_alive():
+            self._receiver.join(timeout=1)  # so that it does not ask for a queue that has gone
         with contextlib.suppress(Exception):  # the scheduler may be lost
             for name in self._plugin_names:
                 self._client.unregister_worker_plugin(name)

@@ -3,13 +3,12 @@
 import contextlib
 import pickle
 import queue
-import shutil
 import time
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from distributed import Queue, WorkerPlugin, get_client, get_worker
+from distributed import Queue, Reschedule, WorkerPlugin, get_client, get_worker
 
 from arena import __version__
 from arena.errors import ArenaError
@@ -24,6 +23,7 @@ from arena.referee.roll_call import make_ready
 from arena.scheduler.workers.local import watch
 
 _BATCH_S = 0.2
+_MOST_BATCHES = 256  # of events, waiting at the Dask scheduler; beyond it, workers wait for the store
 
 
 def _home(worker: Any, content_hash: str) -> Path:
@@ -41,7 +41,6 @@ class BotFiles(WorkerPlugin):  # type: ignore[misc]
         folder = _home(worker, self._content_hash) / "bot"
         with once(folder) as needed:
             if needed:
-                shutil.rmtree(folder, ignore_errors=True)
                 unpack_bot(self._files, folder)
 
 
@@ -71,16 +70,21 @@ class _Outbox:
         self._queue = Queue(queue_name, get_client())
         self._task_number = task_number
 
-    def is_wanted(self) -> bool:
-        """False once the run has stopped this heat, or has died."""
-        task_is_wanted = self._task.state not in ("cancelled", "released", "forgotten")
-        return task_is_wanted and self._worker.status.name in ("running", "paused")
+    def check_wanted(self) -> None:
+        """Gives the task back to Dask if the worker is leaving, or if the run has stopped this heat or has died.
+
+        Dask hands it to another worker if the run still wants it. A task that merely returned would count as done.
+        """
+        is_dropped = self._task.state in ("cancelled", "released", "forgotten")
+        is_leaving = self._worker.status.name not in ("running", "paused")
+        if is_dropped or is_leaving:
+            raise Reschedule
 
     def send(self, events: list[Event]) -> None:
-        while events and self.is_wanted():
-            with contextlib.suppress(TimeoutError):
-                self._queue.put(pickle.dumps((self._task_number, events)), timeout=1)
-                return
+        while self._queue.qsize() >= _MOST_BATCHES:  # a `put` that timed out would log a traceback
+            time.sleep(_BATCH_S)
+            self.check_wanted()
+        self._queue.put(pickle.dumps((self._task_number, events)))
 
     def close(self) -> None:
         self._queue.close()
@@ -103,9 +107,10 @@ def play_heat(orders: bytes, queue_name: str, task_number: int) -> None:
 
 
 def _forward(inbox: queue.SimpleQueue[Event], outbox: _Outbox) -> None:
-    while outbox.is_wanted():
+    while True:
         time.sleep(_BATCH_S)
-        events = [inbox.get() for _ in range(inbox.qsize())]
-        outbox.send(events)
-        if events and isinstance(events[-1], Ended):
-            return
+        outbox.check_wanted()
+        if events := [inbox.get() for _ in range(inbox.qsize())]:
+            outbox.send(events)
+            if isinstance(events[-1], Ended):
+                return
