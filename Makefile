@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PIP := $(BIN)/python -m pip install --quiet --constraint requirements.lock
+# pip applies the first variable to builds before version 25.3, and the second from then on.
+BUILD_CONSTRAINTS := PIP_CONSTRAINT=build-constraints.txt PIP_BUILD_CONSTRAINT=build-constraints.txt
+PIP := $(BUILD_CONSTRAINTS) $(BIN)/python -m pip install --quiet --constraint requirements.lock
 PROTOS := $(wildcard protos/arena/protocol/v1/*.proto)
 PROTO_OUT ?= .
 STARTERS := sample_bots/starters
@@ -8,7 +10,7 @@ RELEASED_PROTOS := $(wildcard tests/release/*/protos.binpb)
 GO_MODULES := $(STARTERS)/go/go.mod $(wildcard tests/release/*/inputs/go/go.mod)
 GO_OPTIONS := module=bot$(subst $() ,,$(foreach proto,$(PROTOS:protos/%=%),,M$(proto)=bot/pb))
 
-.PHONY: demo install test test-long lint bench rehearsal protos lock
+.PHONY: demo install test test-long test-floors lint bench rehearsal protos lock
 
 demo: install
 	$(BIN)/arena tournament run
@@ -21,6 +23,17 @@ test: .venv/installed-test .venv/starter-libraries
 
 test-long: .venv/installed-test .venv/starter-libraries
 	$(BIN)/python -m pytest -n 2 --dist loadgroup -m long --timeout 900
+
+# The lowest versions that pyproject.toml allows, beside the newest of whatever they need in turn.
+test-floors:
+	$(PYTHON) -m venv --clear build/floors
+	build/floors/bin/python -m pip install --quiet uv
+	build/floors/bin/uv pip install --quiet --python build/floors --build-constraints build-constraints.txt \
+		--resolution lowest-direct --editable '.[test]'
+	build/floors/bin/python -m pytest -m floors
+	# The lowest FastAPI holds Starlette back, and the lowest uvicorn must work with the newest too.
+	build/floors/bin/uv pip install --quiet --python build/floors --upgrade fastapi
+	build/floors/bin/python -m pytest -m floors -k stream
 
 lint: .venv/installed-test .venv/installed-lint
 	$(BIN)/ruff check .

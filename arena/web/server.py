@@ -86,6 +86,9 @@ def serve_site(hosting: Hosting, report: Report) -> None:
 def _listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=family)
+        listening = socket.create_server((host, port), family=family)
     except OSError as error:
         raise ArenaError(f"cannot listen on {host}:{port}: {error.strerror}; choose another --port or --host") from None
+    # Connections inherit it. asyncio would not set it on these, and a reply's second part would wait 40 ms.
+    listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listening

@@ -7,6 +7,8 @@ import shutil
 import subprocess
 from dataclasses import replace
 
+import pytest
+
 from arena import __version__
 from arena.ranking.formats import as_csv
 from arena.ranking.read import read_standings, refresh_standings
@@ -18,6 +20,7 @@ from tests.support import arena, bad, running, tournament_file
 HOSTILE = ["=1+1;@SUM(A1)", "[red]a|b[/] <i>*x*", "../../Żółć Ёж"]
 
 
+@pytest.mark.floors
 def test_the_default_run_ranks_the_five_samples(demo):
     home = demo.parents[1]
     ranking = json.loads(arena("ranking", "--format", "JSON", cwd=home).stdout)
