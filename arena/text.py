@@ -6,6 +6,7 @@ import re
 _JOINER = "\u200d"  # not printable by itself, but part of many emoji
 # Markdown's own signs, and what GitHub would turn into a link, a mention, an emoji or a formula.
 _MARKDOWN_SIGN = re.compile(r"[\\`*_\[\]<>|~&#!$@:]|(?<=www)\.")
+_FILE_NAME_BYTES = 250  # of the 255 that disks allow; the rest is for an ending
 _MINUTE = 60
 _HOUR = 60 * _MINUTE
 _DAY = 24 * _HOUR
@@ -39,10 +40,12 @@ def spreadsheet(text: str) -> str:
 def file_name(name: str) -> str:
     """A harmless file name, different for each name."""
     safe = re.sub(r"[^\w-]", "_", name).lstrip("-")
-    if safe == name:
+    if safe == name and len(name.encode()) <= _FILE_NAME_BYTES:
         return name
     digest = hashlib.sha256(name.encode()).hexdigest()
-    return f"{safe}.{digest[:8]}"
+    ending = f".{digest[:8]}"
+    shortened = safe.encode()[: _FILE_NAME_BYTES - len(ending)]
+    return shortened.decode(errors="ignore") + ending
 
 
 def indent(text: str, prefix: str = "    ") -> str:

@@ -10,13 +10,31 @@ from typing import Any
 from arena.errors import InputError, suggest
 
 MAX_FILE_BYTES = 2**20
+# tomllib's time and memory grow with the square of a key's parts, and it takes about 1 kB for each table.
+_MAX_KEY_PARTS = 16
+_MAX_TABLES = 50_000
+_MAX_WORD = 1000  # characters without quotes; Python refuses to print a number of over 4,300 digits
 _LINE_WIDTH = 200  # characters of a faulty line that are shown
 _DOS_END_OF_FILE = "\x1a"
-_CAPITAL_BOOLEAN = re.compile(r"^(?P<key>\s*[\w.-]+\s*=\s*)(?P<value>true|false)\b", re.IGNORECASE | re.MULTILINE)
+_CAPITAL_BOOLEAN = re.compile(r"(?im)^(?P<key>[ \t]*[\w.-]+[ \t]*=[ \t]*)(?P<value>true|false)\b")
+# Each kind also matches when it is never closed, so that no text is searched twice.
+_STRING_OR_COMMENT = re.compile(
+    "|".join(
+        [
+            r'"""(?:[^\\]|\\.)*?(?:"{3,5}|\\?\Z)',
+            r"'''.*?(?:'{3,5}|\Z)",
+            r'"(?:[^"\\\n]|\\.)*+"?',
+            r"'[^'\n]*'?",
+            r"#[^\n]*",
+        ]
+    ),
+    re.DOTALL,
+)
 
 
 def read_toml(path: Path) -> dict[str, Any]:
     text = _read_text(path)
+    _check_shape(text, path)
     with_plain_booleans = _CAPITAL_BOOLEAN.sub(lambda found: found["key"] + found["value"].lower(), text)
     try:
         return tomllib.loads(with_plain_booleans)
@@ -25,7 +43,7 @@ def read_toml(path: Path) -> dict[str, Any]:
     except ValueError as error:
         line = _faulty_line(text, str(error))
         fix = _likely_fix(line, str(error))
-        raise InputError(f"{path}: not valid TOML: {error}\n    {line}\n{fix}") from None
+        raise InputError(f"{path}: not valid TOML: {error!s:.300}\n    {line}\n{fix}") from None
 
 
 def _read_text(path: Path) -> str:
@@ -45,10 +63,22 @@ def _read_text(path: Path) -> str:
     return re.sub(r"\r\n?", "\n", text).rstrip(_DOS_END_OF_FILE)
 
 
+def _check_shape(text: str, path: Path) -> None:
+    """Refuses what would exhaust the parser."""
+    bare = _STRING_OR_COMMENT.sub("", text)
+    for key_or_value in re.split(r"[=,\n]", bare):
+        if key_or_value.count(".") >= _MAX_KEY_PARTS:
+            raise InputError(f"{path}: a key has over {_MAX_KEY_PARTS} dotted parts, or a text lacks its quotes")
+    if any(len(word) > _MAX_WORD for word in re.findall(r"\w+", bare)):
+        raise InputError(f"{path}: a key or number is over the limit of {_MAX_WORD:,} characters")
+    if sum(bare.count(sign) for sign in ".[{") > _MAX_TABLES:
+        raise InputError(f"{path}: its lists or tables are nested too deeply, or number over {_MAX_TABLES:,}")
+
+
 def _faulty_line(text: str, error: str) -> str:
     """The line that tomllib's message names, or else the last."""
     lines = text.split("\n")
-    named = re.search(r"at line (\d+)", error)
+    named = re.search(r"at line (\d+), column \d+\)$", error)
     line = lines[int(named[1]) - 1] if named else lines[-1]
     return line.strip()[:_LINE_WIDTH]
 

@@ -2,18 +2,23 @@
 
 import fcntl
 import logging
+import shutil
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, InputError
+from arena.launcher.build_space import BuildSpace
 from arena.launcher.process import Process
 from arena.launcher.program import Program
+from arena.launcher.tree import refusing_unreadable
 from arena.text import duration
 
 log = logging.getLogger(__name__)
 
 BUILD_S = 900.0
+_POLL_S = 0.05
 _LINES_SHOWN = 40
 _LINE_WIDTH = 300  # characters
 
@@ -27,12 +32,41 @@ class BuildError(ArenaError):
 
 def run_step(program: Program, what: str) -> None:
     """`what` names the step in a message, such as "pip"."""
+    if program.sandbox:
+        _run_in_sandbox(program, what)
+        return
     process = Process(program, variables={})
     try:
-        status = process.wait(BUILD_S)
-        ending = process.ending() or f"took over {duration(BUILD_S)}"
+        process.wait(BUILD_S)
+        _check_ending(process, program, what)
     finally:
         process.kill()
+
+
+def _run_in_sandbox(program: Program, what: str) -> None:
+    with closing(BuildSpace(program)) as space:
+        process = Process(space.gated_step, variables={})
+        try:
+            with refusing_unreadable(Path(program.directory)):
+                space.fill(process)
+                deadline = time.monotonic() + BUILD_S
+                while process.wait(_POLL_S) is None and time.monotonic() < deadline:
+                    space.check()
+                space.check()
+                _check_ending(process, program, what)
+                space.keep()
+        except InputError as error:
+            reason = f"could not be built: {what} wrote more than Arena can keep"
+            raise BuildError(reason, details=f"command: {program}\nits folder: {error}") from None
+        finally:
+            process.kill()
+
+
+def _check_ending(process: Process, program: Program, what: str) -> None:
+    """Kills what is left of the step, and raises if it failed."""
+    status = process.status
+    ending = process.ending() or f"took over {duration(BUILD_S)}"
+    process.kill()
     log.debug("building in %s: %s %s", program.directory, what, ending)
     if status != 0:
         last_lines = process.read_output().splitlines()[-_LINES_SHOWN:]
@@ -42,7 +76,10 @@ def run_step(program: Program, what: str) -> None:
 
 @contextmanager
 def once(folder: Path) -> Iterator[bool]:
-    """Says whether `folder` is still to be made, and marks it as made if the block ends well. Others wait meanwhile."""
+    """Says whether `folder` is still to be made, and marks it as made if the block ends well. Others wait meanwhile.
+
+    What an unfinished attempt left there is removed.
+    """
     folder.parent.mkdir(parents=True, exist_ok=True)
     marker_path = folder.with_name(f"{folder.name}.made")
     with marker_path.open("a+") as marker:
@@ -52,5 +89,10 @@ def once(folder: Path) -> Iterator[bool]:
             yield False
             return
         marker.truncate(0)
-        yield True
+        shutil.rmtree(folder, ignore_errors=True)
+        try:
+            yield True
+        except BaseException:
+            shutil.rmtree(folder, ignore_errors=True)
+            raise
         marker.write("yes\n")

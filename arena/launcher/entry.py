@@ -57,9 +57,9 @@ def build_all(entries: Sequence[Entry], report: Report) -> tuple[dict[str, Progr
         try:
             programs[name] = _program_of(entry, builds, report)
         except BuildError as error:
-            broken.append(Broken(name, error.reason, error.details))
+            broken.append(Broken(name, error.reason, printable(error.details)))
         except InputError as error:
-            broken.append(Broken(name, UNUSABLE, details=str(error)))
+            broken.append(Broken(name, UNUSABLE, details=printable(str(error))))
     return programs, broken
 
 

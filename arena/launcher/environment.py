@@ -3,9 +3,7 @@
 import hashlib
 import os
 import re
-import shutil
 import sys
-import tomllib
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,15 +11,26 @@ from pathlib import Path
 from arena import __version__
 from arena.errors import InputError
 from arena.launcher.build import once, run_step
+from arena.launcher.manifest import PYPROJECT, REQUIREMENTS, words_of
 from arena.launcher.program import Program
 from arena.launcher.snapshot import content_hash
+from arena.launcher.tree import refusing_unreadable
+from arena.toml import read_toml
 
 _SDK_MODULES = ("arena", "grpc", "google.protobuf", "google._upb", "typing_extensions")
-_NAMES_A_FILE = re.compile(rb"^\s*[-.]|/|\.(whl|zip|gz)\b", re.MULTILINE)
+_NAMES_A_FILE = re.compile(rb"^[ \t]*[-.]|/|\.(whl|zip|gz)\b", re.MULTILINE)
 
 
 def cache_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "arena"
+
+
+def _private_cache() -> Path:
+    """Environments can hold entries' own code."""
+    cache = cache_folder()
+    cache.mkdir(mode=0o700, parents=True, exist_ok=True)
+    cache.chmod(0o700)  # it may have been there already
+    return cache
 
 
 @dataclass(frozen=True)
@@ -31,17 +40,18 @@ class _Requirements:
 
 
 def _requirements(folder: Path) -> _Requirements | None:
-    """None if the bot asks for no environment of its own."""
-    listing = folder / "requirements.txt"
+    """None if the bot asks for no environment of its own. `read_manifest` has checked the files' kind and size."""
+    listing = folder / REQUIREMENTS
     if listing.is_file():
-        return _Requirements(pip_arguments=["-r", listing.name], text=listing.read_bytes())
-    pyproject = folder / "pyproject.toml"
+        with refusing_unreadable(folder):
+            return _Requirements(pip_arguments=["-r", listing.name], text=listing.read_bytes())
+    pyproject = folder / PYPROJECT
     if not pyproject.is_file():
         return None
+    project = read_toml(pyproject).get("project", {})
     try:
-        project = tomllib.loads(pyproject.read_text("utf-8-sig")).get("project", {})
-        dependencies = [str(dependency) for dependency in project.get("dependencies", [])]
-    except (ValueError, AttributeError, TypeError) as error:
+        dependencies = words_of(project.get("dependencies", []))
+    except (InputError, AttributeError) as error:
         raise InputError(f"{pyproject}: cannot read its [project] dependencies: {error}") from None
     pip_arguments = ["--", *dependencies] if dependencies else []
     return _Requirements(pip_arguments, text="\n".join(dependencies).encode())
@@ -56,7 +66,7 @@ def with_environment(program: Program) -> Program:
     requirements = _requirements(Path(program.directory))
     if requirements is None:
         return program
-    home = cache_folder() / "environments" / _cache_key(program, requirements)
+    home = _private_cache() / "environments" / _cache_key(program, requirements)
     program = replace(program, python_bin=str(home / "bin"))
     with once(home) as needed:
         if needed:
@@ -75,7 +85,6 @@ def _cache_key(program: Program, requirements: _Requirements) -> str:
 
 
 def _make_environment(home: Path, program: Program, requirements: _Requirements) -> None:
-    shutil.rmtree(home, ignore_errors=True)
     venv = (sys.executable, "-I", "-m", "venv", str(home))
     run_step(Program(venv, directory=str(home.parent)), "venv")
     _link_sdk(home)

@@ -1,13 +1,21 @@
 """A bot folder's `bot.toml`: how to build the bot and how to run it."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
 from arena.errors import InputError
 from arena.launcher.source import split_command
-from arena.toml import checked_table, read_toml
+from arena.launcher.tree import check_plain_file
+from arena.toml import MAX_FILE_BYTES, checked_table, read_toml
 
 MANIFEST = "bot.toml"
+REQUIREMENTS = "requirements.txt"
+PYPROJECT = "pyproject.toml"
+MAX_BYTES = 2 * 2**30  # of a whole bot
+_MAX_COMMAND_BYTES = 100_000  # Linux passes at most 128 KiB as one argument
+_MAX_WORDS = 1000
+_MAX_PATTERN = 255  # characters, as in a file's name
 _DEFAULT_RUN = ("python", "bot.py")
 
 
@@ -22,18 +30,37 @@ class Manifest:
 def words_of(value: object) -> tuple[str, ...]:
     """A command, given as a line or as a list of words."""
     if isinstance(value, str):
-        return split_command(value)
+        _check_passable([value])
+        value = list(split_command(value))
     if isinstance(value, list) and all(isinstance(word, str) for word in value):
+        _check_passable(value)
         return tuple(value)
     raise InputError(f'expected text or a list of words, such as "python bot.py", not {value!r:.80}')
 
 
+def _check_passable(words: list[str]) -> None:
+    """Refuses what the system could not pass to a program."""
+    text = " ".join(words)
+    if "\0" in text:
+        raise InputError("it holds a NUL character; remove it")
+    if len(words) > _MAX_WORDS or len(os.fsencode(text)) > _MAX_COMMAND_BYTES:
+        raise InputError(f"it is over the limit of {_MAX_WORDS:,} words or {_MAX_COMMAND_BYTES:,} bytes")
+
+
+def _check_known_files(folder: Path) -> None:
+    max_bytes = {MANIFEST: MAX_FILE_BYTES, REQUIREMENTS: MAX_FILE_BYTES, PYPROJECT: MAX_FILE_BYTES, "bot.py": MAX_BYTES}
+    for name, limit in max_bytes.items():
+        if os.path.lexists(folder / name):
+            check_plain_file(folder / name, limit)
+
+
 def read_manifest(folder: Path) -> Manifest:
+    _check_known_files(folder)
     path = folder / MANIFEST
-    written = read_toml(path) if path.exists() else {}
+    written = read_toml(path) if os.path.exists(path) else {}
     section = checked_table(written, keys=("run", "build", "ignore", "connect"), where=str(path))
     words = {key: _words_for(key, value, path) for key, value in section.items() if key != "connect"}
-    if not words.get("run") and not (folder / "bot.py").is_file():
+    if not words.get("run") and not os.path.isfile(folder / "bot.py"):
         raise InputError(f'{folder} is not a bot\'s folder: it needs a bot.py, or a {MANIFEST} with run = "COMMAND"')
     return Manifest(
         run=words.get("run") or _DEFAULT_RUN,
@@ -51,8 +78,11 @@ def _dials_tcp(connect: object, path: Path) -> bool:
 
 def _words_for(key: str, value: object, path: Path) -> tuple[str, ...]:
     if key == "build" and isinstance(value, str) and value:
-        return ("sh", "-c", value)  # a build line may use the shell's && and >
+        value = ["sh", "-c", value]  # a build line may use the shell's && and >
     try:
-        return words_of(value)
+        words = words_of(value)
     except InputError as error:
         raise InputError(f"{path}: {key}: {error}") from None
+    if key == "ignore" and any(len(pattern) > _MAX_PATTERN for pattern in words):
+        raise InputError(f"{path}: ignore: a pattern is over the limit of {_MAX_PATTERN} characters")
+    return words

@@ -1,6 +1,5 @@
 """From a bot's source to a program, building it if need be."""
 
-import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from arena.launcher.manifest import read_manifest
 from arena.launcher.program import Program
 from arena.launcher.samples import sample_folder
 from arena.launcher.sandbox import Sandbox
-from arena.launcher.snapshot import copy_bot
+from arena.launcher.snapshot import check_files, copy_bot
 from arena.launcher.source import Source
 
 
@@ -28,6 +27,8 @@ def prepare(source: Source, workshop: Path | None = None, sandbox: Sandbox | Non
         if sandbox:
             raise InputError("a bare command has no folder of its own to be confined to; enter it as a file or folder")
         return Program(source.command, directory=source.location)
+    if source.kind == "file" or (source.kind == "folder" and (workshop or sandbox)):
+        check_files(Path(source.location))
     if source.kind == "file":
         return _prepare_file(Path(source.location), workshop, sandbox)
     folder = sample_folder(source.location) if source.kind == "sample" else Path(source.location)
@@ -49,6 +50,7 @@ def _prepare_folder(folder: Path, workshop: Path | None, sandbox: Sandbox | None
     program = with_environment(program)
     if not manifest.build:
         return program
+    assert workshop or not sandbox, "a sandboxed build replaces its folder, so it needs a copy"
     if workshop:
         program = replace(program, directory=str(workshop.absolute()))
     build = program.build_step(manifest.build, writes_to=program.directory)
@@ -63,7 +65,6 @@ def _fill_workshop(workshop: Path, bot_path: Path, build: Program | None = None)
     """Copy the bot there and build it, unless that has been done."""
     with once(workshop) as needed:
         if needed:
-            shutil.rmtree(workshop, ignore_errors=True)
             copy_bot(bot_path, workshop)
             if build:
                 _run_build(build)

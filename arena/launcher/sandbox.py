@@ -49,6 +49,7 @@ class Sandbox:
     memory_mb: int = MEMORY_MB
     hidden: tuple[str, ...] = ()  # the results and the entries, in case they lie within a folder that is shown
     building_in: str | None = None  # a build may write to this one folder, and use the network
+    build_space_mb: int = 4096  # the size of that folder, which `BuildSpace` fills and empties
 
     def check(self) -> None:
         if not shutil.which("bwrap"):
@@ -141,7 +142,7 @@ class Sandbox:
         for path in (directory, *readable):
             options += ["--ro-bind", path, path]
         if self.building_in:
-            options += ["--bind", self.building_in, self.building_in]
+            options += ["--size", str(self.build_space_mb * 2**20), "--tmpfs", self.building_in]
         for path in in_memory:  # writing to these would be a way round the memory cap
             options += ["--remount-ro", path]
         return options

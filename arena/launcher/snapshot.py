@@ -4,61 +4,78 @@ import hashlib
 import os
 import shutil
 import stat
-from collections.abc import Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from pathlib import Path
 
 from arena.errors import InputError
-from arena.launcher.manifest import read_manifest
+from arena.launcher.manifest import MANIFEST, MAX_BYTES, read_manifest
 from arena.launcher.source import Source
+from arena.launcher.tree import Walk, check_plain_file, refusing_unreadable
 
 MAX_FILES = 20_000
-MAX_BYTES = 2 * 2**30
+LISTING_CPU_S = 5.0  # several times what the largest folder needs
 _NEVER_SOURCE = (".git", ".DS_Store", "__pycache__", ".venv", ".*_cache")
 # A folder that holds one of these is a tournament or a Python environment, not part of the bot.
 _FOREIGN = ("tournament.lock", "pyvenv.cfg")
+_LINKS_OUTSIDE = "links to outside the bot's folder; put the file itself there"
 
 
-def _walk(folder: Path, ignore: tuple[str, ...]) -> Iterator[Path]:
-    for path in sorted(folder.iterdir()):
-        if any(fnmatch(path.name, pattern.rstrip("/")) for pattern in ignore):
-            continue
-        if path.is_symlink() or path.is_file():
-            yield path
-        elif path.is_dir() and not any((path / marker).exists() for marker in _FOREIGN):
-            yield from _walk(path, ignore)
+def check_files(path: Path) -> None:
+    """Refuses a file or folder that could not be copied."""
+    _files(path)
 
 
 def _files(path: Path) -> dict[str, Path]:
     """By their names within the bot."""
-    if not path.is_dir():
+    with refusing_unreadable(path):
+        if os.path.isdir(path):
+            return _files_in(path.resolve())
         if path.suffix.lower() != ".py":
             raise InputError(f"{path} is neither a .py file nor a folder; unpack it, or move it away")
+        check_plain_file(path, MAX_BYTES)
         return {path.name: path.resolve()}
-    root = path.resolve()
+
+
+def _files_in(root: Path) -> dict[str, Path]:
+    if _leads_outside(root / MANIFEST, root):  # before it is read, since an error would quote it
+        raise InputError(f"{root}: {MANIFEST} {_LINKS_OUTSIDE}")
+    patterns = [pattern.rstrip("/") for pattern in _NEVER_SOURCE + read_manifest(root).ignore]
+
+    def is_not_source(path: Path) -> bool:
+        is_ignored = any(fnmatch(path.name, pattern) for pattern in patterns)
+        return is_ignored or _is_foreign(path)
+
+    walk = Walk(max_files=MAX_FILES, max_bytes=MAX_BYTES, max_cpu_s=LISTING_CPU_S, passes_over=is_not_source)
     files = {}
-    size = 0
-    for file in _walk(root, _NEVER_SOURCE + read_manifest(path).ignore):
-        if file.is_symlink() and _leads_outside(file, root):
-            raise InputError(f"{file} links to outside the bot's folder; put the file itself there")
-        files[file.relative_to(root).as_posix()] = file
-        size += file.lstat().st_size
-        if len(files) > MAX_FILES or size > MAX_BYTES:
-            raise InputError(
-                f"{path} is over the limit of {MAX_FILES:,} files or 2 GiB; list spare ones under `ignore`"
-            )
+    try:
+        for item in walk.items(root):
+            if item.is_link and _leads_outside(item.path, root):
+                raise InputError(f"{item.name} {_LINKS_OUTSIDE}")
+            if not item.is_folder:
+                files[item.name] = item.path
+    except InputError as error:
+        raise InputError(f"{root}: {error}\nSpare files and folders can be listed under `ignore`.") from None
     return files
 
 
-def _leads_outside(link: Path, root: Path) -> bool:
+def _is_foreign(path: Path) -> bool:
+    is_folder = stat.S_ISDIR(path.lstat().st_mode)
+    return is_folder and any(os.path.exists(path / marker) for marker in _FOREIGN)
+
+
+def _leads_outside(path: Path, root: Path) -> bool:
     """An absolute link always does, once the folder is copied."""
-    target = Path(os.path.realpath(link))
-    return link.readlink().is_absolute() or not target.is_relative_to(root)
+    if not path.is_symlink():
+        return False
+    written = path.readlink()
+    # The kernel gives up on a long chain of links. Python does not, so it follows only those that lead somewhere.
+    target = os.path.realpath(path) if os.path.exists(path) else os.path.normpath(path.parent / written)
+    return written.is_absolute() or not Path(target).is_relative_to(root)
 
 
 def _digest(file: Path) -> str:
-    with file.open("rb") as content:
+    with refusing_unreadable(file), file.open("rb") as content:
         return hashlib.file_digest(content, "sha256").hexdigest()
 
 
@@ -81,10 +98,11 @@ def copy_bot(path: Path, folder: Path) -> Path:
     """Copy a file or folder into the new `folder`, and return what now stands for it."""
     files = _files(path)
     folder.mkdir(parents=True)
-    for name, file in files.items():
-        copy = folder / name
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(file, copy, follow_symlinks=False)
+    with refusing_unreadable(path):
+        for name, file in files.items():
+            copy = folder / name
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(file, copy, follow_symlinks=False)
     return folder if path.is_dir() else folder / path.name
 
 

@@ -40,8 +40,8 @@ def checked_name(name: str) -> str:
 
 def _name_from(path: Path) -> str:
     """A file's name is a stranger's choice, so it is repaired rather than refused."""
-    written = path.name if path.is_dir() else path.stem
-    repaired = printable(written).strip()[:MAX_NAME]
+    written = path.name if os.path.isdir(path) else path.stem
+    repaired = unicodedata.normalize("NFC", printable(written)).strip()[:MAX_NAME]
     return checked_name(repaired or "bot")
 
 
@@ -54,13 +54,13 @@ def from_sample(sample: str, name: str | None = None) -> Source:
 
 
 def _is_bot(path: Path) -> bool:
-    return path.is_dir() or path.suffix.lower() == ".py"
+    return os.path.isdir(path) or path.suffix.lower() == ".py"
 
 
 def from_path(text: str, base: Path, name: str | None = None) -> list[Source]:
     """A .py file or a bot's folder, or every one that a pattern finds."""
     text = os.path.expanduser(text)
-    if os.path.exists(base / text):
+    if os.path.lexists(base / text):
         path = Path(os.path.abspath(base / text))
         if not _is_bot(path):
             raise InputError(f"{text} is neither a .py file nor a folder; enter another program by its command")
@@ -82,7 +82,7 @@ def _from_pattern(pattern: str, base: Path, name: str | None) -> list[Source]:
 
 
 def _source_at(path: Path, name: str | None) -> Source:
-    return Source(name or _name_from(path), kind="folder" if path.is_dir() else "file", location=str(path))
+    return Source(name or _name_from(path), kind="folder" if os.path.isdir(path) else "file", location=str(path))
 
 
 def split_command(command: str) -> tuple[str, ...]:
@@ -140,7 +140,7 @@ def _parse_unnamed(bot: str, name: str | None) -> list[Source]:
     if name and bot.lower() == "remote":
         return [Source(name, kind="remote")]
     path = Path(os.path.expanduser(bot))
-    if bot and os.path.exists(path):
+    if bot and os.path.lexists(path):
         if not _is_bot(path) and os.access(path, os.X_OK):
             return [from_command((os.path.abspath(path),), here, name)]
         return from_path(bot, here, name)

@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+import shutil
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +16,7 @@ from arena.launcher.source import Source
 from arena.progress import FileChanged, SampleChanged
 from arena.store.folder import Folder
 from arena.store.schema import Entrant
+from arena.text import printable
 from arena.tournament.tournament import Tournament
 
 
@@ -33,7 +35,8 @@ def enter(source: Source, number: int, folder: Folder) -> Entrant | Broken:
         else:
             entrant.token = secrets.token_hex(16)
     except (InputError, PermissionError) as error:
-        return Broken(source.name, UNUSABLE, str(error))
+        shutil.rmtree(folder.bot(source.name), ignore_errors=True)
+        return Broken(source.name, UNUSABLE, printable(str(error)))
     return entrant
 
 
