@@ -4,11 +4,13 @@ import re
 import shutil
 import socket
 import sys
+import time
 from pathlib import Path
 
+import psutil
 import pytest
 
-from arena.launcher.process import Process
+from arena.launcher.process import Process, kill_marked, new_mark
 from arena.launcher.program import Program
 from arena.launcher.samples import PACKAGE
 from arena.launcher.sandbox import Sandbox
@@ -107,3 +109,27 @@ def test_shared_memory_in_a_child_counts_towards_the_cap(tmp_path):
     assert process.wait(20) == -9
     process.kill()
     assert "killed for using over 128 MB" in process.read_output()
+
+
+def test_a_flood_of_output_waits_in_the_writers_own_time(tmp_path):
+    began = time.monotonic()
+    process = Process(Program(("head", "-c", "6500000", "/dev/zero"), str(tmp_path), sandbox=Sandbox()), {})
+    assert process.wait(30) == 0
+    assert time.monotonic() - began > 0.4  # at 13 MB a second; load can only make it longer
+    process.kill()
+
+
+def test_a_process_that_psutil_cannot_look_into_does_not_stop_the_search_for_strays(tmp_path, monkeypatch):
+    stray = Process(Program(("sleep", "30"), str(tmp_path)), {}, group_mark=(mark := new_mark()))
+    environ = psutil.Process.environ
+
+    def only_of_the_stray(process):
+        if process.pid != stray.pid:
+            raise SystemError
+        return environ(process)
+
+    monkeypatch.setattr(psutil.Process, "environ", only_of_the_stray)
+    while stray.wait(0.05) is None:
+        kill_marked(mark)
+    assert stray.status == -9
+    stray.kill()
