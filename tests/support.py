@@ -184,11 +184,11 @@ def require(present, what):
         (pytest.fail if os.environ.get("ARENA_SKIP_NOTHING") else pytest.skip)(f"{what} is not installed")
 
 
-def certificate(folder):
+def certificate(folder, key="rsa:2048"):
     """The paths of a new self-signed certificate for loopback, and of its key."""
     require(shutil.which("openssl"), "openssl")
     paths = folder / "cert.pem", folder / "key.pem"
-    request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=arena -addext subjectAltName=IP:127.0.0.1"
+    request = f"openssl req -x509 -newkey {key} -nodes -subj /CN=arena -addext subjectAltName=IP:127.0.0.1"
     subprocess.run([*request.split(), "-out", paths[0], "-keyout", paths[1]], check=True, capture_output=True)
     return paths
 

@@ -12,6 +12,6 @@ class Limits:
     move: float = 1.0
     start: float = 30.0
     claim: float = 20.0
-    grace: float = 30.0  # for a dropped remote bot to come back and be asked again
+    grace: float = 30.0  # in each match, for time away and excused overruns together
     absence: float = 600.0  # after which an absent remote bot is withdrawn
     frame: int = MAX_DECISIONS  # the most decisions in a frame

@@ -39,8 +39,17 @@ class QuestionBacklog:
         del self._together[:size]
         return frame
 
+    def waiting(self) -> list[Question]:
+        return [*self._alone, *self._together]
+
+    def remove(self, question: Question) -> None:
+        if question in self._alone:
+            self._alone.remove(question)
+        else:
+            self._together.remove(question)
+
     def take_all(self) -> list[Question]:
-        questions = [*self._alone, *self._together]
+        questions = self.waiting()
         self._alone.clear()
         self._together.clear()
         return questions

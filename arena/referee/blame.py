@@ -88,3 +88,27 @@ def _search_frame(failure: Failure, frame: Sequence[Question], suspect: Charge |
         suspect = Charge(oldest, replace(failure, detail=detail))
     # The oldest goes last: by then it is known whether another decision explains the failure.
     return Ruling(ask_alone=[*others, oldest], suspect=suspect)
+
+
+@dataclass(frozen=True)
+class Overdraft:
+    """A waiting decision whose match has just drawn on more grace than it has."""
+
+    question: Question
+    used_s: float
+    times_spared: int  # earlier overdrafts of this match for which other matches paid
+
+
+def blame_overdrafts(overdrafts: Sequence[Overdraft], *, cost_a_match: bool) -> list[Question]:
+    """Which of them are forfeited. `cost_a_match` says that the same failure has already cost one.
+
+    One outage can spend the grace of hundreds of matches, and should cost only one. But the others have had the time
+    too, so the price doubles whenever a match that was spared draws again.
+    """
+    if not overdrafts:
+        return []
+    worst_first = sorted(overdrafts, key=lambda each: (each.times_spared, each.used_s), reverse=True)
+    price = 2 ** worst_first[0].times_spared
+    if cost_a_match:
+        price -= 1
+    return [each.question for each in worst_first[:price]]

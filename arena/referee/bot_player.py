@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from arena.game.moves import OBJECT
 from arena.game.record import FaultKind
@@ -14,6 +14,7 @@ from arena.referee.backlog import QuestionBacklog, ResultBacklog
 from arena.referee.blame import Charge, Incident, Ruling, blame, may_be_excused
 from arena.referee.clock import Clock
 from arena.referee.frame_sizer import FrameSizer
+from arena.referee.grace import Grace, Setback
 from arena.referee.link import Link, Unavailable
 from arena.referee.observer import BotObserver
 from arena.referee.play import Failure, Question
@@ -46,6 +47,8 @@ class BotPlayer:
         self._questions = QuestionBacklog()
         self._results = ResultBacklog()
         self._sizer = FrameSizer(limits.move)
+        self._grace = Grace(limits.grace, counts_time_away=link.outlives_failures)
+        self._setback: Setback | None = None
         self._suspect: Charge | None = None
         self._withdrawal: Failure | None = None
         self._leaving = False
@@ -58,6 +61,8 @@ class BotPlayer:
         # Encoded now, while the view is still in the processor's cache.
         question.encoded = encode_decision(question.id, question.match_id, question.view)
         self._questions.add(question)
+        if self._setback:
+            self._setback.asked_at[question] = self._clock.now()
         self._wake.set()
 
     def tell(self, match_id: int, result: DealResult | MatchResult) -> None:
@@ -67,6 +72,7 @@ class BotPlayer:
             self._results.add_deal(match_id, result)
         else:
             self._results.add_match(match_id, result)
+            self._grace.end_match(match_id)
             self._wake.set()
 
     def leave(self) -> None:
@@ -80,6 +86,7 @@ class BotPlayer:
         try:
             while eager or await self._wait_until(lambda: bool(self._questions)):
                 stream = await self.link.connect(last_unused=last_unused)
+                self._end_setback()
                 failed = await self._play_on(stream)
                 if failed is None:
                     stream.close()
@@ -169,6 +176,7 @@ class BotPlayer:
     async def _recover(self, stream: Stream, exchange: _Exchange) -> None:
         frame, reply = exchange.frame, exchange.reply
         assert reply.failure is not None
+        setback = self._begin_setback(exchange)
         self.recovering = True
         failure = await self.link.drop(stream, reply.failure)
         self.recovering = False
@@ -176,7 +184,13 @@ class BotPlayer:
         log.debug("%s %s (%s; open decisions: %d)", self.link.name, failure.detail, failure.kind, len(frame))
         oldest = frame[0] if frame else None
         self._observer.bot_failed(failure, reply.culprit or oldest)
-        came_back = may_be_excused(failure, frame) and await self.link.comes_back()
+        came_back = False
+        if may_be_excused(failure, frame):
+            grace_left_s = max(0.0, self._grace.left(frame[0]) - exchange.seconds)
+            came_back = await self.link.comes_back(within_s=grace_left_s)
+            if not came_back and not self.link.present:
+                self._grace.draw(frame[0], exchange.seconds + grace_left_s)
+                failure = replace(failure, detail=f"{failure.detail}, and {self._grace_is_spent}")
         incident = Incident(
             failure=failure,
             frame=frame,
@@ -185,7 +199,34 @@ class BotPlayer:
             came_back=came_back,
             away=not self.link.present,
         )
-        self._carry_out(blame(incident, self._suspect), exchange)
+        ruling = blame(incident, self._suspect)
+        setback.cost_a_match = ruling.forfeit is not None
+        self._carry_out(ruling, exchange)
+
+    @property
+    def _grace_is_spent(self) -> str:
+        return f"used up its grace of {self._limits.grace:g} s for this match"
+
+    def _begin_setback(self, exchange: _Exchange) -> Setback:
+        assert exchange.reply.failure is not None
+        # A launched bot's other failures cost a match and win it nothing.
+        overran = exchange.reply.failure.kind is FaultKind.TIMEOUT
+        frame_s = exchange.seconds if overran or self.link.outlives_failures else 0.0
+        self._setback = Setback(began_at=self._clock.now(), frame=exchange.frame, frame_s=frame_s)
+        return self._setback
+
+    def _end_setback(self) -> None:
+        """The bot is back, so it is known how much grace its waiting matches have used."""
+        setback, self._setback = self._setback, None
+        if setback is None:
+            return
+        for question in self._grace.settle(setback, self._questions.waiting(), now=self._clock.now()):
+            failure = Failure(FaultKind.TIMEOUT, f"{self._grace_is_spent}, by overruns or time away")
+            self._questions.remove(question)
+            if self._suspect and self._suspect.question is question:
+                self._suspect = None
+            self._observer.bot_failed(failure, question)
+            question.asker.failed(question, failure)
 
     def _carry_out(self, ruling: Ruling, exchange: _Exchange) -> None:
         self._suspect = ruling.suspect

@@ -20,6 +20,7 @@ class Link(ABC):
     name: str  # the bot's, for the debug log
     core: AbstractAsyncContextManager[object]  # held while the bot thinks
     present = True  # whether new matches should start for this bot
+    outlives_failures = False  # whether the bot can go on thinking while it has no stream
 
     @abstractmethod
     async def connect(self, *, last_unused: bool = False) -> Stream:
@@ -33,8 +34,8 @@ class Link(ABC):
         """The processor time of the present turn, where that counts against the time limit."""
         return 0.0
 
-    async def comes_back(self) -> bool:
-        """Wait to see whether a bot that lost its connection returns by itself, within its grace."""
+    async def comes_back(self, within_s: float) -> bool:
+        """Wait to see whether a bot that lost its connection returns by itself."""
         return False
 
     @abstractmethod

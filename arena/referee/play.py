@@ -38,6 +38,7 @@ class Question:
     asker: Asker
     encoded: bytes = b""  # for a bot
     drops: int = 0  # connections lost while it was open
+    grace_s: float = 0.0  # what its match drew on the bot's grace while it waited
 
     @property
     def is_vote(self) -> bool:
@@ -84,6 +85,7 @@ class Play:
         time = self.times[seat]
         time.decisions += 1
         time.seconds += seconds
+        time.grace += question.grace_s
         if seconds > time.longest:
             time.longest = seconds
         self._open.remove(question)
@@ -104,6 +106,7 @@ class Play:
             return
         if question in self._open:
             self._open.remove(question)
+            self.times[question.view.seat].grace += question.grace_s
         decisions_before = question.id - question.match_id - 1  # a seat's decision ids count up from its match id
         evidence = Evidence(
             decision=decisions_before, position=str(question.view), answer=failure.answer, output=failure.output

@@ -18,6 +18,8 @@ log = logging.getLogger(__name__)
 
 
 class RemoteLink(Link):
+    outlives_failures = True
+
     def __init__(self, host: BotHost, token: str, *, limits: Limits, observer: BotObserver, name: str) -> None:
         self.name = name
         self.core = contextlib.nullcontext()  # it thinks on its own machine
@@ -70,8 +72,8 @@ class RemoteLink(Link):
             self._set_present(False)
         return failure
 
-    async def comes_back(self) -> bool:
-        return await self._returns_within(self._limits.grace)
+    async def comes_back(self, within_s: float) -> bool:
+        return await self._returns_within(within_s)
 
     async def close(self, wait_s: float) -> None:
         # With no time to wait, the heat was stopped. An OK would tell the bot that the tournament is over.

@@ -94,7 +94,7 @@ class BotServer:
         from grpc_health.v1 import health, health_pb2, health_pb2_grpc
         from grpc_reflection.v1alpha import reflection
 
-        play = grpc.stream_stream_rpc_method_handler(functools.partial(self._play_remote, gate))
+        play: Any = grpc.stream_stream_rpc_method_handler(functools.partial(self._play_remote, gate))
         handler = grpc.method_handlers_generic_handler(_SERVICE, {_METHOD: play})
         server = grpc.aio.server(handlers=[handler], options=_REMOTE_OPTIONS)
         checks = health.aio.HealthServicer()

@@ -64,7 +64,10 @@ class FakeLink(Link):
     name = "fake"
     core = contextlib.nullcontext()
 
-    def __init__(self):
+    def __init__(self, remote):
+        self.outlives_failures = remote
+        self.reachable = asyncio.Event()  # a test clears it to keep the bot away
+        self.reachable.set()
         self.calls = []
         self.unused_streams = 0
         self.can_connect = True
@@ -74,6 +77,7 @@ class FakeLink(Link):
     async def connect(self, *, last_unused=False):
         if last_unused:
             self.unused_streams += 1
+        await self.reachable.wait()
         if not self.can_connect:
             raise Unavailable("is gone")
         stream = Stream(wire.Hello(max_decisions=1024))
@@ -85,7 +89,7 @@ class FakeLink(Link):
         stream.close()
         return failure
 
-    async def comes_back(self):
+    async def comes_back(self, within_s):
         return self.returns_in_grace
 
     async def close(self, wait_s):
@@ -95,21 +99,23 @@ class FakeLink(Link):
 class Rig(BotObserver):
     """A BotPlayer, with the test as its bot, its matches and its clock."""
 
-    def __init__(self):
+    def __init__(self, limits=LIMITS, remote=False):
         self.moves = {}  # by decision id
         self.seconds = {}
+        self.grace = {}
         self.forfeits = {}
         self.failures = []  # also those that cost no match
-        self.link = FakeLink()
+        self.link = FakeLink(remote)
         self._now = 0.0
         self._clock = Clock(lambda: self._now)
-        self.player = BotPlayer(self.link, self._clock, LIMITS, observer=self)
+        self.player = BotPlayer(self.link, self._clock, limits, observer=self)
         self.serving = asyncio.create_task(self.player.serve())
 
     def answered(self, question, move, seconds):
         assert question.id not in self.moves
         self.moves[question.id] = move
         self.seconds[question.id] = seconds
+        self.grace[question.id] = question.grace_s
 
     def failed(self, question, failure):
         assert question.id not in self.forfeits

@@ -4,7 +4,7 @@ from itertools import product
 import pytest
 
 from arena.game.record import FaultKind
-from arena.referee.blame import MAX_DROPS, Charge, Incident, Ruling, blame
+from arena.referee.blame import MAX_DROPS, Charge, Incident, Overdraft, Ruling, blame, blame_overdrafts
 from arena.referee.play import Failure
 from tests.referee.fakes import question
 
@@ -76,3 +76,24 @@ def test_no_open_decision_is_lost_or_settled_twice():
         if ruling.objection:
             named.append(ruling.objection)
         assert sorted(named, key=lambda each: each.id) == frame
+
+
+def overdrafts(count, times_spared=0):
+    return [Overdraft(question(number), used_s=31, times_spared=times_spared) for number in range(count)]
+
+
+def test_one_outage_costs_one_match_however_many_it_overdraws():
+    assert blame_overdrafts([], cost_a_match=False) == []
+    assert [each.id for each in blame_overdrafts(overdrafts(500), cost_a_match=False)] == [0]
+    assert blame_overdrafts(overdrafts(500), cost_a_match=True) == []
+
+
+def test_the_price_doubles_whenever_spared_matches_draw_again():
+    prices = [len(blame_overdrafts(overdrafts(10, times_spared), cost_a_match=False)) for times_spared in range(5)]
+    assert prices == [1, 2, 4, 8, 10]
+
+
+def test_the_matches_that_have_had_the_most_pay_first():
+    spared = Overdraft(THIRD, used_s=32, times_spared=1)
+    drawn = [Overdraft(OLDEST, used_s=31, times_spared=0), Overdraft(SECOND, used_s=40, times_spared=0), spared]
+    assert blame_overdrafts(drawn, cost_a_match=False) == [THIRD, SECOND]

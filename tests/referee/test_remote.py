@@ -1,15 +1,22 @@
 import contextlib
 import queue
 import signal
+import socket
 import stat
+import subprocess
+import sys
 
 import grpc
 import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoReflectionDescriptorDatabase
 
+from arena.errors import InputError
 from arena.protocol import CHANNEL_OPTIONS, PLAY_METHOD
+from arena.protocol.listener import Listener
 from arena.protocol.v1 import referee_pb2 as wire
+from arena.referee.gate import MAX_STRANGERS, STRANGER_BYTES
+from arena.settings.listener import check_listener
 from tests.support import arena, bad, cards, certificate, export, read_until, running, stored, tournament_file, wait_for
 
 BOTS = {"guest": "remote = true", "greedy": "greedy"}
@@ -101,3 +108,95 @@ def test_listening_beyond_loopback_needs_tls_or_a_flag(tmp_path):
     assert "--insecure" in arena(*words, cwd=tmp_path, status=2).stderr
     cert, _ = certificate(tmp_path)
     assert "matching PEM pair" in arena(*words, "--tls-cert", cert, "--tls-key", cert, cwd=tmp_path, status=2).stderr
+
+
+def is_dropped(connection):
+    """Reads until the other end closes the connection, or for as long as its timeout."""
+    try:
+        while connection.recv(4096):
+            pass
+    except TimeoutError:
+        return False
+    except ConnectionError:
+        pass
+    return True
+
+
+def test_a_crowd_of_strangers_neither_drops_a_bot_nor_keeps_it_out(tmp_path):
+    with hosted(tmp_path, clock='move = "60s"') as (_, address, token), contextlib.ExitStack() as stack:
+        host, port = address.split(":")
+        frames, requests = stack.enter_context(dialled(address, token))
+        first = next(frames).frame.decisions[0]
+        crowd = [stack.enter_context(socket.create_connection((host, port), 5)) for _ in range(2 * MAX_STRANGERS)]
+        assert all(map(is_dropped, crowd[:MAX_STRANGERS]))
+
+        padded = wire.PlayRequest(reply=wire.Reply(answers=[wire.Answer(decision_id=first.id)]))
+        padded.MergeFromString(b"\xfa\x07\x80\x80\x08" + bytes(2 * STRANGER_BYTES))  # an unknown field of 128 kB
+        requests.put(padded)
+        second = next(frames).frame.decisions[0]
+        assert second.id != first.id
+
+        own_connection = [*CHANNEL_OPTIONS, ("grpc.use_local_subchannel_pool", 1)]
+        with grpc.insecure_channel(address, own_connection) as channel:
+            play = channel.stream_stream(PLAY_METHOD)
+            assert play(iter([bytes(2 * STRANGER_BYTES)]), timeout=30).code().name == "UNAVAILABLE"
+        with grpc.insecure_channel(address, own_connection) as channel:
+            hello = wire.PlayRequest(hello=wire.Hello(protocol_version=1, token=token)).SerializeToString()
+            assert channel.stream_stream(PLAY_METHOD)(iter([hello]), timeout=30).initial_metadata()
+
+
+@pytest.mark.long
+def test_a_bot_that_leaves_to_think_spends_its_grace(tmp_path):
+    with hosted(tmp_path, top="rounds = 1", clock='grace = "500ms"') as (run, address, token):
+        with dialled(address, token) as (frames, _):
+            next(frames)
+        wait_for(lambda: stored(tmp_path / "out"))
+        arena("bot", "run", "bold", "--address", address, "--token", token)
+        assert run.wait(30) == 0
+    (fault,) = [record["fault"] for record in export(tmp_path / "out") if record["fault"]]
+    assert fault["detail"] == "lost its connection, and used up its grace of 0.5 s for this match"
+
+
+@pytest.mark.parametrize(
+    ("key", "name"),
+    [("ed25519", "Ed25519"), ("ed448", "Ed448"), ("rsa-pss", "RSA-PSS"), ("ec -pkeyopt group:P-521", "P-521")],
+)
+def test_a_key_that_grpc_cannot_use_is_refused_by_name(tmp_path, key, name):
+    cert, private = map(str, certificate(tmp_path, key))
+    with pytest.raises(InputError, match=f"{name} key, which gRPC cannot use"):
+        check_listener(Listener(certificate=cert, key=private))
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("curve", ["P-256", "P-384"])
+def test_a_key_that_is_accepted_works_and_a_wrong_authority_is_named(tmp_path, curve):
+    cert, key = certificate(tmp_path, f"ec -pkeyopt group:{curve}")
+    file = tournament_file(tmp_path, BOTS, "rounds = 1")
+    with running("tournament", "run", file, "--tls-cert", cert, "--tls-key", key, "--out", tmp_path / "out") as run:
+        address = read_until(run, r"Listening on (127.0.0.1:\d+)")[1]
+        words = ["bot", "run", "bold", "--address", address, "--token-file", tmp_path / "out" / "tokens" / "guest"]
+        assert "TLS failed" in arena(*words, "--tls", status=1).stderr
+        arena(*words, "--tls", "--ca", cert)
+        assert run.wait(30) == 0
+
+
+DIAL_FOR_A_SECOND = """
+import asyncio, sys
+from arena.launcher.prepare import prepare
+from arena.launcher.source import parse_one_bot
+from arena.referee.relay import Destination, relay
+
+destination = Destination(address=sys.argv[1], token="t", tls=True, authority=None, patience_s=1)
+asyncio.run(relay(prepare(parse_one_bot("bold")), destination, 30, report=print))
+"""
+
+
+def test_a_failed_dns_look_up_is_tried_again(monkeypatch):
+    monkeypatch.setenv("GRPC_DNS_RESOLVER", "ares")  # which asks only the name server in the address
+    with socket.socket(type=socket.SOCK_DGRAM) as name_server:
+        name_server.bind(("127.0.0.1", 0))
+        too_long_to_send = "tls" + "x" * 64
+        address = f"dns://127.0.0.1:{name_server.getsockname()[1]}/{too_long_to_send}.invalid:7100"
+        told = subprocess.run([sys.executable, "-c", DIAL_FOR_A_SECOND, address], capture_output=True, text=True)
+    assert "Redialling" in told.stdout
+    assert "no referee answered" in told.stderr.splitlines()[-1]
