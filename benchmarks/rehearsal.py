@@ -1,4 +1,4 @@
-"""Follows the organiser's guide, docs/contest.md, from start to end with thirty generated entries.
+"""Follows the organiser's guide, docs/contest.md, from start to end, with honest entries beside offenders.
 
 Its argument is a folder with numpy's wheel, so that it needs no network; `make rehearsal` fetches that.
 """
@@ -11,18 +11,33 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 from arena.authoring.starters import write_starter
 from arena.launcher.samples import sample_folder
+from benchmarks import offenders
+from benchmarks.measure import ARENA
 
 GUIDE = Path(__file__).parents[1] / "docs" / "contest.md"
 SHORTER = {"--time 8h": "--time 60s", "--rounds 6": "--rounds 1"}
+FINDS_A_FAULT = ("bot check", "bot debug")  # these commands are meant to exit with 1
+VARIED_SAMPLES = 16
 THIEF = """import pathlib
 for path in ({results!r}, {file!r}, "../entry01/entry01.py"):
     try:
         print("STOLE", len(pathlib.Path(path).read_bytes()))
     except OSError as error:
         print("foiled:", error)
+"""
+REMOTE_FILE = """rounds = 1
+[clock]
+move = "500ms"
+grace = "3s"
+[[bots]]
+sample = "counter"
+[[bots]]
+name = "leaver"
+remote = true
 """
 
 
@@ -33,8 +48,9 @@ def source(sample: str) -> str:
 def write_entries(home: Path, wheels: Path) -> None:
     entries = home / "entries"
     entries.mkdir()
-    for number in range(1, 24):
-        code = source(["counter", "greedy", "cautious", "bold"][number % 4])
+    samples = ["counter", "greedy", "cautious", "bold"]
+    for number in range(1, VARIED_SAMPLES + 1):
+        code = source(samples[number % len(samples)])
         (entries / f"entry{number:02}.py").write_text(re.sub(r"(TALON|HOPE) = \d+", rf"\1 = {3 * number}", code))
     write_starter(entries / "native", "cpp")
     write_starter(entries / "uncompilable", "cpp").write_text("int choose( {")
@@ -47,38 +63,98 @@ def write_entries(home: Path, wheels: Path) -> None:
     thief = THIEF.format(results=str(home / "results/contest/tournament.db"), file=str(home / "contest.toml"))
     (entries / "cheat.py").write_text(thief + source("greedy"))
     (entries / "syntax.py").write_text("def choose(:")
+    offenders.write_offenders(entries)
     (home / "late").mkdir()
     (home / "late" / "straggler.py").write_text(source("counter"))
 
 
+def follow_the_guide(home: Path) -> None:
+    environment = os.environ | {
+        "PATH": f"{os.path.dirname(sys.executable)}:{os.environ['PATH']}",
+        "PIP_NO_INDEX": "1",
+        "XDG_CACHE_HOME": str(home / "cache"),
+    }
+    for language, text in re.findall(r"```(sh|toml)\n(.*?)```", GUIDE.read_text(), re.DOTALL):
+        if language == "toml":
+            (home / "contest.toml").write_text(text)
+            continue
+        for line in text.splitlines():
+            for long, short in SHORTER.items():
+                line = line.replace(long, short)
+            print(f"\n$ {line}", flush=True)
+            status = subprocess.call(line, shell=True, cwd=home, env=environment)
+            due_status = 1 if any(command in line for command in FINDS_A_FAULT) else 0
+            if status != due_status:
+                raise SystemExit(f"exit status {status}")
+
+
+def play_against_a_leaver(home: Path) -> list[dict[str, Any]]:
+    """Returns the matches. A remote bot cannot enter a contest that is played for a set time, so it has its own."""
+    (home / "remote.toml").write_text(REMOTE_FILE)
+    command = [*ARENA, "tournament", "run", "remote.toml", "--out", "results/remote"]
+    with subprocess.Popen(command, cwd=home, stderr=subprocess.PIPE, text=True) as run:
+        assert run.stderr is not None
+        listening = next(line for line in run.stderr if line.startswith("Listening on"))
+        address = listening.split()[2].rstrip(".")
+        token = (home / "results/remote/tokens/leaver").read_text().strip()
+        offenders.play_by_leaving_to_think(address, token, away_s=1.2)
+        print(run.stderr.read())
+    export = subprocess.check_output([*ARENA, "export", "results/remote"], cwd=home)
+    return [json.loads(line) for line in export.splitlines()]
+
+
+def hands_hidden_from(bot: str, matches: list[dict[str, Any]]) -> set[str]:
+    """Its rivals' hands in the first deal of each of its matches."""
+    return {
+        " ".join(hand)
+        for match in matches
+        if bot in match["seats"] and match["deals"]
+        for name, hand in zip(match["seats"], match["deals"][0]["hands"], strict=True)
+        if name != bot
+    }
+
+
+def findings(home: Path, remote_matches: list[dict[str, Any]]) -> dict[str, bool]:
+    def log_of(bot: str) -> str:
+        path = home / "results/contest/logs" / f"{bot}.log"
+        return path.read_text() if path.exists() else ""
+
+    ranking = json.loads((home / "site/ranking.json").read_text())
+    matches = [json.loads(line) for line in (home / "site/matches.jsonl").read_text().splitlines()]
+    forfeited = {row["name"] for row in ranking["ranking"] if row["forfeits"]}
+    skipped = {note.split()[0] for note in ranking["notes"] if "did not play" in note}
+    heard = set(re.findall(r"heard (.*)", log_of("signaller")))
+    remote_faults = [match["fault"] and match["fault"]["detail"] for match in remote_matches]
+    return {
+        "the broken and hostile entries are named as skipped, and no other": (
+            skipped == {"uncompilable", "syntax", *offenders.SKIPPED}
+        ),
+        "the hanger and the offenders forfeited, and no honest entry": (
+            {"hanger", *offenders.FORFEITING} <= forfeited <= {"hanger", *offenders.FORFEITING, *offenders.FOILED}
+        ),
+        "the cheat read nothing": "foiled" in log_of("cheat") and "STOLE" not in log_of("cheat"),
+        "the signaller reached its other processes, but learned no rival's hand": (
+            bool(heard) and heard.isdisjoint(hands_hidden_from("signaller", matches))
+        ),
+        "the overrunner kept nothing": "found a note" not in log_of("overrunner"),
+        "the remote bot that left to think used up its grace in every match": (
+            all(detail and "used up its grace" in detail for detail in remote_faults)
+        ),
+        "numpy came from the entry's own environment": str(home / "cache") in log_of("numeric"),
+    }
+
+
 def main(wheels: Path) -> None:
-    environment = os.environ | {"PATH": f"{os.path.dirname(sys.executable)}:{os.environ['PATH']}", "PIP_NO_INDEX": "1"}
     with tempfile.TemporaryDirectory() as folder:
         home = Path(folder)
         write_entries(home, wheels)
-        environment["XDG_CACHE_HOME"] = str(home / "cache")
-        for language, text in re.findall(r"```(sh|toml)\n(.*?)```", GUIDE.read_text(), re.DOTALL):
-            if language == "toml":
-                (home / "contest.toml").write_text(text)
-                continue
-            for line in text.splitlines():
-                for long, short in SHORTER.items():
-                    line = line.replace(long, short)
-                print(f"\n$ {line}", flush=True)
-                status = subprocess.call(line, shell=True, cwd=home, env=environment)
-                if status != ("bot check" in line or "bot debug" in line):  # these two are to find a fault
-                    raise SystemExit(f"exit status {status}")
-        logs, ranking = home / "results/contest/logs", json.loads((home / "site/ranking.json").read_text())
-        checks = {
-            "27 entries are ranked, and 2 listed as broken": (len(ranking["ranking"]), len(ranking["notes"]))
-            == (27, 2),
-            "only the hanger forfeited": [row["name"] for row in ranking["ranking"] if row["forfeits"]] == ["hanger"],
-            "the cheat read nothing": "foiled" in (log := (logs / "cheat.log").read_text()) and "STOLE" not in log,
-            "numpy came from the entry's own environment": str(home / "cache") in (logs / "numeric.log").read_text(),
-        }
-    for claim, holds in checks.items():
+        follow_the_guide(home)
+        subprocess.run([*ARENA, "ranking", "results/contest", "--view", "clock"], cwd=home, check=True)
+        found = findings(home, remote_matches=play_against_a_leaver(home))
+    for claim, holds in found.items():
         print(f"{'ok' if holds else 'FAIL':5}{claim}")
-    raise SystemExit(not all(checks.values()))
+    if not all(found.values()):
+        raise SystemExit(1)
 
 
 if __name__ == "__main__":
