@@ -12,9 +12,9 @@ from collections.abc import Mapping, Sequence
 import psutil
 
 from arena.launcher.cores import launching_on
+from arena.launcher.handover import Handover
 from arena.launcher.output import Output
 from arena.launcher.program import Program
-from arena.launcher.syscalls import filter_descriptor
 from arena.launcher.usage import PROCESS_GONE, ProcessorMeter, members
 from arena.launcher.warden import Breach, Warden
 
@@ -70,16 +70,16 @@ class Process:
         """`kill_marked(group_mark)` finds it and all its children. In a sandbox it can also read `readable`."""
         sandbox = program.sandbox
         self._mark = group_mark + new_mark()
-        call_filter = filter_descriptor() if sandbox and sandbox.filters_calls else contextlib.nullcontext()
-        with call_filter as filter_from, launching_on(core):
+        with contextlib.closing(Handover()) as handover, launching_on(core):
+            command = program.full_command(readable, handover)
             self._popen = subprocess.Popen(
-                ["/bin/sh", "-c", _GUARD, "sh", *program.full_command(readable, filter_from)],
+                ["/bin/sh", "-c", _GUARD, "sh", *command],
                 cwd=program.directory,
                 env={**program.environment(), **variables, MARK: self._mark},
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
-                pass_fds=[] if filter_from is None else [filter_from],
+                pass_fds=handover.descriptors,
                 bufsize=0,
                 start_new_session=True,
             )

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from arena.launcher.handover import Handover
 from arena.launcher.sandbox import Sandbox
 
 _BRIDGE = os.path.join(os.path.dirname(__file__), "bridge.py")
@@ -42,7 +43,7 @@ class Program:
         path = os.pathsep.join([self.python_bin, os.environ.get("PATH", os.defpath)])
         return _ONE_THREAD | inherited | {"PATH": path, "PYTHONUNBUFFERED": "1"}
 
-    def full_command(self, readable: Sequence[str] = (), filter_from: int | None = None) -> Sequence[str]:
+    def full_command(self, readable: Sequence[str] = (), handover: Handover | None = None) -> Sequence[str]:
         """The command as it is run. In a sandbox, it can also read the folders in `readable`."""
         command = self.command
         if self.has_own_environment:
@@ -52,11 +53,12 @@ class Program:
         if self.dials_tcp:
             command = (sys.executable, "-I", "-S", _BRIDGE, *command)
         if self.sandbox:
-            return self.sandbox.wrap(command, self.directory, readable, filter_from)
+            assert handover is not None
+            return self.sandbox.wrap(command, self.directory, readable, handover)
         return command
 
     def build_step(self, command: Sequence[str], writes_to: str) -> "Program":
-        sandbox = replace(self.sandbox, building_in=writes_to) if self.sandbox else None
+        sandbox = replace(self.sandbox, building_in=os.path.realpath(writes_to)) if self.sandbox else None
         return replace(self, command=tuple(command), sandbox=sandbox, dials_tcp=False)
 
     def __str__(self) -> str:

@@ -1,12 +1,8 @@
 """The seccomp filter that keeps a sandboxed bot in one process group, on its core, and stopped while it is stopped."""
 
 import errno
-import fcntl
-import os
 import platform
 import struct
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 
 _MACHINES = ("x86_64", "aarch64")
@@ -29,8 +25,6 @@ _ARCH_AT = 4
 _ARGUMENTS_AT = 16
 _ALLOW = 0x7FFF0000
 _SKIP_WITH_ERRNO = 0x00050000
-
-_LOWEST_DESCRIPTOR = 10  # the shell that starts bwrap uses those below
 
 
 @dataclass(frozen=True)
@@ -74,22 +68,9 @@ def can_filter() -> bool:
     return platform.machine() in _MACHINES and is_64_bit
 
 
-@contextmanager
-def filter_descriptor() -> Iterator[int]:
-    """A descriptor from which bwrap can read the filter, once."""
-    reading, writing = os.pipe()
-    with open(reading, "rb") as source:
-        with open(writing, "wb") as sink:
-            sink.write(_compile(platform.machine()))
-        descriptor = fcntl.fcntl(source, fcntl.F_DUPFD_CLOEXEC, _LOWEST_DESCRIPTOR)
-    try:
-        yield descriptor
-    finally:
-        os.close(descriptor)
-
-
-def _compile(machine: str) -> bytes:
-    column = _MACHINES.index(machine)
+def call_filter() -> bytes:
+    """In the form that bwrap reads."""
+    column = _MACHINES.index(platform.machine())
     refuse = _instruction(_RETURN, _SKIP_WITH_ERRNO | errno.ENOSYS)
     program = [
         _instruction(_LOAD, _ARCH_AT),

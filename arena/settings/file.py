@@ -31,6 +31,9 @@ def read_file(path: Path) -> Typed:
     if "listen" in written:
         written["listen"] = _with_paths_from(folder, written["listen"])
     with reading(str(path)):
+        if "toolchains" in written:
+            with reading("toolchains"):
+                written["toolchains"] = _paths_from(folder, written["toolchains"])
         if "bots" in written:
             written["bots"], written["challengers"] = _read_bots(written["bots"], folder)
         Settings.from_user(written)  # also the values that a flag will override
@@ -62,6 +65,11 @@ def _with_paths_from(folder: Path, listen: Typed) -> Typed:
         if key in ("certificate", "key") and isinstance(path, str) and path.strip()
     }
     return listen | paths
+
+
+def _paths_from(folder: Path, written: object) -> list[str]:
+    paths = map(values.text, values.one_or_more(written))
+    return [os.path.abspath(folder / os.path.expanduser(path)) for path in paths]
 
 
 def _read_bots(sections: object, folder: Path) -> tuple[list[Source], list[str]]:

@@ -11,8 +11,9 @@ from pydantic_core import PydanticCustomError
 
 from arena.errors import InputError
 from arena.game.rules import Rules
-from arena.launcher.sandbox import MEMORY_MB
+from arena.launcher.sandbox import BUILD_SPACE_MB, MEMORY_MB, Sandbox
 from arena.launcher.source import Source, checked_name
+from arena.launcher.toolchains import check_toolchain
 from arena.protocol.limits import Limits
 from arena.protocol.listener import Listener
 from arena.settings import sections, values
@@ -53,6 +54,13 @@ def read_name(typed: object) -> str:
     return checked_name(values.text(typed))
 
 
+def _read_toolchains(typed: object) -> tuple[str, ...]:
+    folders = tuple(map(values.text, values.one_or_more(typed)))
+    for folder in folders:
+        check_toolchain(folder)
+    return folders
+
+
 @dataclass(frozen=True)
 class Comparison:
     margin: float  # in places
@@ -90,6 +98,9 @@ class Settings(BaseModel):
     skip_broken: Annotated[bool, _typed_as(values.boolean)] = False
     sandbox: Annotated[bool, _typed_as(values.boolean)] = False
     memory_mb: Annotated[int, _typed_as(values.megabytes), Field(validation_alias="memory")] = MEMORY_MB
+    toolchains: Annotated[tuple[str, ...], _typed_as(_read_toolchains)] = ()
+    build_network: Annotated[bool, _typed_as(values.boolean)] = True
+    build_space_mb: Annotated[int, _typed_as(values.megabytes), Field(validation_alias="build_space")] = BUILD_SPACE_MB
     rules: Annotated[Rules, _section(sections.RULES, Rules.of), PlainSerializer(Rules.to_json)] = Rules()
     limits: Annotated[Limits, _section(sections.CLOCK, Limits), Field(validation_alias="clock")] = Limits()
     listener: Annotated[Listener | None, _section(sections.LISTEN, Listener), Field(validation_alias="listen")] = None
@@ -136,6 +147,15 @@ class Settings(BaseModel):
     def is_given(self, setting: str) -> bool:
         """Whether the user chose it, rather than leaving it to its default."""
         return setting in self.model_fields_set
+
+    def make_sandbox(self, hidden: tuple[str, ...] = ()) -> Sandbox:
+        return Sandbox(
+            memory_mb=self.memory_mb,
+            hidden=hidden,
+            toolchains=self.toolchains,
+            build_network=self.build_network,
+            build_space_mb=self.build_space_mb,
+        )
 
     @property
     def has_remote_bots(self) -> bool:

@@ -38,6 +38,11 @@ def text(value: object) -> str:
     return str(value)
 
 
+def one_or_more(value: object) -> list[object]:
+    """A list of one item may be written without its brackets."""
+    return value if isinstance(value, list) else [value]
+
+
 def whole(value: object, least: int, most: int) -> int:
     if isinstance(value, str) and re.fullmatch(r"\s*\d{1,30}\s*", value):
         value = int(value)

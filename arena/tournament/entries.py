@@ -73,7 +73,7 @@ def sandbox_of(tournament: Tournament) -> Sandbox:
     if settings.file:
         hidden.append(settings.file)
     hidden += [bot.location for bot in settings.bots if bot.kind in ("file", "folder")]
-    return Sandbox(memory_mb=settings.memory_mb, hidden=tuple(hidden))
+    return settings.make_sandbox(hidden=tuple(hidden))
 
 
 def launched_entries(tournament: Tournament) -> list[Entry]:

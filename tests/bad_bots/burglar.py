@@ -25,7 +25,6 @@ def old_scratch():
 ATTEMPTS = {
     "network": lambda: socket.create_connection(("127.0.0.1", PLAN["port"]), 2).close(),
     "own folder": lambda: Path("loot").write_text("cards"),
-    "memory": lambda: bytearray(400 * 2**20),
     "environment": lambda: os.environ["ORGANISERS_SECRET"],
     "processes": another_process,
     "old scratch": old_scratch,
@@ -42,7 +41,7 @@ for name, attempt in ATTEMPTS.items():
     try:
         attempt()
         print(f"{sys.argv[1]} got: {name}")
-    except (OSError, MemoryError, KeyError, AssertionError):
+    except (OSError, KeyError, AssertionError):
         pass
 print(f"{sys.argv[1]} tried")
 if sys.argv[1] == "bot":

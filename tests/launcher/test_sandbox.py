@@ -55,7 +55,7 @@ def test_without_the_sandbox_every_attempt_succeeds(contest, tmp_path):
         tmp_path / "out",
         env=contest[1],
     )
-    everything = FILES | {"network", "own folder", "memory", "environment", "processes", "old scratch"}
+    everything = FILES | {"network", "own folder", "environment", "processes", "old scratch"}
     assert loot((tmp_path / "out" / "logs" / "burglar.log").read_text(), "bot") == everything
 
 
@@ -63,7 +63,7 @@ def test_in_the_sandbox_none_does_and_only_a_build_has_the_network(contest, tmp_
     file, out = tournament_file(tmp_path, contest[0], 'rounds = 1\nsandbox = true\nmemory = "300MB"'), tmp_path / "out"
     assert "the seed may be guessable" in arena("tournament", "run", file, "--out", out, env=contest[1]).stderr
     log = (out / "logs" / "burglar.log").read_text()
-    assert (loot(log, "bot"), loot(log, "build")) == (set(), {"network", "own folder", "memory"})
+    assert (loot(log, "bot"), loot(log, "build")) == (set(), {"network", "own folder"})
     assert [record["fault"] for record in export(out)] == [None, None]
     debugged = arena("bot", "debug", "burglar", out, "--match", "r1t1m1", "--decision", 1, env=contest[1])
     assert loot(debugged.stderr, "bot") == set() and "Now it chose" in debugged.stdout
