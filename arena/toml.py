@@ -16,7 +16,6 @@ _MAX_TABLES = 50_000
 _MAX_WORD = 1000  # characters without quotes; Python refuses to print a number of over 4,300 digits
 _LINE_WIDTH = 200  # characters of a faulty line that are shown
 _DOS_END_OF_FILE = "\x1a"
-_CAPITAL_BOOLEAN = re.compile(r"(?im)^(?P<key>[ \t]*[\w.-]+[ \t]*=[ \t]*)(?P<value>true|false)\b")
 # Each kind also matches when it is never closed, so that no text is searched twice.
 _STRING_OR_COMMENT = re.compile(
     "|".join(
@@ -30,12 +29,14 @@ _STRING_OR_COMMENT = re.compile(
     ),
     re.DOTALL,
 )
+# People who write Python type True. Strings and comments are matched too, so that they are passed over whole.
+_BOOLEAN_OR_TEXT = re.compile(rf"{_STRING_OR_COMMENT.pattern}|(?P<boolean>=[ \t]*(?i:true|false)\b)", re.DOTALL)
 
 
 def read_toml(path: Path) -> dict[str, Any]:
     text = _read_text(path)
     _check_shape(text, path)
-    with_plain_booleans = _CAPITAL_BOOLEAN.sub(lambda found: found["key"] + found["value"].lower(), text)
+    with_plain_booleans = _BOOLEAN_OR_TEXT.sub(lambda found: found[0].lower() if found["boolean"] else found[0], text)
     try:
         return tomllib.loads(with_plain_booleans)
     except RecursionError:

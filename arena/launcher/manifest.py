@@ -1,22 +1,22 @@
 """A bot folder's `bot.toml`: how to build the bot and how to run it."""
 
 import os
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 from arena.errors import InputError
+from arena.launcher.packaging import MANIFEST, main_file
 from arena.launcher.source import split_command
-from arena.launcher.tree import check_plain_file
+from arena.launcher.tree import check_plain_file, refusing_unreadable
 from arena.toml import MAX_FILE_BYTES, checked_table, read_toml
 
-MANIFEST = "bot.toml"
 REQUIREMENTS = "requirements.txt"
 PYPROJECT = "pyproject.toml"
 MAX_BYTES = 2 * 2**30  # of a whole bot
 _MAX_COMMAND_BYTES = 100_000  # Linux passes at most 128 KiB as one argument
 _MAX_WORDS = 1000
 _MAX_PATTERN = 255  # characters, as in a file's name
-_DEFAULT_RUN = ("python", "bot.py")
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class Manifest:
     build: tuple[str, ...]
     ignore: tuple[str, ...]  # patterns of names that are not the bot's source, such as build output
     dials_tcp: bool = False
+    found_main_file: str | None = None  # where `run` was not given
 
 
 def words_of(value: object) -> tuple[str, ...]:
@@ -60,14 +61,28 @@ def read_manifest(folder: Path) -> Manifest:
     written = read_toml(path) if os.path.exists(path) else {}
     section = checked_table(written, keys=("run", "build", "ignore", "connect"), where=str(path))
     words = {key: _words_for(key, value, path) for key, value in section.items() if key != "connect"}
-    if not words.get("run") and not os.path.isfile(folder / "bot.py"):
-        raise InputError(f'{folder} is not a bot\'s folder: it needs a bot.py, or a {MANIFEST} with run = "COMMAND"')
+    found_main_file = None if words.get("run") else _find_main_file(folder)
     return Manifest(
-        run=words.get("run") or _DEFAULT_RUN,
+        run=_python_command(found_main_file) if found_main_file else words["run"],
+        found_main_file=found_main_file,
         build=words.get("build", ()),
         ignore=words.get("ignore", ()),
         dials_tcp=_dials_tcp(section.get("connect", "unix"), path),
     )
+
+
+def _find_main_file(folder: Path) -> str:
+    with refusing_unreadable(folder):
+        name = main_file(folder)
+    if not name:
+        raise InputError(f'{folder} is not a bot\'s folder: it needs a bot.py, or a {MANIFEST} with run = "COMMAND"')
+    return name
+
+
+def _python_command(script: str) -> tuple[str, ...]:
+    if Path(script).stem in sys.stdlib_module_names:
+        return ("python", "-P", script)  # -P, or a bot named random.py would hide the library's module
+    return ("python", f"./{script}" if script.startswith("-") else script)
 
 
 def _dials_tcp(connect: object, path: Path) -> bool:

@@ -2,19 +2,24 @@
 
 import glob
 import os
+import re
 import shlex
 import shutil
 import unicodedata
 from dataclasses import dataclass
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Literal
 
 from arena.errors import InputError, suggest
+from arena.launcher.packaging import is_archive, is_never_source
 from arena.launcher.samples import SAMPLES, missing_extra, sample_folder
 from arena.text import printable
 
 MAX_NAME = 64  # characters
 _EMOJI_JOINER = "\u200d"  # not printable by itself, but it makes one emoji of two
+# Moodle's "download all submissions" names each folder, or each file, after its author in this way.
+_MOODLE_NAME = re.compile(r"(?P<author>.+?)_\d+_assignsubmission_")
 
 
 @dataclass(frozen=True)
@@ -23,8 +28,14 @@ class Source:
 
     name: str
     kind: Literal["sample", "file", "folder", "command", "remote"]
-    location: str = ""  # the sample's name, the file or folder, or the command's directory
+    location: str = ""  # the sample's name, the file, folder or archive, or the command's directory
     command: tuple[str, ...] = ()
+    refusal: str = ""  # why it cannot play, where that was known before its files were read
+
+    @property
+    def is_copied(self) -> bool:
+        """Whether a tournament takes a copy of it."""
+        return self.kind in ("file", "folder")
 
     def __str__(self) -> str:
         return shlex.join(self.command) or self.location or self.kind
@@ -41,6 +52,8 @@ def checked_name(name: str) -> str:
 def _name_from(path: Path) -> str:
     """A file's name is a stranger's choice, so it is repaired rather than refused."""
     written = path.name if os.path.isdir(path) else path.stem
+    if from_moodle := _MOODLE_NAME.match(written):
+        written = from_moodle["author"]
     repaired = unicodedata.normalize("NFC", printable(written)).strip()[:MAX_NAME]
     return checked_name(repaired or "bot")
 
@@ -54,35 +67,52 @@ def from_sample(sample: str, name: str | None = None) -> Source:
 
 
 def _is_bot(path: Path) -> bool:
-    return os.path.isdir(path) or path.suffix.lower() == ".py"
+    return os.path.isdir(path) or path.suffix.lower() in (".py", ".zip")
 
 
 def from_path(text: str, base: Path, name: str | None = None) -> list[Source]:
-    """A .py file or a bot's folder, or every one that a pattern finds."""
+    """A .py file, a bot's folder or a .zip, or every one that a pattern finds."""
     text = os.path.expanduser(text)
     if os.path.lexists(base / text):
         path = Path(os.path.abspath(base / text))
         if not _is_bot(path):
-            raise InputError(f"{text} is neither a .py file nor a folder; enter another program by its command")
+            raise InputError(f"{text} is not a .py file, a folder or a .zip; enter another program by its command")
         return [_source_at(path, name)]
     if not glob.has_magic(text):
-        hint = " (write / between folders)" if "\\" in text else ""
-        raise InputError(f"there is no file or folder {base / text}{hint}")
+        raise InputError(f"there is no file or folder {base / text}{_hint_for(text, base)}")
     return _from_pattern(text, base, name)
+
+
+def _hint_for(missing: str, base: Path) -> str:
+    if "\\" in missing:
+        return " (write / between folders)"
+    nearest = _nearest_to(base / missing)
+    return f"; did you mean {str(Path(missing).with_name(nearest))!r}?" if nearest else ""
+
+
+def _nearest_to(missing: Path) -> str | None:
+    """The name beside it that it is most likely a slip for."""
+    try:
+        names = os.listdir(missing.parent)
+    except (OSError, ValueError):
+        return None
+    return next(iter(get_close_matches(missing.name, names, n=1, cutoff=0.8)), None)
 
 
 def _from_pattern(pattern: str, base: Path, name: str | None) -> list[Source]:
     found = [Path(os.path.abspath(base / each)) for each in sorted(glob.glob(pattern, root_dir=base))]
-    paths = [path for path in found if path.name not in ("__pycache__", "__MACOSX")]
+    paths = [path for path in found if not is_never_source(path.name)]
     if not any(_is_bot(path) for path in paths):
-        raise InputError(f"the pattern {pattern!r} finds no .py file or folder in {base}")
+        raise InputError(f"the pattern {pattern!r} finds no .py file or folder, and no .zip, in {base}")
     if name and len(paths) > 1:
         raise InputError(f"the pattern {pattern!r} finds {len(paths)} bots, which cannot share a name; leave it out")
     return [_source_at(path, name) for path in paths]
 
 
 def _source_at(path: Path, name: str | None) -> Source:
-    return Source(name or _name_from(path), kind="folder" if os.path.isdir(path) else "file", location=str(path))
+    """An archive counts as a folder, which is what its copy will be."""
+    is_folder = os.path.isdir(path) or is_archive(path)
+    return Source(name or _name_from(path), kind="folder" if is_folder else "file", location=str(path))
 
 
 def split_command(command: str) -> tuple[str, ...]:
@@ -151,4 +181,21 @@ def _parse_unnamed(bot: str, name: str | None) -> list[Source]:
         if "/" in bot or "." in bot:
             return from_path(bot, here, name)
         raise InputError(f"{bot!r} is not a sample bot, a file, a folder or a program; {suggest(bot, SAMPLES)}")
+    if _is_mistyped_path(bot, words):
+        return from_path(bot, here, name)  # which says what is missing
     return [from_command(words, here, name)]
+
+
+def _is_mistyped_path(text: str, words: tuple[str, ...]) -> bool:
+    """Tells "my bots/ann.py", where there is no such file, from a command line."""
+    if len(words) < 2 or any(word.startswith("-") for word in words):
+        return False
+    program = words[0]
+    if program in ("python", "python3"):  # Arena supplies these
+        return False
+    if not shutil.which(program):
+        return True
+    # A folder's name may begin like a program's, as "test bots" does.
+    path = Path(os.path.expanduser(text))
+    spans_a_folder = " " in str(path.parent) and os.path.isdir(path.parent)
+    return spans_a_folder or " " in (_nearest_to(path) or "")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from arena.errors import InputError
 from arena.game.rules import SEAT_COUNTS
+from arena.launcher.clashes import with_clashes_refused, without_doubles
 from arena.launcher.samples import DEFAULT_SAMPLES
 from arena.launcher.sandbox import MEMORY_MB
 from arena.launcher.source import from_sample, parse_bot
@@ -29,7 +30,7 @@ def resolve(file: Path | None, flags: Flags) -> Settings:
     settings = _with_rounds(settings, flagged)
     settings = _with_flagged_bots(settings, flags, flagged)
     with reading(f"{file}: bots" if file and not flags.bots else "--bot"):
-        settings = _with_seats(_with_schedule(settings))
+        settings = _with_seats(_with_schedule(_with_names_settled(settings)))
         check_field(settings)
     return _with_listener(_with_deals(settings))
 
@@ -76,6 +77,13 @@ def _with_challengers(settings: Settings, texts: Sequence[str]) -> Settings:
             if source not in bots:
                 bots.append(source)
     return settings.changed(bots=tuple(bots), challengers=tuple(challengers))
+
+
+def _with_names_settled(settings: Settings) -> Settings:
+    bots = without_doubles(settings.bots)
+    if settings.skip_broken:  # without it, a clash is left for `check_field` to refuse
+        bots = with_clashes_refused(bots)
+    return settings.changed(bots=tuple(bots))
 
 
 def _with_schedule(settings: Settings) -> Settings:

@@ -21,9 +21,11 @@ from arena.tournament.tournament import Tournament
 
 
 def enter(source: Source, number: int, folder: Folder) -> Entrant | Broken:
+    if source.refusal:
+        return Broken(source.name, "has the same name as another bot", printable(source.refusal))
     entrant = Entrant(id=number, name=source.name)
     try:
-        if source.kind in ("file", "folder"):
+        if source.is_copied:
             copy = copy_bot(Path(source.location), folder.bot(source.name))
             entrant.content_hash = content_hash(copy)
         elif source.kind == "sample":
