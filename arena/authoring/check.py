@@ -1,25 +1,29 @@
 """Takes a bot through the handshake, every kind of decision, and whole matches."""
 
 import asyncio
+import tempfile
 import time
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from contextlib import closing
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from random import Random
 
-from arena.authoring.positions import DECISION_KINDS, plausible_move, positions
+from arena.authoring.positions import ANY_CONTEST, Contest, decision_kinds, plausible_move, positions
 from arena.errors import InputError
 from arena.game.match import Match
 from arena.game.moves import Move
-from arena.game.rules import PRESETS, SEAT_COUNTS, Rules
+from arena.game.rules import Rules
 from arena.game.view import DealResult, MatchResult
 from arena.launcher.build import BuildError
+from arena.launcher.cache import Holds
 from arena.launcher.entry import UNUSABLE
-from arena.launcher.prepare import needs_build, prepare
+from arena.launcher.prepare import Caching, allowances, copy_as_entered, needs_build, prepare
 from arena.launcher.program import Program
 from arena.launcher.sandbox import Sandbox
+from arena.launcher.snapshot import packing_allowances
 from arena.launcher.source import Source
 from arena.protocol.limits import Limits
 from arena.referee.bot_player import BotPlayer
@@ -44,6 +48,7 @@ class Step:
     passed: bool
     outcome: str
     evidence: str = ""
+    allowances: tuple[str, ...] = ()  # what Arena put right by itself, in words
 
 
 class _StepFailed(Exception):
@@ -106,7 +111,8 @@ class _FirstFailure(BotObserver):
 class _Checker:
     """Each step returns its outcome in words, or raises `_StepFailed`."""
 
-    def __init__(self, host: BotHost, program: Program, limits: Limits) -> None:
+    def __init__(self, host: BotHost, program: Program, limits: Limits, contest: Contest) -> None:
+        self._contest = contest
         self._first_failure = _FirstFailure(program)
         link = LaunchedLink(host, program, start_s=limits.start, observer=self._first_failure, max_starts=1)
         self._player = BotPlayer(link, host.clock, limits, self._first_failure)
@@ -115,9 +121,9 @@ class _Checker:
     def steps(self) -> dict[str, Callable[[], Awaitable[str]]]:
         return {
             "handshake": self._handshake,
-            **{kind: partial(self._decide_one, kind) for kind in DECISION_KINDS},
+            **{kind: partial(self._decide_one, kind) for kind in decision_kinds(self._contest)},
             "many decisions at once": self._decide_many,
-            **{f"{preset} matches": partial(self._play_matches, preset) for preset in PRESETS},
+            **{f"{rules.preset} matches": partial(self._play_matches, rules) for rules in self._contest.rule_sets},
             "the last results": self._deliver_last_results,
         }
 
@@ -140,12 +146,12 @@ class _Checker:
         return f"takes {count(self._player.stream.max_decisions, 'decision')} a frame"
 
     async def _decide_one(self, kind: str) -> str:
-        (move,) = await self._ask([next(positions(kind))])
+        (move,) = await self._ask([next(positions(kind, self._contest))])
         return str(move)
 
     async def _decide_many(self) -> str:
         # The first position of this kind has been asked already, and no decision may come twice.
-        later_positions = islice(positions("following with trumps"), _MANY_DECISIONS - 1, None)
+        later_positions = islice(positions("following with trumps", self._contest), _MANY_DECISIONS - 1, None)
         moves = await self._ask(list(islice(later_positions, _MANY_DECISIONS)))
         return f"{len(moves)} answers"
 
@@ -156,15 +162,16 @@ class _Checker:
         await self._wait_until(lambda: len(collector.moves) == len(decisions))
         return collector.moves
 
-    async def _play_matches(self, preset: str) -> str:
-        rules = Rules.of(preset, target=_TARGET, deal_limit=_DEAL_LIMIT)
+    async def _play_matches(self, rules: Rules) -> str:
+        rules = replace(rules, target=min(rules.target, _TARGET), deal_limit=min(rules.deal_limit, _DEAL_LIMIT))
+        seat_counts = self._contest.seat_counts
         finished: list[Play] = []
-        for seats in SEAT_COUNTS:
+        for seats in seat_counts:
             opponent = _Opponent()
             players: list[Player] = [self._player, *(opponent for _ in range(seats - 1))]
-            match = Match.from_key(rules, seats, f"{preset} {seats}".encode())
+            match = Match.from_key(rules, seats, f"{rules.preset} {seats}".encode())
             Play(match, players, on_finished=finished.append).start()
-        await self._wait_until(lambda: len(finished) == len(SEAT_COUNTS))
+        await self._wait_until(lambda: len(finished) == len(seat_counts))
         think_times = [play.times[0] for play in finished]
         decisions = sum(each.decisions for each in think_times)
         mean_s = sum(each.seconds for each in think_times) / decisions
@@ -181,9 +188,9 @@ def _failed_step(name: str, began: float, *, outcome: str, evidence: str) -> Ste
     return Step(name, seconds=time.monotonic() - began, passed=False, outcome=outcome, evidence=evidence)
 
 
-async def _run_steps(program: Program, limits: Limits, report: Callable[[Step], None]) -> bool:
+async def _run_steps(program: Program, limits: Limits, contest: Contest, report: Callable[[Step], None]) -> bool:
     async with open_host(cores=1) as host:
-        checker = _Checker(host, program, limits)
+        checker = _Checker(host, program, limits, contest)
         try:
             for name, step in checker.steps().items():
                 began = time.monotonic()
@@ -203,19 +210,45 @@ def check_bot(
     source: Source,
     limits: Limits,
     report: Callable[[Step], None],
-    workshop: Path | None = None,
+    *,
+    contest: Contest = ANY_CONTEST,
     sandbox: Sandbox | None = None,
+    incremental: bool = False,
 ) -> bool:
-    """Whether the bot passed. Stops at the first step that fails."""
+    """Whether the bot passed, copied and built as a tournament would. Stops at the first step that fails.
+
+    An `incremental` check may build on the last check of the same folder, unless it is sandboxed.
+    """
+    if sandbox and source.kind in ("file", "folder"):
+        sandbox = replace(sandbox, hidden=(*sandbox.hidden, source.location))
+    with tempfile.TemporaryDirectory(prefix="arena-") as home, closing(Holds()) as holds:
+        caching = Caching(holds=holds, draft_of=source.location if incremental else None)
+        began = time.monotonic()
+        try:
+            program = _get_ready(source, Path(home), sandbox, caching, report)
+        except BuildError as error:
+            report(_failed_step("build", began, outcome=error.reason, evidence=error.details))
+            return False
+        except InputError as error:
+            evidence = str(error).replace(str(Path(home, "bot")), source.location)
+            report(_failed_step("build", began, outcome=UNUSABLE, evidence=evidence))
+            return False
+        return asyncio.run(_run_steps(program, limits, contest, report))
+
+
+def _get_ready(
+    source: Source, home: Path, sandbox: Sandbox | None, caching: Caching, report: Callable[[Step], None]
+) -> Program:
     began = time.monotonic()
-    try:
-        program = prepare(source, workshop, sandbox)
-    except BuildError as error:
-        report(_failed_step("build", began, outcome=error.reason, evidence=error.details))
-        return False
-    except InputError as error:
-        report(_failed_step("build", began, outcome=UNUSABLE, evidence=str(error)))
-        return False
-    if needs_build(source):
+    copy = copy_as_entered(source, home / "bot")
+    made = allowances(copy, sandboxed=sandbox is not None)
+    if source.kind == "folder":
+        made = [*packing_allowances(Path(source.location)), *made]
+    if made:
+        outcome = f"copied, with {count(len(made), 'allowance')}"
+        report(Step("files", seconds=time.monotonic() - began, passed=True, outcome=outcome, allowances=tuple(made)))
+    began = time.monotonic()
+    program = prepare(copy, home / "build", sandbox, caching)
+    if needs_build(copy):
         report(Step("build", seconds=time.monotonic() - began, passed=True, outcome="built"))
-    return asyncio.run(_run_steps(program, limits, report))
+    return program

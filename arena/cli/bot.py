@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.options import BOT_HELP, BotArgument, Dir, MoveTime, SandboxFlag, StartTime, group
+from arena.cli.options import BOT_HELP, BotArgument, Dir, MoveTime, SandboxFlag, Seats, StartTime, group
 from arena.errors import InputError
 
 app = group("Write, check, debug and connect bots.")
@@ -47,23 +47,34 @@ def new(
 @app.command()
 def check(
     bots: Annotated[list[str], typer.Argument(metavar="BOT...", help=f"{BOT_HELP} With several, each gets a row.")],
+    rules: Annotated[
+        str | None, typer.Option(metavar="PRESET", help="Check only for this preset; by default for every one.")
+    ] = None,
+    seats: Seats = None,
     move_time: MoveTime = None,
     start_time: StartTime = None,
     sandbox: SandboxFlag = None,
+    form: Annotated[str, typer.Option("--format", metavar="FORMAT", help="table or json.")] = "table",
 ) -> None:
     """Take a bot through the handshake, every kind of decision and whole matches."""
-    from arena.cli.checking import check_bots
+    from arena.authoring.positions import Contest
+    from arena.cli.checking import Check, check_as_json, check_as_table
     from arena.launcher.sandbox import Sandbox
     from arena.launcher.source import parse_bot
+    from arena.settings import values
     from arena.settings.flags import Flags
 
+    checks_by_form = {"table": check_as_table, "json": check_as_json}
+    with values.reading("--format"):
+        form = values.choice(form, list(checks_by_form))
     sources = [source for bot in bots for source in parse_bot(bot)]
     if any(source.kind == "remote" for source in sources):
         raise InputError("only a bot that can be started here can be checked")
     if sandbox:
         Sandbox().check()
-    limits = Flags(move_time=move_time, start_time=start_time).settings().limits
-    if not check_bots(sources, limits, Sandbox() if sandbox else None):
+    settings = Flags(rules=rules, seats=seats, move_time=move_time, start_time=start_time).settings()
+    contest = Contest(rules=None if rules is None else settings.rules, seats=seats)
+    if not checks_by_form[form](sources, Check(settings.limits, contest, Sandbox() if sandbox else None)):
         raise typer.Exit(1)
 
 

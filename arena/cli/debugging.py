@@ -11,7 +11,7 @@ from arena.audit.authors_export import exported_case, is_authors_export
 from arena.authoring.debug import Outcome, debug, limit_for
 from arena.cli.progress import Reporter
 from arena.errors import InputError
-from arena.launcher.prepare import prepare
+from arena.launcher.prepare import copy_as_entered, prepare
 from arena.launcher.sandbox import Sandbox
 from arena.launcher.source import Source, parse_one_bot
 from arena.referee.play import Failure
@@ -89,11 +89,13 @@ def _what_it_did(case: Case, decision: Decision) -> str:
 
 def _ask_again(subject: _Subject, decision: Decision) -> Outcome:
     with tempfile.TemporaryDirectory() as home:
-        workshop = subject.workshop
+        source, workshop = subject.source, subject.workshop
         if subject.sandbox:
             subject.sandbox.check()
-            workshop = workshop or Path(home, "build")
-        program = prepare(subject.source, workshop, subject.sandbox)
+            if not workshop:
+                source = copy_as_entered(source, Path(home, "bot"))
+                workshop = Path(home, "build")
+        program = prepare(source, workshop, subject.sandbox)
         return debug(program, decision, subject.case.limits, Reporter())
 
 

@@ -74,6 +74,10 @@ def _check_ending(process: Process, program: Program, what: str) -> None:
         raise BuildError(f"could not be built: {what} {ending}", details=f"command: {program}\n{output}")
 
 
+def marker_of(folder: Path) -> Path:
+    return folder.with_name(f"{folder.name}.made")
+
+
 @contextmanager
 def once(folder: Path) -> Iterator[bool]:
     """Says whether `folder` is still to be made, and marks it as made if the block ends well. Others wait meanwhile.
@@ -81,7 +85,7 @@ def once(folder: Path) -> Iterator[bool]:
     What an unfinished attempt left there is removed.
     """
     folder.parent.mkdir(parents=True, exist_ok=True)
-    marker_path = folder.with_name(f"{folder.name}.made")
+    marker_path = marker_of(folder)
     with marker_path.open("a+") as marker:
         fcntl.flock(marker, fcntl.LOCK_EX)
         is_marked = marker_path.stat().st_size > 0

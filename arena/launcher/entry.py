@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from arena.errors import ArenaError, InputError
 from arena.launcher.build import BuildError
-from arena.launcher.prepare import needs_build, prepare
+from arena.launcher.prepare import Caching, needs_build, prepare
 from arena.launcher.program import Program
 from arena.launcher.sandbox import Sandbox
 from arena.launcher.source import Source
@@ -68,6 +69,7 @@ def _program_of(entry: Entry, builds: dict[str, Program], report: Report) -> Pro
     if not needs_build(entry.source):
         return prepare(entry.source, entry.workshop, entry.sandbox)
     if entry.content_hash not in builds:
-        report(Building(entry.source.name))
-        builds[entry.content_hash] = prepare(entry.source, entry.workshop, entry.sandbox)
+        report_once = cache(lambda: report(Building(entry.source.name)))
+        caching = Caching(on_build=report_once)
+        builds[entry.content_hash] = prepare(entry.source, entry.workshop, entry.sandbox, caching)
     return builds[entry.content_hash]

@@ -1,96 +1,118 @@
 """A Python bot's own environment: its requirements and the SDK, cached between runs."""
 
-import hashlib
 import os
-import re
 import sys
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from arena import __version__
-from arena.errors import InputError
-from arena.launcher.build import once, run_step
-from arena.launcher.manifest import PYPROJECT, REQUIREMENTS, words_of
+from arena.launcher.build import BuildError, run_step
+from arena.launcher.cache import Holds, cached, place_for
+from arena.launcher.manifest import PYPROJECT, REQUIREMENTS, read_manifest
 from arena.launcher.program import Program
-from arena.launcher.snapshot import content_hash
-from arena.launcher.tree import refusing_unreadable
-from arena.toml import read_toml
+from arena.launcher.sandbox import Sandbox
+from arena.launcher.snapshot import content_hash, copy_bot
+
+if TYPE_CHECKING:
+    from arena.launcher.requirements import Requirements
 
 _SDK_MODULES = ("arena", "grpc", "google.protobuf", "google._upb", "typing_extensions")
-_NAMES_A_FILE = re.compile(rb"^[ \t]*[-.]|/|\.(whl|zip|gz)\b", re.MULTILINE)
+_PIPS_FOLDER = "bot"  # within the environment
+_CONSTRAINTS = "constraints.txt"
 
 
-def cache_folder() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "arena"
-
-
-def _private_cache() -> Path:
-    """Environments can hold entries' own code."""
-    cache = cache_folder()
-    cache.mkdir(mode=0o700, parents=True, exist_ok=True)
-    cache.chmod(0o700)  # it may have been there already
-    return cache
-
-
-@dataclass(frozen=True)
-class _Requirements:
-    pip_arguments: list[str]  # empty if there is nothing to install
-    text: bytes  # as the author wrote them
-
-
-def _requirements(folder: Path) -> _Requirements | None:
-    """None if the bot asks for no environment of its own. `read_manifest` has checked the files' kind and size."""
-    listing = folder / REQUIREMENTS
-    if listing.is_file():
-        with refusing_unreadable(folder):
-            return _Requirements(pip_arguments=["-r", listing.name], text=listing.read_bytes())
-    pyproject = folder / PYPROJECT
-    if not pyproject.is_file():
+def requirements_of(folder: Path) -> "Requirements | None":
+    if not (folder / REQUIREMENTS).is_file() and not (folder / PYPROJECT).is_file():
         return None
-    project = read_toml(pyproject).get("project", {})
-    try:
-        dependencies = words_of(project.get("dependencies", []))
-    except (InputError, AttributeError) as error:
-        raise InputError(f"{pyproject}: cannot read its [project] dependencies: {error}") from None
-    pip_arguments = ["--", *dependencies] if dependencies else []
-    return _Requirements(pip_arguments, text="\n".join(dependencies).encode())
+    from arena.launcher.requirements import read_requirements  # slow to import, and most bots have no such file
+
+    return read_requirements(folder)
+
+
+def _to_install(folder: Path) -> "Requirements | None":
+    """None if Arena's own Python will do."""
+    requirements = requirements_of(folder)
+    if requirements is None:
+        return None
+    if read_manifest(folder).build:  # it may install more, which must not land among Arena's own packages
+        asks_for_any = requirements.lines or requirements.brought_by_sdk or requirements.allowances
+        return requirements if asks_for_any else None
+    return None if requirements.are_installed else requirements
 
 
 def needs_environment(folder: Path) -> bool:
-    return _requirements(folder) is not None
+    return _to_install(folder) is not None
 
 
-def with_environment(program: Program) -> Program:
-    """The program, set to use its folder's own environment if it asks for one."""
-    requirements = _requirements(Path(program.directory))
+def build_conditions(sandbox: Sandbox | None) -> Sandbox | None:
+    """The sandbox without what differs between tournaments that can share a build."""
+    return replace(sandbox, hidden=(), memory_mb=0) if sandbox else None
+
+
+def with_environment(program: Program, holds: Holds, on_build: Callable[[], None]) -> Program:
+    """The program, set to use its folder's own environment if it needs one."""
+    requirements = _to_install(Path(program.directory))
     if requirements is None:
         return program
-    home = _private_cache() / "environments" / _cache_key(program, requirements)
+    home = place_for("environments", _identity(program, requirements))
     program = replace(program, python_bin=str(home / "bin"))
-    with once(home) as needed:
+    with cached(home, holds) as needed:
         if needed:
+            on_build()
             _make_environment(home, program, requirements)
     return program
 
 
-def _cache_key(program: Program, requirements: _Requirements) -> str:
-    """Bots with the same key share an environment."""
-    sandboxed = program.sandbox is not None
+def _identity(program: Program, requirements: "Requirements") -> object:
+    """Bots with the same identity share an environment."""
     # An untrusted bot shares its environment with no other, since installing runs its code.
-    depends_on_own_files = sandboxed or _NAMES_A_FILE.search(requirements.text)
+    depends_on_own_files = program.sandbox is not None or requirements.names_files
     own_files = content_hash(Path(program.directory)) if depends_on_own_files else ""
-    identity = repr((requirements.text, own_files, sandboxed, sys.version, __version__, _sdk_parts()))
-    return hashlib.sha256(identity.encode()).hexdigest()[:24]
+    wanted = (requirements.lists, requirements.brought_by_sdk)
+    return (wanted, own_files, build_conditions(program.sandbox), sys.version, __version__, _sdk_parts())
 
 
-def _make_environment(home: Path, program: Program, requirements: _Requirements) -> None:
+def _make_environment(home: Path, program: Program, requirements: "Requirements") -> None:
     venv = (sys.executable, "-I", "-m", "venv", str(home))
     run_step(Program(venv, directory=str(home.parent)), "venv")
     _link_sdk(home)
-    if requirements.pip_arguments:
-        pip = ("python", "-I", "-m", "pip", "install", "--no-input", *requirements.pip_arguments)
-        run_step(program.build_step(pip, writes_to=str(home)), "pip")
+    if requirements.lines:
+        _install(home, program, requirements)
+        _check_sdk(home, program)
+
+
+def _install(home: Path, program: Program, requirements: "Requirements") -> None:
+    """pip works in a copy that stays with the environment: it writes beside a local package, and `-e` points there."""
+    copy = home / _PIPS_FOLDER
+    if requirements.names_files:
+        copy_bot(Path(program.directory), copy)
+    copy.mkdir(exist_ok=True)
+    requirements.write_to(copy)
+    (home / _CONSTRAINTS).write_text("\n".join(requirements.brought_by_sdk))
+    pip = f"cd {_PIPS_FOLDER} && exec python -I -m pip install --no-input -r {REQUIREMENTS} -c ../{_CONSTRAINTS}"
+    run_step(_step_in(home, program, ("/bin/sh", "-c", pip)), "pip")
+
+
+def _check_sdk(home: Path, program: Program) -> None:
+    """A package may have brought its own version of one of the SDK's libraries."""
+    from arena.launcher.requirements import SDK_LIBRARIES
+
+    records = [f"{library.replace('-', '_')}-*.dist-info" for library in SDK_LIBRARIES]
+    replaced = [path.stem.replace("-", "==") for record in records for path in _site_packages_in(home).glob(record)]
+    if not replaced:
+        return
+    try:
+        run_step(_step_in(home, program, ("python", "-I", "-c", "import arena.sdk, grpc")), "importing the SDK")
+    except BuildError as error:
+        advice = f"Arena's SDK cannot run with {', '.join(replaced)}, which the bot's requirements installed."
+        raise BuildError(error.reason, details=f"{advice}\n{error.details}") from None
+
+
+def _step_in(home: Path, program: Program, command: tuple[str, ...]) -> Program:
+    return replace(program, directory=str(home)).build_step(command, writes_to=str(home))
 
 
 def site_packages(program: Program) -> Path:

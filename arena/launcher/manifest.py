@@ -1,6 +1,7 @@
 """A bot folder's `bot.toml`: how to build the bot and how to run it."""
 
 import os
+import re
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +18,8 @@ MAX_BYTES = 2 * 2**30  # of a whole bot
 _MAX_COMMAND_BYTES = 100_000  # Linux passes at most 128 KiB as one argument
 _MAX_WORDS = 1000
 _MAX_PATTERN = 255  # characters, as in a file's name
+_ODD_SPACES = str.maketrans("\xa0\u2007\u202f", "   ", "\u200b\u2060\ufeff")  # as pasted from a web page
+_QUOTED_COMMENT_OR_OTHER = re.compile(r"""(?P<kept>'[^']*'|"(?:[^"\\]|\\.)*+"|\\.|(?<!\S)#[^\n]*)|[^\0-\x7f]""")
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,12 @@ class Manifest:
     ignore: tuple[str, ...]  # patterns of names that are not the bot's source, such as build output
     dials_tcp: bool = False
     found_main_file: str | None = None  # where `run` was not given
+    had_odd_spaces: bool = False  # in a command, before `with_plain_spaces`
+
+
+def with_plain_spaces(shell_text: str) -> str:
+    """No-break spaces become plain ones, and those of no width go. Quoted text stays as it is."""
+    return _QUOTED_COMMENT_OR_OTHER.sub(lambda found: found["kept"] or found[0].translate(_ODD_SPACES), shell_text)
 
 
 def words_of(value: object) -> tuple[str, ...]:
@@ -68,6 +77,7 @@ def read_manifest(folder: Path) -> Manifest:
         build=words.get("build", ()),
         ignore=words.get("ignore", ()),
         dials_tcp=_dials_tcp(section.get("connect", "unix"), path),
+        had_odd_spaces=any(isinstance(line, str) and with_plain_spaces(line) != line for line in section.values()),
     )
 
 
@@ -92,6 +102,8 @@ def _dials_tcp(connect: object, path: Path) -> bool:
 
 
 def _words_for(key: str, value: object, path: Path) -> tuple[str, ...]:
+    if isinstance(value, str):
+        value = with_plain_spaces(value)
     if key == "build" and isinstance(value, str) and value:
         value = ["sh", "-c", value]  # a build line may use the shell's && and >
     try:

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from arena.errors import InputError
 from arena.launcher.entry import BrokenBots, Entry
-from arena.launcher.prepare import prepare
+from arena.launcher.prepare import copy_as_entered, prepare
 from arena.launcher.program import Program
 from arena.launcher.samples import SAMPLES, missing_extra
 from arena.launcher.sandbox import Sandbox
-from arena.launcher.source import from_sample, parse_bot
+from arena.launcher.source import Source, from_sample, parse_bot
 from arena.lobby.table import BOT_LIMITS
 from arena.progress import Report
 from arena.referee.roll_call import make_ready
@@ -32,12 +32,14 @@ def _ready_named_bots(
     names = {source.name for source in sources}
     if any_remote or len(names) < len(sources):
         raise InputError("--bot: each bot needs its own name, and must be one that Arena can start")
-    # The name stands in for the content hash, so no two bots share a build.
-    entries = [
-        Entry(source, content_hash=source.name, workshop=workshop / str(number), sandbox=sandbox)
-        for number, source in enumerate(sources)
-    ]
+    entries = [_entry(source, workshop / str(number), sandbox) for number, source in enumerate(sources)]
     programs, broken = make_ready(entries, BOT_LIMITS, report)
     if broken:
         raise BrokenBots(broken)
     return programs
+
+
+def _entry(source: Source, home: Path, sandbox: Sandbox | None) -> Entry:
+    """It plays from a copy, as in a tournament. Its name stands in for the content hash, so it shares no folder."""
+    copy = copy_as_entered(source, home / "bot")
+    return Entry(copy, content_hash=source.name, workshop=home / "build", sandbox=sandbox)

@@ -1,10 +1,14 @@
+import json
+
 import pytest
 
 from arena.authoring.check import check_bot
+from arena.authoring.positions import Contest, decision_kinds
+from arena.game.rules import PRESETS
 from arena.launcher.source import parse_one_bot
 from arena.protocol.limits import Limits
 from tests.referee.test_faults import FAULTS, fault_cases
-from tests.support import arena, bad
+from tests.support import arena, bad, write_files
 
 
 def steps_of(bot, **limits):
@@ -47,3 +51,39 @@ def test_each_sample_plays_every_decision_preset_and_seat_count(sample):
 def test_a_failed_check_shows_the_answer_and_exits_with_1():
     shown = arena("bot", "check", bad("faulty", "illegal"), status=1).stdout
     assert "FAIL the first lead" in shown and "answer   index 99" in shown
+
+
+def bot_that(first="pass", each_turn="pass"):
+    return (
+        f"from arena.sdk import Bot, run\n{first}\n"
+        f"class Mine(Bot):\n    def choose(self, view):\n        {each_turn}\n        return view.legal[0]\n"
+        "run(Mine)\n"
+    )
+
+
+@pytest.mark.parametrize(("bot", "needed"), [("mine/bot.py", "weights"), ("mine", "out/weights"), ("mine", "../far")])
+def test_a_file_that_a_tournament_would_not_copy_is_missed(tmp_path, bot, needed):
+    files = {"bot.py": bot_that(f"open({needed!r})"), "bot.toml": 'ignore = ["out"]', needed: ""}
+    write_files(tmp_path / "mine", files)
+    step = steps_of(str(tmp_path / bot))[-1]
+    assert not step.passed
+    assert "FileNotFoundError" in step.evidence
+
+
+def test_a_bot_for_one_contest_passes_its_check_and_hears_of_the_allowances(tmp_path):
+    code = bot_that(each_turn="assert (view.rules.preset, len(view.totals)) == ('classic', 3)")
+    write_files(tmp_path / "mine", {"inner/main.py": code, "inner/requirements.txt": "-e /home/ola/arena"})
+    done = arena("bot", "check", tmp_path / "mine", "--rules", "Classic", "--seats", 3, "--format", "json")
+    (bot,) = json.loads(done.stdout)
+    assert (bot["name"], bot["passed"]) == ("mine", True)
+    assert [allowance.split()[0] for allowance in bot["allowances"]] == ["found", "took", "left"]
+    assert [step["name"] for step in bot["steps"] if "matches" in step["name"]] == ["classic matches"]
+    assert not steps_of(str(tmp_path / "mine"))[-1].passed
+
+
+@pytest.mark.parametrize("seats", [2, 3, 4])
+def test_a_contest_has_only_its_own_decisions(seats):
+    online, classic = (set(decision_kinds(Contest(PRESETS[name], seats))) for name in ("online", "classic"))
+    assert online - classic == {"a gift or a bomb", "a claim in mid-trick", "a vote on a claim"}
+    assert classic - online == {"a forced pass", "four nines", "a final raise"}
+    assert "a card at two seats" not in online

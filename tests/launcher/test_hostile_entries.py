@@ -4,13 +4,14 @@ import os
 import shutil
 import socket
 import stat
+from pathlib import Path
 
 import pytest
 
 from arena.errors import InputError
 from arena.launcher import build_space, snapshot
 from arena.launcher.build import BuildError
-from arena.launcher.environment import cache_folder
+from arena.launcher.cache import cache_folder
 from arena.launcher.prepare import prepare
 from arena.launcher.sandbox import Sandbox
 from arena.launcher.source import parse_one_bot
@@ -138,8 +139,7 @@ def built_in_sandbox(bot, script):
     require(shutil.which("bwrap"), "bubblewrap")
     (bot / "make.sh").write_text(script)
     (bot / "bot.toml").write_text('build = "sh make.sh"')
-    prepared(bot, Sandbox(build_space_mb=4))
-    return bot.parent / "workshop"
+    return Path(prepared(bot, Sandbox(build_space_mb=4)).directory)
 
 
 @pytest.mark.parametrize(
@@ -155,9 +155,10 @@ def built_in_sandbox(bot, script):
 )
 def test_a_sandboxed_build_cannot_fill_the_disk(bot, monkeypatch, script, message):
     monkeypatch.setattr(build_space, "MAX_FILES", 200)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(bot.parent / "cache"))
     with pytest.raises(BuildError, match=message):
         built_in_sandbox(bot, script)
-    assert not (bot.parent / "workshop").exists()
+    assert not any(path.is_dir() for path in (cache_folder() / "builds").iterdir())
 
 
 def test_what_a_sandboxed_build_leaves_is_harmless(bot):
@@ -177,7 +178,7 @@ def test_pip_has_the_same_limit_and_the_cache_is_private(bot):
     require(shutil.which("bwrap"), "bubblewrap")
     cache_folder().mkdir(exist_ok=True)
     cache_folder().chmod(0o755)
-    (bot / "requirements.txt").write_text("thousand-arena")
+    (bot / "requirements.txt").write_text("--no-index")
     with pytest.raises(BuildError, match="pip wrote more than"):
         prepared(bot, Sandbox(build_space_mb=4))
     assert os.path.exists(prepared(bot, Sandbox()).python_bin + "/python")

@@ -68,8 +68,7 @@ def test_a_killed_worker_loses_and_doubles_nothing_and_leaves_no_bot(cluster, tm
         os.kill(victim.pid, signal.SIGKILL)
         wait_for(lambda: not alive(tag), 5)
         assert run.wait(120) == 0, run.stderr.read()
-    builds = (tmp_path / "builds").read_text().split()
-    assert sorted(next(home.name for home in workers if build.startswith(str(home))) for build in builds) == ["a", "b"]
+    assert len((tmp_path / "builds").read_text().split()) == 1  # workers on one machine share its cache
     assert f"hello from {tag}" in (out / "logs" / "mine.log").read_text()
     arena("tournament", "run", file, "--out", tmp_path / "local")
     assert arena("export", out).stdout == arena("export", tmp_path / "local").stdout
