@@ -18,7 +18,7 @@ def group(summary: str) -> typer.Typer:
     )
 
 
-BOT_HELP = "A sample bot's name, a .py file, a bot's folder, or a command line; NAME=BOT names it."
+BOT_HELP = "A sample bot's name, a .py file, a bot's folder or .zip, or a command line; NAME=BOT names it."
 Dir = Annotated[
     Path | None, typer.Argument(metavar="[DIR]", help="A tournament's folder; by default the newest in results/.")
 ]
