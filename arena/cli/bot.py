@@ -59,6 +59,7 @@ def check(
     """Take a bot through the handshake, every kind of decision and whole matches."""
     from arena.authoring.positions import Contest
     from arena.cli.checking import Check, check_as_json, check_as_table
+    from arena.launcher.clashes import without_doubles
     from arena.launcher.sandbox import Sandbox
     from arena.launcher.source import parse_bot
     from arena.settings import values
@@ -67,7 +68,7 @@ def check(
     checks_by_form = {"table": check_as_table, "json": check_as_json}
     with values.reading("--format"):
         form = values.choice(form, list(checks_by_form))
-    sources = [source for bot in bots for source in parse_bot(bot)]
+    sources = without_doubles([source for bot in bots for source in parse_bot(bot)])
     if any(source.kind == "remote" for source in sources):
         raise InputError("only a bot that can be started here can be checked")
     if sandbox:

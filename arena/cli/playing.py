@@ -97,7 +97,7 @@ def show_dry_run(settings: Settings, *, jobs: int | None, cluster: str | None) -
     rounds = count(estimate.rounds, "round")
     print(f"{rounds} of {count(estimate.tables, 'table')}: {count(estimate.matches, 'match')}.")
     if estimate.slowest:
-        print(printable(f"Most of the bots' time goes on {shares_in_words(estimate.slowest)}."))
+        print(printable(f"Slowest, by their shares of the bots' time: {shares_in_words(estimate.slowest)}."))
     if not estimate.matches_a_second:
         print("The time is not known: no match could be finished in a short trial without remote bots.")
         return

@@ -70,7 +70,7 @@ class Reporter:
             seconds_left = round((event.planned - event.stored) * seconds_a_match)
             line += f", about {duration(max(1, seconds_left))} left"
         if slow := [each for each in event.slowest if each.decision_s > _SLOW_DECISION_S]:
-            line += f"; most time goes on {shares_in_words(slow)}"
+            line += f"; slowest: {shares_in_words(slow)}"
         return line
 
 

@@ -40,7 +40,7 @@ class BotPlayer:
         self.hears_deals = True
         self.recovering = False  # it has failed, and the observer has not been told yet
         self.decisions_answered = 0
-        self.seconds_on_clock = 0.0
+        self.seconds_taken = 0.0
         self._clock = clock
         self._limits = limits
         self._observer = observer
@@ -85,7 +85,10 @@ class BotPlayer:
         last_unused = False
         try:
             while eager or await self._wait_until(lambda: bool(self._questions)):
+                waiting_since = self._clock.now()
                 stream = await self.link.connect(last_unused=last_unused)
+                if self.stream:  # a restart, by which a bot can slow a run as much as by thinking
+                    self.seconds_taken += self._clock.now() - waiting_since
                 self._end_setback()
                 failed = await self._play_on(stream)
                 if failed is None:
@@ -117,7 +120,7 @@ class BotPlayer:
         last_answered: Sequence[Question] = ()
         while await self._wait_until(has_work):
             exchange = await self._exchange(stream, last_answered)
-            self.seconds_on_clock += exchange.seconds
+            self.seconds_taken += exchange.seconds
             if exchange.reply.failure:
                 return exchange
             answered = len(exchange.reply.moves)

@@ -153,10 +153,10 @@ class HeatReferee:
     def _tell_time_used(self) -> None:
         for name, player in self._players.items():
             told = self._time_told[name]
-            if player.seconds_on_clock > told.seconds:
-                seconds = player.seconds_on_clock - told.seconds
+            if player.seconds_taken > told.seconds:
+                seconds = player.seconds_taken - told.seconds
                 self._send(TimeUsed(name, seconds=seconds, decisions=player.decisions_answered - told.decisions))
-                self._time_told[name] = TimeUsed(name, player.seconds_on_clock, player.decisions_answered)
+                self._time_told[name] = TimeUsed(name, player.seconds_taken, player.decisions_answered)
 
     async def _deliver_last_results(self, serving: dict[BotPlayer, asyncio.Task[None]]) -> None:
         for player in serving:

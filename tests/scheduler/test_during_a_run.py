@@ -31,7 +31,7 @@ def test_a_slow_bot_is_named_and_is_withdrawn_while_the_run_goes_on(tmp_path):
     file = tournament_file(tmp_path, bots, "seats = 2\nrounds = 5", rules="")
     out = tmp_path / "out"
     with running("tournament", "run", file, "--out", out) as run:
-        read_until(run, r"most time goes on snail \d+% \(5\d\d ms a move\)")
+        read_until(run, r"slowest: snail \d+% \(5\d\d ms a move\)")
         assert "did you mean 'snail'" in arena("tournament", "withdraw", "snale", out, status=2).stderr
         assert "snail is withdrawn" in arena("tournament", "withdraw", "snail", out).stdout
         assert run.wait(60) == 0
@@ -45,7 +45,7 @@ def test_a_slow_bot_is_named_and_is_withdrawn_while_the_run_goes_on(tmp_path):
 def test_a_dry_run_names_the_slow_bot(tmp_path):
     bots = {"snail": bad("rude", "sleep", 0.02), "greedy": "greedy"}
     told = arena("tournament", "run", tournament_file(tmp_path, bots, "rounds = 1"), "--dry-run").stdout
-    assert "Most of the bots' time goes on snail" in told
+    assert "shares of the bots' time: snail" in told
 
 
 @pytest.mark.long
