@@ -21,7 +21,7 @@ test: .venv/installed-test .venv/starter-libraries
 	$(BIN)/python -m pytest -n 2 --dist loadgroup -m "not alone and not long"
 	$(BIN)/python -m pytest -m alone
 
-test-long: .venv/installed-test .venv/starter-libraries
+test-long: .venv/installed-test .venv/starter-libraries .venv/rust-libraries .venv/java-libraries
 	$(BIN)/python -m pytest -n 2 --dist loadgroup -m long --timeout 900
 
 # The lowest versions that pyproject.toml allows, beside the newest of whatever they need in turn.
@@ -95,4 +95,14 @@ lock: .venv/installed
 		go build -C $$bot -trimpath -buildvcs=false -o /dev/null . || exit 1; done; fi
 	if command -v npm; then rm -rf build/npm && mkdir -p build/npm && cp $(STARTERS)/javascript/package.json build/npm \
 		&& cd build/npm && npm install --silent --no-audit && npm ci --silent --no-audit; fi
+	touch $@
+
+.venv/rust-libraries: $(STARTERS)/rust/Cargo.toml $(STARTERS)/rust/Cargo.lock | .venv/installed
+	if command -v cargo; then cargo fetch --quiet --locked --manifest-path $(STARTERS)/rust/Cargo.toml; fi
+	touch $@
+
+# Maven learns all that a build needs, such as protoc, only by building.
+.venv/java-libraries: $(STARTERS)/java/pom.xml | .venv/installed
+	if command -v mvn; then rm -rf build/java && $(BIN)/arena bot new build/java --language java >/dev/null \
+		&& mvn --batch-mode --quiet --file build/java compile; fi
 	touch $@

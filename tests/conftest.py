@@ -21,6 +21,7 @@ def offline(tmp_path_factory):
         if shutil.which("go"):  # Go's cache would follow XDG_CACHE_HOME
             patch.setenv("GOCACHE", subprocess.check_output(["go", "env", "GOCACHE"], text=True).strip())
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("CARGO_NET_OFFLINE", "true")
         for name, value in {"GOPROXY": "off", "npm_config_offline": "true", "PIP_NO_INDEX": "1"}.items():
             patch.setenv(name, value)
         yield

@@ -22,6 +22,9 @@ def test_an_installed_arena_works_outside_the_checkout(origin, tmp_path):
         shutil.copytree(ROOT / part, source / part, ignore=shutil.ignore_patterns("__pycache__"))
     for part in ("pyproject.toml", "README.md", ".gitignore"):
         shutil.copy(ROOT / part, source)
+    build_output = source / "sample_bots" / "starters" / "rust" / "target"
+    build_output.mkdir(exist_ok=True)
+    (build_output / "bot").touch()
     # A new environment, which borrows this one's libraries (but not its Arena) so as to need no network.
     run(sys.executable, "-m", "venv", "--without-pip", home)
     (next(home.glob("lib/*/site-packages")) / "libraries.pth").write_text(sysconfig.get_path("purelib"))
@@ -41,4 +44,7 @@ def test_an_installed_arena_works_outside_the_checkout(origin, tmp_path):
     assert "counter" in run(arena, "tournament", "run", "--bot", "counter", "--bot", "random", "--rounds", 1, **here)
     run(arena, "bot", "new", "mine", **here)
     assert (home / "mine" / "protos" / "arena" / "protocol" / "v1" / "referee.proto").exists()
+    starters = next(home.glob("lib/*/site-packages")) / "arena" / "sample_bots" / "starters"
+    assert (starters / "rust" / "Cargo.lock").exists() and (starters / "java" / "src" / "Bot.java").exists()
+    assert not (starters / "rust" / "target").exists()
     assert "classic matches" in run(arena, "bot", "check", "mine", **here)

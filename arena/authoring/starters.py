@@ -4,24 +4,35 @@ import shutil
 from pathlib import Path
 
 from arena.errors import InputError
+from arena.launcher.manifest import read_manifest
 from arena.launcher.samples import shipped
 
 # Each language, and the file that holds its function to edit.
-LANGUAGES = {"python": "bot.py", "javascript": "bot.js", "go": "bot.go", "cpp": "bot.cc"}
+LANGUAGES = {
+    "python": "bot.py",
+    "javascript": "bot.js",
+    "go": "bot.go",
+    "cpp": "bot.cc",
+    "rust": "src/bot.rs",
+    "java": "src/Bot.java",
+}
 
 
 def write_starter(folder: Path, language: str) -> Path:
     """Returns the file to edit."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} is not an empty folder; choose a new name")
-    _copy_files(shipped("sample_bots") / "starters" / language, folder)
-    _copy_files(shipped("protos"), folder / "protos")
+    starter = shipped("sample_bots") / "starters" / language
+    build_output = {"__pycache__", *read_manifest(starter).ignore}  # an editor may have built it in a checkout
+    _copy_files(starter, folder, build_output)
+    _copy_files(shipped("protos"), folder / "protos", build_output)
     return folder / LANGUAGES[language]
 
 
-def _copy_files(source: Path, target: Path) -> None:
+def _copy_files(source: Path, target: Path, build_output: set[str]) -> None:
     for file in source.rglob("*"):
-        if file.is_file() and "__pycache__" not in file.parts:
-            copy = target / file.relative_to(source)
+        name = file.relative_to(source)
+        if file.is_file() and build_output.isdisjoint(name.parts):
+            copy = target / name
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, copy)  # without its permissions: an installed file may be read-only

@@ -29,7 +29,9 @@ def list_() -> None:
 @app.command()
 def new(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
-    language: Annotated[str, typer.Option(metavar="NAME", help="python, javascript, go or cpp.")] = "python",
+    language: Annotated[
+        str, typer.Option(metavar="NAME", help="python, javascript, go, cpp, rust or java.")
+    ] = "python",
 ) -> None:
     """Write a working bot to start from."""
     from arena.authoring.starters import LANGUAGES, write_starter

@@ -1,3 +1,4 @@
+import functools
 import shutil
 import subprocess
 import zipfile
@@ -12,14 +13,21 @@ from arena.launcher.source import parse_one_bot
 from tests.support import arena, certificate, export, play_heat, read_until, require, running
 
 pytestmark = pytest.mark.xdist_group("starters")
-LANGUAGES = ["python", "javascript", "go", "cpp"]
+QUICK_TO_BUILD = ["python", "javascript", "go", "cpp"]
+SLOW_TO_BUILD = ["rust", "java"]
+LANGUAGES = [*QUICK_TO_BUILD, *(pytest.param(language, marks=pytest.mark.long) for language in SLOW_TO_BUILD)]
+TOOLCHAINS = {
+    "python": [],
+    "javascript": ["node", "npm"],
+    "go": ["go"],
+    "cpp": ["c++", "make", "pkg-config", "protoc", "grpc_cpp_plugin"],
+    "rust": ["cargo"],
+    "java": ["javac", "mvn"],
+}
 
 
 def has_toolchain(language):
-    programs = {"javascript": "node npm", "go": "go", "cpp": "c++ make pkg-config protoc grpc_cpp_plugin"}.get(
-        language, ""
-    )
-    found = all(map(shutil.which, programs.split()))
+    found = all(map(shutil.which, TOOLCHAINS[language]))
     return found and (language != "cpp" or not subprocess.call(["pkg-config", "--exists", "grpc++"]))
 
 
@@ -29,11 +37,20 @@ def starter(tmp_path_factory):
 
     def make(language):
         require(has_toolchain(language), f"the {language} toolchain")
-        if not (home / language).exists():
-            arena("bot", "new", home / language, "--language", language)
-        return home / language
+        folder = home / language
+        if not folder.exists():
+            arena("bot", "new", folder, "--language", language)
+            if language == "java":  # Maven 3.8 has no variable for this
+                (folder / ".mvn").mkdir()
+                (folder / ".mvn" / "maven.config").write_text("--offline")
+        return folder
 
     return make
+
+
+@pytest.fixture(scope="module")
+def built(starter):
+    return functools.cache(lambda language: prepare(parse_one_bot(str(starter(language)))))
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -42,8 +59,8 @@ def test_a_starter_passes_the_check(starter, language):
     assert len(lines) >= 19 and all(line.startswith("ok") for line in lines)
 
 
-def test_the_four_starters_play_at_one_table_one_of_them_over_tls(starter, tmp_path):
-    *local, far = map(starter, LANGUAGES)
+def test_four_starters_play_at_one_table_one_of_them_over_tls(starter, tmp_path):
+    *local, far = map(starter, QUICK_TO_BUILD)
     (cert, key), out = certificate(tmp_path), tmp_path / "out"
     bots = [word for bot in (*local, "cpp=remote") for word in ("--bot", bot)]
     with running("tournament", "run", *bots, "--rounds", 1, "--tls-cert", cert, "--tls-key", key, "--out", out) as run:
@@ -54,6 +71,33 @@ def test_the_four_starters_play_at_one_table_one_of_them_over_tls(starter, tmp_p
     records = export(out)
     assert [record["end"] for record in records] == ["target"] * 4
     assert all(sum(record["totals"]) > 1000 for record in records)  # they play sensibly
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("others", [("python", "javascript"), ("go", "cpp")], ids="-".join)
+def test_six_languages_play_at_tables_together_without_a_fault(built, others):
+    table = {language: built(language) for language in (*others, *SLOW_TO_BUILD)}
+    played, _ = play_heat(table, 4)
+    assert [each.record.fault for each in played] == [None] * 4
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("language", SLOW_TO_BUILD)
+def test_a_starter_makes_the_same_moves_as_the_python_one(built, language):
+    def matches_of(language):
+        played, _ = play_heat({"starter": built(language), "greedy": "greedy", "bold": "bold"}, 6)
+        return [each.record for each in played]
+
+    assert matches_of(language) == matches_of("python")
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("language", SLOW_TO_BUILD)
+def test_a_starter_run_by_hand_says_that_a_referee_starts_it(built, language):
+    program = built(language)
+    done = subprocess.run(program.command, cwd=program.directory, capture_output=True, text=True)
+    assert done.returncode == 2
+    assert "a referee starts a bot. Try: arena bot check ." in done.stderr
 
 
 def test_a_folder_in_use_is_not_overwritten(starter):
@@ -94,9 +138,9 @@ def test_requirements_give_a_bot_its_own_cached_environment(tmp_path):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_a_starter_plays_in_the_sandbox(starter, language):
+def test_a_starter_plays_in_the_sandbox(built, language):
     """It is built outside, from the libraries on this machine; a build inside would fetch them."""
     require(shutil.which("bwrap"), "bubblewrap")
-    program = prepare(parse_one_bot(str(starter(language))))
+    program = built(language)
     played, _ = play_heat({"starter": replace(program, sandbox=Sandbox()), "greedy": "greedy"}, 2)
     assert [each.record.fault for each in played] == [None, None]
