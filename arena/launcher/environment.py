@@ -90,7 +90,7 @@ def _install(home: Path, program: Program, requirements: "Requirements") -> None
     if requirements.names_files:
         copy_bot(Path(program.directory), copy)
     copy.mkdir(exist_ok=True)
-    requirements.write_to(copy)
+    requirements.anchored_at(Path(program.directory).absolute()).write_to(copy)
     (home / _CONSTRAINTS).write_text("\n".join(requirements.brought_by_sdk))
     pip = f"cd {_PIPS_FOLDER} && exec python -I -m pip install --no-input -r {REQUIREMENTS} -c ../{_CONSTRAINTS}"
     run_step(_step_in(home, program, ("/bin/sh", "-c", pip)), "pip")

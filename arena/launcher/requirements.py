@@ -3,8 +3,9 @@
 import codecs
 import os
 import re
+import shlex
 import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib import metadata
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -29,6 +30,7 @@ _ARENAS_LOCATION = re.compile(
 )
 _EDITABLE_ARENA = re.compile(r"# Editable .*\(thousand[-_.]arena==", re.IGNORECASE)  # pip's comment above a path
 _INCLUDE = re.compile(r"(-r|-c|--requirement|--constraint)[\s=]*(?P<name>\S+)")
+_LEADS_OUT = re.compile(r"(?P<option>-[erc])? *(?P<path>\.\./.*)")
 _NAMES_A_FILE = re.compile(r"^[-.]|/|\.(whl|zip|gz)\b")
 
 
@@ -50,6 +52,18 @@ class Requirements:
     def are_installed(self) -> bool:
         """Whether Arena's own Python meets them all."""
         return all(_is_installed(_parsed(line)) for line in self.lines)
+
+    def anchored_at(self, folder: Path) -> "Requirements":
+        """For pip in a copy of `folder`: a path that leads out of it must still lead to the same place."""
+
+        def anchored(line: str) -> str:
+            found = _LEADS_OUT.fullmatch(line)
+            if not found:
+                return line
+            path = os.path.normpath(folder / found["path"])
+            return f"{found['option']} {shlex.quote(path)}" if found["option"] else path
+
+        return replace(self, lists=self.lists | {REQUIREMENTS: [anchored(line) for line in self.lists[REQUIREMENTS]]})
 
     def write_to(self, copy: Path) -> None:
         for name, lines in self.lists.items():

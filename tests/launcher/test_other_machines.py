@@ -130,3 +130,10 @@ def test_a_package_that_breaks_the_sdk_is_named(tmp_path, sandbox):
         wheel.writestr("grpcio-1.dist-info/RECORD", "")
     with pytest.raises(BuildError, match="SDK cannot run with grpcio==1,"):
         prepare(source, tmp_path / "workshop", sandbox)
+
+
+def test_a_requirement_beside_the_bots_folder_is_found_from_pips_copy(tmp_path):
+    (tmp_path / "bot").mkdir()
+    (tmp_path / "bot" / "requirements.txt").write_text("../lib\n-e ../tools\n./own\n")
+    anchored = read_requirements(tmp_path / "bot").anchored_at(tmp_path / "bot")
+    assert anchored.lines == [f"{tmp_path}/lib", f"-e {tmp_path}/tools", "./own"]
