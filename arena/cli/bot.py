@@ -99,6 +99,10 @@ def debug(
     The bot's name picks the seat: write NAME=BOT if it played under another.
     DIR may also be what `arena export --bot` wrote.
     """
+    from arena.launcher.hashing import restart_to_hash_like_a_bot
+
+    restart_to_hash_like_a_bot()
+
     from arena.cli.debugging import debug_decision
 
     debug_decision(bot, folder, match_id=match, number=decision, only_list=only_list, sandboxed=sandbox)

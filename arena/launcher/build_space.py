@@ -67,7 +67,7 @@ class BuildSpace:
             return
         usage = os.fstatvfs(self._handle)
         if usage.f_bavail == 0:
-            raise InputError(f"it is over the limit of {self._size_mb:,} MiB")
+            raise InputError(f"it is over the limit of {self._size_mb:,} MiB, which the key build_space sets")
         if usage.f_files - usage.f_ffree > MAX_FILES:
             raise InputError(f"it is over the limit of {MAX_FILES:,} files or folders")
 

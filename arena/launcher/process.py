@@ -13,6 +13,7 @@ import psutil
 
 from arena.launcher.cores import launching_on
 from arena.launcher.handover import Handover
+from arena.launcher.hashing import steady_addresses
 from arena.launcher.output import Output
 from arena.launcher.program import Program
 from arena.launcher.usage import PROCESS_GONE, ProcessorMeter, members
@@ -70,7 +71,7 @@ class Process:
         """`kill_marked(group_mark)` finds it and all its children. In a sandbox it can also read `readable`."""
         sandbox = program.sandbox
         self._mark = group_mark + new_mark()
-        with contextlib.closing(Handover()) as handover, launching_on(core):
+        with contextlib.closing(Handover()) as handover, launching_on(core), steady_addresses():
             command = program.full_command(readable, handover)
             self._popen = subprocess.Popen(
                 ["/bin/sh", "-c", _GUARD, "sh", *command],

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from arena.launcher import hashing
 from arena.launcher.handover import Handover
 from arena.launcher.sandbox import Sandbox
 
@@ -41,7 +42,7 @@ class Program:
     def environment(self) -> dict[str, str]:
         inherited = self.sandbox.inherited() if self.sandbox else dict(os.environ)
         path = os.pathsep.join([self.python_bin, os.environ.get("PATH", os.defpath)])
-        return _ONE_THREAD | inherited | {"PATH": path, "PYTHONUNBUFFERED": "1"}
+        return _ONE_THREAD | inherited | hashing.VARIABLES | {"PATH": path, "PYTHONUNBUFFERED": "1"}
 
     def full_command(self, readable: Sequence[str] = (), handover: Handover | None = None) -> Sequence[str]:
         """The command as it is run. In a sandbox, it can also read the folders in `readable`."""

@@ -19,7 +19,7 @@ from arena.launcher.syscalls import call_filter, can_filter
 log = logging.getLogger(__name__)
 
 MEMORY_MB = 2048
-BUILD_SPACE_MB = 4096
+BUILD_SPACE_MB = 8192  # PyTorch's default wheels take 5.5 GB
 MAX_PROCESSES = 32
 MAX_THREADS = 256  # of all its processes together
 _BUILD_THREADS = 4096  # or processes
@@ -123,12 +123,13 @@ class Sandbox:
         shown = [*toolchains.installed(), *self.toolchains]
         if self.is_online:
             shown += registries.network_files()
+        build_scratch_mb = max(_BUILD_MB, self.build_space_mb // 2)  # pip keeps the packed wheels there
         return Mounts(
             shown=shown,
             hidden=[*self.hidden, *registries.private_files()],
             own=own,
             files=identity.files(online=self.is_online) | registries.files(online=self.is_online),
-            scratch_mb=max(_BUILD_MB, self.build_space_mb) if self.building_in else _SCRATCH_MB,
+            scratch_mb=build_scratch_mb if self.building_in else _SCRATCH_MB,
             writable=self.building_in,
             writable_mb=self.build_space_mb,
         )

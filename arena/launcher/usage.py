@@ -1,4 +1,4 @@
-"""What a process and its descendants use: threads, memory and processor time."""
+"""What a process and its descendants use: threads, page faults and processor time."""
 
 import contextlib
 import os
@@ -14,9 +14,10 @@ import psutil
 PROCESS_GONE = (psutil.Error, OSError, SystemError)
 
 # Places in /proc/PID/stat, counted from after the name (proc(5)).
+_MINOR_FAULTS = 7
+_MAJOR_FAULTS = 9
 _REAPED_USER_TICKS = 13
 _REAPED_SYSTEM_TICKS = 14
-_RESIDENT_PAGES = 21
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,7 +26,7 @@ class Member:
 
     pid: int
     threads: list[int]
-    resident_mb: float
+    page_faults: int
     reaped_s: float  # the processor time of the children that it has waited for
 
 
@@ -50,7 +51,7 @@ def _members_from_proc(root: int) -> Iterator[Member]:
         yield Member(
             pid=pid,
             threads=threads,
-            resident_mb=int(fields[_RESIDENT_PAGES]) * os.sysconf("SC_PAGE_SIZE") / 2**20,
+            page_faults=int(fields[_MINOR_FAULTS]) + int(fields[_MAJOR_FAULTS]),
             reaped_s=reaped_ticks / os.sysconf("SC_CLK_TCK"),
         )
         for thread in threads:
@@ -62,7 +63,7 @@ def _members_from_psutil(root: int) -> Iterator[Member]:
     with contextlib.suppress(*PROCESS_GONE):
         parent = psutil.Process(root)
         for process in [parent, *parent.children(recursive=True)]:
-            yield Member(pid=process.pid, threads=[], resident_mb=0.0, reaped_s=0.0)
+            yield Member(pid=process.pid, threads=[], page_faults=0, reaped_s=0.0)
 
 
 def _read(path: str) -> bytes:

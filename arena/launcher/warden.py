@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from arena.launcher.memory import MemoryGauge
 from arena.launcher.sandbox import Sandbox
 from arena.launcher.usage import Member, ProcessorMeter, members
 
@@ -29,6 +30,7 @@ class Warden:
         self._pid = pid
         self._sandbox = sandbox
         self._meter = meter
+        self._memory = MemoryGauge(sandbox.cap_mb)
         self._on_breach = on_breach
         self._lock = threading.Lock()
         self._group: int | None = None
@@ -100,7 +102,7 @@ class Warden:
                 self._charge_time_while_stopped()
 
     def _inspect(self) -> Breach | None:
-        """The rlimits are not enough: one ignores root, and the other shared mappings and other processes."""
+        """The rlimits will not do: that on threads ignores root, and those on memory count what is only reserved."""
         sandbox = self._sandbox
         tree: list[Member] = []
         threads = 0
@@ -112,6 +114,6 @@ class Warden:
             if threads - _OWN_PROCESSES > sandbox.max_threads:
                 return Breach(f"was killed for having over {sandbox.max_threads} threads")
         self._meter.follow(tree)
-        if sum(member.resident_mb for member in tree) > sandbox.cap_mb:
+        if self._memory.is_over_cap(tree):
             return Breach(f"was killed for using over {sandbox.cap_mb} MB of memory", harms_others=False)
         return None

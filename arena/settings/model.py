@@ -11,6 +11,7 @@ from pydantic_core import PydanticCustomError
 
 from arena.errors import InputError
 from arena.game.rules import Rules
+from arena.launcher.environment import cache_folder
 from arena.launcher.sandbox import BUILD_SPACE_MB, MEMORY_MB, Sandbox
 from arena.launcher.source import Source, checked_name
 from arena.launcher.toolchains import check_toolchain
@@ -151,7 +152,7 @@ class Settings(BaseModel):
     def make_sandbox(self, hidden: tuple[str, ...] = ()) -> Sandbox:
         return Sandbox(
             memory_mb=self.memory_mb,
-            hidden=hidden,
+            hidden=(*hidden, str(cache_folder())),  # the cache holds other entries' code
             toolchains=self.toolchains,
             build_network=self.build_network,
             build_space_mb=self.build_space_mb,
