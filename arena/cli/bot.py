@@ -56,16 +56,19 @@ def check(
     move_time: MoveTime = None,
     start_time: StartTime = None,
     sandbox: SandboxFlag = None,
+    tournament: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Take the rules, seats, clock and sandbox from this file.")
+    ] = None,
     form: Annotated[str, typer.Option("--format", metavar="FORMAT", help="table or json.")] = "table",
 ) -> None:
     """Take a bot through the handshake, every kind of decision and whole matches."""
     from arena.authoring.positions import Contest
     from arena.cli.checking import Check, check_as_json, check_as_table
     from arena.launcher.clashes import without_doubles
-    from arena.launcher.sandbox import Sandbox
     from arena.launcher.source import parse_bot
     from arena.settings import values
     from arena.settings.flags import Flags
+    from arena.settings.resolve import resolve_for_check
 
     checks_by_form = {"table": check_as_table, "json": check_as_json}
     with values.reading("--format"):
@@ -73,11 +76,16 @@ def check(
     sources = without_doubles([source for bot in bots for source in parse_bot(bot)])
     if any(source.kind == "remote" for source in sources):
         raise InputError("only a bot that can be started here can be checked")
-    if sandbox:
-        Sandbox().check()
-    settings = Flags(rules=rules, seats=seats, move_time=move_time, start_time=start_time).settings()
-    contest = Contest(rules=None if rules is None else settings.rules, seats=seats)
-    if not checks_by_form[form](sources, Check(settings.limits, contest, Sandbox() if sandbox else None)):
+    flags = Flags(rules=rules, seats=seats, move_time=move_time, start_time=start_time, sandbox=sandbox)
+    settings = resolve_for_check(tournament, flags)
+    confinement = settings.make_sandbox() if settings.sandbox else None
+    if confinement:
+        confinement.check()
+    contest = Contest(
+        rules=settings.rules if tournament or rules else None,
+        seats=settings.seats if settings.is_given("seats") else None,
+    )
+    if not checks_by_form[form](sources, Check(settings.limits, contest, confinement)):
         raise typer.Exit(1)
 
 

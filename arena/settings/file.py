@@ -18,11 +18,13 @@ _BOT_KINDS = ("sample", "path", "command", "remote")
 _BOT_KEYS = ("name", *_BOT_KINDS, "directory", "challenger")
 
 
-def read_file(path: Path) -> Typed:
+def read_file(path: Path, *, with_bots: bool = True) -> Typed:
     """What the file says, with every key and value checked and its bots found."""
     folder = Path(os.path.abspath(path)).parent
     document = read_toml(path)
     written = _checked_keys(document, Settings.file_keys(), where=str(path))
+    if not with_bots:
+        written.pop("bots", None)
     if isinstance(written.get("rules"), str):
         written["rules"] = {"preset": written["rules"]}
     for section, keys in SECTIONS.items():

@@ -11,7 +11,7 @@ from pydantic_core import PydanticCustomError
 
 from arena.errors import InputError
 from arena.game.rules import Rules
-from arena.launcher.environment import cache_folder
+from arena.launcher.cache import cache_folder
 from arena.launcher.sandbox import BUILD_SPACE_MB, MEMORY_MB, Sandbox
 from arena.launcher.source import Source, checked_name
 from arena.launcher.toolchains import check_toolchain

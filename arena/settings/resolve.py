@@ -35,6 +35,14 @@ def resolve(file: Path | None, flags: Flags) -> Settings:
     return _with_listener(_with_deals(settings))
 
 
+def resolve_for_check(file: Path | None, flags: Flags) -> Settings:
+    """A contest's settings without its bots, which an author does not have."""
+    flagged = flags.settings()  # first, so that a wrong value is reported under its flag
+    if not file:
+        return flagged
+    return Settings.from_user(flags.over(read_file(file, with_bots=False)))
+
+
 def _with_memory(settings: Settings, flagged: Settings) -> Settings:
     if settings.sandbox or not settings.is_given("memory_mb"):
         return settings

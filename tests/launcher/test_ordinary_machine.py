@@ -202,7 +202,7 @@ def test_a_bot_that_really_uses_too_much_is_killed_and_named(folder, script):
     assert "killed for using over 128 MB" in said
 
 
-def test_check_takes_the_sandbox_and_the_rules_from_a_tournament_file(folder, tmp_path):
+def test_check_takes_the_sandbox_from_a_tournament_file(folder, tmp_path):
     (tmp_path / "zig").mkdir()
     (tmp_path / "zig" / "library").write_text("")
     greedy = (ROOT / "sample_bots" / "greedy" / "bot.py").read_text()
