@@ -35,7 +35,7 @@ def write_offenders(entries: Path) -> None:
 
 def play_by_leaving_to_think(address: str, token: str, away_s: float) -> None:
     """A remote bot that hangs up on each new decision, and comes back later with the answer."""
-    thought_about = set()
+    thought_about: set[int] = set()
     give_up_at = time.monotonic() + 120
     while time.monotonic() < give_up_at:
         requests: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()

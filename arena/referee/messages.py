@@ -33,7 +33,10 @@ class Logged:
 
 @dataclass(frozen=True)
 class TimeUsed:
-    """What a bot has spent on the clock and on restarts since the last such event. A slow bot's matches come too late to tell."""
+    """What a bot has spent on the clock and on restarts since the last such event.
+
+    A slow bot's matches come too late to tell.
+    """
 
     bot: str
     seconds: float

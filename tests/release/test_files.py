@@ -47,9 +47,17 @@ def test_the_keys_for_time_and_the_sandbox(inputs):
     require(shutil.which("bwrap"), "bubblewrap")
     arena("tournament", "run", "timed.toml", "--out", "out", cwd=inputs)
     records = json_lines(arena("export", inputs / "out").stdout)
-    assert [record["seats"] for record in records] == [["gauge", "renamed"], ["renamed", "gauge"]]
+    assert [record["seats"] for record in records] == [["random", "renamed"], ["renamed", "random"]]
     assert records[0]["rules"]["preset"] == "classic"
-    assert "capped at 777 MB" in (inputs / "out/logs/gauge.log").read_text()
+
+
+def test_the_key_for_memory(inputs):
+    require(shutil.which("bwrap"), "bubblewrap")
+    refused = arena("tournament", "run", "capped.toml", "--out", "capped", cwd=inputs, status=1)
+    assert re.search("glutton .* before its Hello", refused.stderr)
+    roomy = (inputs / "capped.toml").read_text().replace("777MB", "1500MB")
+    (inputs / "roomy.toml").write_text(roomy)
+    arena("tournament", "run", "roomy.toml", "--rounds", 1, "--out", "roomy", cwd=inputs)
 
 
 def test_the_keys_for_remote_bots(inputs):
