@@ -4,15 +4,16 @@ import json
 import re
 import shutil
 import sqlite3
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from functools import lru_cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sqlalchemy import Engine, NullPool, QueuePool, create_engine
+from sqlalchemy import Connection, Engine, NullPool, QueuePool, create_engine
 
 from arena.errors import ArenaError, InputError
+from arena.store.schema import TABLES
 
 SCHEMA = 1  # the newest migration
 MIGRATIONS = Path(__file__).with_name("migrations")
@@ -80,17 +81,31 @@ def _is_current(engine: Engine, path: Path) -> bool:
     return schema == SCHEMA
 
 
+@contextmanager
+def _changing_schema(path: Path) -> Iterator[Connection]:
+    # Large pages: a match is about half of a 4 kB page, which would leave the rest of most pages empty.
+    # Foreign keys stay off: a batch migration drops and remakes tables, which would cascade.
+    engine = _unpooled(partial(_connect, path, pragmas=("page_size = 32768", "journal_mode = WAL")))
+    with engine.begin() as connection:
+        connection.exec_driver_sql("BEGIN IMMEDIATE")  # the driver would not start a transaction for DDL
+        yield connection
+
+
+def create_tables(path: Path) -> None:
+    """Gives what `migrate` would, without the fifth of a second that loading Alembic adds to every run."""
+    with _changing_schema(path) as connection:
+        TABLES.create_all(connection)
+        connection.exec_driver_sql("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)")
+        connection.exec_driver_sql("INSERT INTO alembic_version VALUES (?)", (str(SCHEMA),))
+
+
 def migrate(path: Path) -> None:
     from alembic import command
     from alembic.config import Config
 
     config = Config()
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    # Large pages: a match is about half of a 4 kB page, which would leave the rest of most pages empty.
-    # Foreign keys stay off: a batch migration drops and remakes tables, which would cascade.
-    engine = _unpooled(partial(_connect, path, pragmas=("page_size = 32768", "journal_mode = WAL")))
-    with engine.begin() as connection:
-        connection.exec_driver_sql("BEGIN IMMEDIATE")  # the driver would not start a transaction for DDL
+    with _changing_schema(path) as connection:
         config.attributes["connection"] = connection
         command.upgrade(config, "head")
 

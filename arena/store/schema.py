@@ -6,6 +6,8 @@ from typing import Any
 from sqlalchemy import JSON, BigInteger, Index
 from sqlmodel import Field, SQLModel
 
+TABLES = SQLModel.metadata  # each class below adds itself
+
 
 class TournamentRow(SQLModel, table=True):
     """There is only one."""

@@ -13,7 +13,7 @@ from arena.errors import InputError, suggest
 from arena.game.played import Played
 from arena.game.rules import Rules
 from arena.game.view import End
-from arena.store.database import StoreError, migrate, open_to_read, open_to_write
+from arena.store.database import StoreError, create_tables, open_to_read, open_to_write
 from arena.store.folder import Folder
 from arena.store.rows import DamagedRow, Result, match_row, played_from, seat_rows
 from arena.store.schema import Entrant, MatchRow, SeatRow, TournamentRow
@@ -47,7 +47,7 @@ class Store:
         draft = folder.draft_database
         os.close(os.open(draft, os.O_CREAT, 0o600))
         try:
-            migrate(draft)
+            create_tables(draft)
             engine = open_to_write(draft)
             with Session(engine) as session, session.begin():
                 session.add_all([row, *entrants])

@@ -12,7 +12,7 @@ from alembic.script import ScriptDirectory
 from sqlmodel import SQLModel
 
 from arena.game.replay import Replay
-from arena.store.database import MIGRATIONS, SCHEMA, migrate, open_to_write
+from arena.store.database import MIGRATIONS, SCHEMA, create_tables, migrate, open_to_write
 from arena.store.folder import Folder
 from arena.store.store import Store
 from tests.support import ROOT, arena
@@ -25,6 +25,23 @@ def test_the_migrations_make_the_schema_that_the_models_describe(tmp_path):
     with open_to_write(tmp_path / "new.db").connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), SQLModel.metadata) == []
     assert SCRIPTS.get_current_head() == str(SCHEMA)
+
+
+def layout_of(path):
+    with closing(sqlite3.connect(path)) as database:
+        tables = [name for (name,) in database.execute("SELECT name FROM sqlite_schema WHERE type = 'table'")]
+        described = {
+            (table, pragma): sorted(row[1:] for row in database.execute(f"PRAGMA {pragma}('{table}')"))
+            for table in tables
+            for pragma in ("table_list", "table_info", "index_list", "foreign_key_list")
+        }
+        return described, database.execute("SELECT * FROM alembic_version").fetchall()
+
+
+def test_a_new_database_is_the_same_as_a_migrated_one(tmp_path):
+    create_tables(tmp_path / "new.db")
+    migrate(tmp_path / "migrated.db")
+    assert layout_of(tmp_path / "new.db") == layout_of(tmp_path / "migrated.db")
 
 
 @pytest.mark.parametrize("version", [script.revision for script in SCRIPTS.walk_revisions()])
