@@ -66,10 +66,10 @@ def build_all(entries: Sequence[Entry], report: Report) -> tuple[dict[str, Progr
 
 def _program_of(entry: Entry, builds: dict[str, Program], report: Report) -> Program:
     """`builds` holds those made so far by content hash, so that copies of one folder share a build."""
+    report_once = cache(lambda: report(Building(entry.source.name)))
+    caching = Caching(on_build=report_once)
     if not needs_build(entry.source):
-        return prepare(entry.source, entry.workshop, entry.sandbox)
+        return prepare(entry.source, entry.workshop, entry.sandbox, caching)
     if entry.content_hash not in builds:
-        report_once = cache(lambda: report(Building(entry.source.name)))
-        caching = Caching(on_build=report_once)
         builds[entry.content_hash] = prepare(entry.source, entry.workshop, entry.sandbox, caching)
     return builds[entry.content_hash]

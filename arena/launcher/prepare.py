@@ -91,7 +91,7 @@ def prepare(
     if sandbox:  # other entries' builds lie there
         sandbox = replace(sandbox, hidden=(*sandbox.hidden, str(cache_folder())))
     if source.kind == "sample":
-        return _as_it_stands(sample_folder(source.location), sandbox)
+        return _prepare_sample(source.location, sandbox, caching)
     path = Path(source.location)
     if source.kind == "file":
         return _prepare_file(path, workshop, sandbox)
@@ -110,6 +110,15 @@ def prepare(
     if read_manifest(folder).build:
         assert not sandbox, "a sandboxed build replaces its folder, so it needs a copy"
         _build(program, folder, caching)
+    return program
+
+
+def _prepare_sample(name: str, sandbox: Sandbox | None, caching: Caching) -> Program:
+    """A sample's build only fills a cache, which outside the sandbox the sample fills as it starts."""
+    folder = sample_folder(name)
+    program = _as_it_stands(folder, sandbox)
+    if sandbox and read_manifest(folder).build:
+        return replace(program, directory=str(_cached_build(program, caching)))
     return program
 
 

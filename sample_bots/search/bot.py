@@ -1,9 +1,12 @@
 """Samples the hidden cards, solves each sample, and plays to the match score."""
 
 import argparse
+import shutil
+from pathlib import Path
 
 import auction
 import contract
+import solver
 import tricks
 
 from arena.sdk import Bot, Move, Phase, Rules, View, play_match, run
@@ -27,14 +30,27 @@ class Search(Bot):
         return DECIDERS[view.phase](view, self.samples)
 
 
+def reuse_compiled_code() -> None:
+    """numba reads only a cache that it may write to, and in the sandbox this folder is read-only."""
+    built = Path(__file__).with_name("__pycache__")
+    writable = Path(solver.solve.stats.cache_path)
+    if writable.resolve() != built.resolve():
+        for file in built.glob("*.nb[ic]"):
+            shutil.copy(file, writable)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--samples", type=int, default=Search.samples, help="deals solved for a card")
+    parser.add_argument("--compile", action="store_true", help="fill numba's cache, and do not play")
     flags = parser.parse_args()
 
+    reuse_compiled_code()
     # One quick deal makes numba compile now, and not during a move.
     Search.samples = 1
     play_match([Search] * 3, Rules.of(deal_limit=1, bombs=False))
+    if flags.compile:
+        return
 
     Search.samples = max(1, flags.samples)
     run(Search)

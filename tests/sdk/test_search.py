@@ -1,6 +1,8 @@
 import random
 import runpy
+import shutil
 import sys
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -11,10 +13,13 @@ from arena.game.match import Match
 from arena.game.moves import AGREE, CLAIM, Kind
 from arena.game.rules import Rules
 from arena.launcher import samples
-from arena.launcher.source import parse_bot
+from arena.launcher.prepare import prepare
+from arena.launcher.process import Process
+from arena.launcher.sandbox import Sandbox
+from arena.launcher.source import parse_bot, parse_one_bot
 from arena.sdk import Phase, sample_deal
 from arena.sdk import marriages as sdk_marriages
-from tests.support import ROOT, arena, random_move
+from tests.support import ROOT, arena, random_move, require
 
 pytestmark = pytest.mark.xdist_group("search")
 FOLDER = ROOT / "sample_bots" / "search"
@@ -120,3 +125,16 @@ def test_without_the_extra_it_says_how_to_install_it(monkeypatch):
     monkeypatch.setattr(samples, "find_spec", lambda module: None)
     with pytest.raises(InputError, match=r"pip install '\.\[search\]'"):
         parse_bot("search")
+
+
+@pytest.mark.long
+def test_in_the_sandbox_it_starts_without_compiling():
+    require(shutil.which("bwrap"), "bubblewrap")
+    program = prepare(parse_one_bot("search"), sandbox=Sandbox(memory_mb=2048))
+    start_up = Process(replace(program, command=(*program.command, "--compile")), {"NUMBA_DEBUG_CACHE": "1"})
+    try:
+        assert start_up.wait(200) == 0
+    finally:
+        start_up.kill()
+    assert "data loaded" in start_up.read_output()
+    assert "data saved" not in start_up.read_output()
