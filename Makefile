@@ -6,6 +6,7 @@ PIP := $(BUILD_CONSTRAINTS) $(BIN)/python -m pip install --quiet --constraint re
 PROTOS := $(wildcard protos/arena/protocol/v1/*.proto)
 PROTO_OUT ?= .
 STARTERS := sample_bots/starters
+RELEASE := 6826486
 RELEASED_PROTOS := $(wildcard tests/release/*/protos.binpb)
 GO_MODULES := $(STARTERS)/go/go.mod $(wildcard tests/release/*/inputs/go/go.mod)
 GO_OPTIONS := module=bot$(subst $() ,,$(foreach proto,$(PROTOS:protos/%=%),,M$(proto)=bot/pb))
@@ -47,7 +48,8 @@ lint: .venv/installed-test .venv/installed-lint
 	diff -r -x __pycache__ -x __init__.py build/protos/arena/protocol/v1 arena/protocol/v1
 	diff -r build/protos/$(STARTERS)/go/pb $(STARTERS)/go/pb
 
-bench: install .venv/rivals/installed
+bench: install .venv/release/installed .venv/rivals/installed
+	$(BIN)/python -m benchmarks.beside_release .venv/release/bin/python
 	$(BIN)/python -m benchmarks.speed .venv/rivals/bin/python
 
 rehearsal: install
@@ -75,6 +77,12 @@ lock: .venv/installed
 
 .venv/installed-%: .venv/installed
 	$(PIP) --editable '.[$*]'
+	touch $@
+
+.venv/release/installed: | .venv/installed
+	rm -rf build/release && mkdir -p build/release && git archive $(RELEASE) | tar -x -C build/release
+	$(PYTHON) -m venv .venv/release
+	$(BUILD_CONSTRAINTS) .venv/release/bin/python -m pip install --quiet --constraint requirements.lock ./build/release
 	touch $@
 
 .venv/rivals/installed: | .venv/installed

@@ -1,64 +1,122 @@
-"""Today's code beside the released code: the same commands in turn, with the same seed, which must give one export.
+"""Today's code beside the released code: the same commands in turn, which must play the same matches from one seed.
 
-It needs the repository's history. Both use this environment's libraries.
+`make bench` installs the release, with the same versions of the libraries, and passes its Python to this.
 """
 
-import compileall
-import os
+import contextlib
+import json
+import shutil
 import subprocess
 import sys
 import tempfile
+import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-from benchmarks.measure import ARENA, RULE_BASED, use_two_cores
+import psutil
 
-RELEASE = "6826486"
-CHECKOUT = Path(__file__).parents[1]
-COMMANDS = {
-    "3,000 matches": ["tournament", "run", *RULE_BASED, "--rounds", "750"],
-}
+from benchmarks.ceiling import ceiling
+from benchmarks.measure import RULE_BASED, decisions_in, use_two_cores
+
+_WEIGH_EVERY_S = 0.5
 
 
 @dataclass(frozen=True)
-class Timing:
+class Run:
     seconds: float
-    export: bytes
+    peak_mb: float
+    decisions: int  # those that were sent to a bot
+    printed: bytes
+    export: list[bytes]
 
 
-def unpack_release(folder: Path) -> None:
-    folder.mkdir()
-    archive = subprocess.check_output(["git", "archive", RELEASE], cwd=CHECKOUT)
-    subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-    compileall.compile_dir(folder / "arena", quiet=1)
+def same_export(released: Run, present: Run) -> bool:
+    return released.export == present.export
 
 
-def run(code: Path, words: list[str], seed: str) -> Timing:
-    """`code` is the folder whose `arena` package runs, in the command and in all its children."""
-    environment = os.environ | {"PYTHONPATH": str(code)}
+def same_verdict(released: Run, present: Run) -> bool:
+    """How far a comparison plays past its verdict is chance, so only the matches that both played must be equal."""
+    verdicts = [json.loads(run.printed) for run in (released, present)]
+    grounds = [(verdict["verdict"], verdict["matches"], verdict["effect"]) for verdict in verdicts]
+    in_both = set(released.export) & set(present.export)
+    return grounds[0] == grounds[1] and len(in_both) >= verdicts[0]["matches"]
+
+
+@dataclass(frozen=True)
+class Case:
+    label: str
+    words: list[str]
+    agree: Callable[[Run, Run], bool] = same_export
+
+
+LONG_RUN = Case("3,000 matches", ["tournament", "run", *RULE_BASED, "--rounds", "750"])
+CASES = [
+    Case("arena tournament run", ["tournament", "run"]),
+    Case("one round of four bots", ["tournament", "run", *RULE_BASED, "--rounds", "1"]),
+    Case("compare counter greedy", ["compare", "counter", "greedy", "--format", "json"], agree=same_verdict),
+    LONG_RUN,
+    Case("1,000 matches, sandboxed", ["tournament", "run", *RULE_BASED, "--rounds", "250", "--sandbox"]),
+]
+
+
+def weigh_until(ended: threading.Event, command: psutil.Process, sizes_mb: list[float]) -> None:
+    """Of all the command's processes. A page that several of them share counts once."""
+    while not ended.wait(_WEIGH_EVERY_S):
+        with contextlib.suppress(psutil.Error):
+            processes = [command, *command.children(recursive=True)]
+            sizes_mb.append(sum(process.memory_full_info().pss for process in processes) / 2**20)
+
+
+def run(python: str, case: Case, seed: str) -> Run:
+    arena = [python, "-P", "-m", "arena"]
+    sizes_mb: list[float] = []
+    ended = threading.Event()
     with tempfile.TemporaryDirectory() as out:
-        command = [*ARENA, *words, "--seed", seed, "--out", out]
+        words = [*arena, *case.words, "--seed", seed, "--out", out]
         began = time.perf_counter()
-        subprocess.run(command, env=environment, check=True, capture_output=True)
+        command = psutil.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        threading.Thread(target=weigh_until, args=(ended, command, sizes_mb), daemon=True).start()
+        printed, errors = command.communicate()
         seconds = time.perf_counter() - began
-        return Timing(seconds, export=subprocess.check_output([*ARENA, "export", out], env=environment))
+        ended.set()
+        if command.returncode:
+            raise SystemExit(f"{case.label} failed with {python}:\n{errors.decode()}")
+        export = subprocess.check_output([*arena, "export", out]).splitlines()
+        decisions = decisions_in(Path(out))
+    return Run(seconds, peak_mb=max(sizes_mb, default=0), decisions=decisions, printed=printed, export=export)
 
 
-def main(repeats: int) -> None:
+def measure(case: Case, released_python: str, repeats: int) -> None:
+    released_runs, present_runs = [], []
+    for seed in map(str, range(repeats)):
+        released_runs.append(run(released_python, case, seed))
+        present_runs.append(run(sys.executable, case, seed))
+    if not all(map(case.agree, released_runs, present_runs)):
+        raise SystemExit(f"{case.label}: the matches differ")
+
+    both = (released_runs, present_runs)
+    released_s, present_s = (median(each.seconds for each in runs) for runs in both)
+    released_mb, present_mb = (max(each.peak_mb for each in runs) for runs in both)
+    speed = f"{released_s:5.1f} s released,{present_s:5.1f} s now: {released_s / present_s:.2f} times as fast"
+    print(f"{case.label:26}{speed}; peak memory {released_mb:.0f} MB, now {present_mb:.0f} MB", flush=True)
+    if case is LONG_RUN:
+        most = ceiling()
+        released_rate, present_rate = (median(each.decisions / each.seconds for each in runs) for runs in both)
+        shares = f"{released_rate / most:.2f} released, {present_rate / most:.2f} now"
+        print(f"{'  share of the ceiling':26} {shares}, of {most:,.0f} decisions/s", flush=True)
+
+
+def main(released_python: str, repeats: str = "3") -> None:
     use_two_cores()
-    with tempfile.TemporaryDirectory() as home:
-        release = Path(home, "release")
-        unpack_release(release)
-        for label, words in COMMANDS.items():
-            pairs = [(run(release, words, str(seed)), run(CHECKOUT, words, str(seed))) for seed in range(repeats)]
-            if any(released.export != present.export for released, present in pairs):
-                raise SystemExit(f"{label}: the exports differ")
-            released_s = median(released.seconds for released, _ in pairs)
-            present_s = median(present.seconds for _, present in pairs)
-            print(f"{label:30}{released_s:6.1f} s released,{present_s:6.1f} s now: {released_s / present_s:.2f} times")
+    for case in CASES:
+        if "--sandbox" in case.words and not shutil.which("bwrap"):
+            print(f"{case.label:26} not measured: there is no bubblewrap")
+        else:
+            measure(case, released_python, int(repeats))
 
 
 if __name__ == "__main__":
-    main(repeats=int(sys.argv[1]) if sys.argv[1:] else 3)
+    main(*sys.argv[1:])

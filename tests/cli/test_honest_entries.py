@@ -56,7 +56,21 @@ ENTRIES = {
     "Clash.py": bot(),
     "clash.zip": zipped({"bot.py": bot(choice="view.legal[-1]")}),
 }
-NAMES = "zipped,mac,twice,Team Ą,wrapped,main,capital,windows,frozen,pasted,user,reserver,sets".split(",")
+NAMES = [
+    "zipped",
+    "mac",
+    "twice",
+    "Team Ą",
+    "wrapped",
+    "main",
+    "capital",
+    "windows",
+    "frozen",
+    "pasted",
+    "user",
+    "reserver",
+    "sets",
+]
 
 
 @pytest.mark.long
