@@ -30,7 +30,7 @@ from arena.launcher.source import parse_bot
 from arena.pairing.schedule import RoundRobin
 from arena.protocol.limits import Limits
 from arena.referee.messages import Ended, Heat, TimeUsed
-from arena.referee.process import RefereeProcess
+from arena.referee.process import RefereeProcess, play_once
 from arena.store.folder import Folder
 from arena.store.store import Store
 
@@ -113,7 +113,8 @@ def start_heat(bots, matches, rules=SHORT, cores=1, **limits):
     """One real referee, with the first bot always in seat 0."""
     programs = {name: prepare(parse_bot(bot)[0]) if isinstance(bot, str) else bot for name, bot in bots.items()}
     fixtures = [series[0].fixture("test", fresh=False) for series in RoundRobin(list(bots), len(bots)).series(matches)]
-    process = RefereeProcess(Heat(rules, Limits(**limits), programs, cores))
+    process = RefereeProcess()
+    process.begin(Heat(rules, Limits(**limits), programs, cores))
     process.add(fixtures)
     process.add(None)
     return process, fixtures
@@ -121,7 +122,7 @@ def start_heat(bots, matches, rules=SHORT, cores=1, **limits):
 
 def finish_heat(process):
     """Its matches in schedule order, and its other events."""
-    events = list(process.events())
+    events = list(play_once(process))
     assert events[-1] == Ended()
     played = sorted((event for event in events if isinstance(event, Played)), key=lambda event: event.number)
     return played, [event for event in events[:-1] if not isinstance(event, Played | TimeUsed)]

@@ -21,6 +21,7 @@ from arena.errors import InputError
 
 
 def compare(
+    context: typer.Context,
     new: Annotated[str, typer.Argument(metavar="NEW", help=BOT_HELP)],
     old: Annotated[str, typer.Argument(metavar="OLD", help="The version to measure it against.")],
     more: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")] = None,
@@ -45,6 +46,10 @@ def compare(
     sandbox: SandboxFlag = None,
 ) -> None:
     """Find out whether NEW is better than OLD, playing only as long as it takes to be sure."""
+    from arena.cli.workers import WorkerChoice
+
+    choice = context.with_resource(WorkerChoice(jobs, cluster))
+
     from arena.cli.playing import play_and_show
     from arena.cli.progress import Reporter
     from arena.launcher.source import parse_bot, parse_one_bot
@@ -71,4 +76,4 @@ def compare(
         most_matches=max_matches,
     )
     reporter = Reporter()
-    play_and_show(created(settings, out, reporter), reporter, jobs=jobs, cluster=cluster, form=form)
+    play_and_show(created(settings, out, reporter), reporter, choice, form=form)

@@ -3,20 +3,18 @@
 import json
 import shlex
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
-from importlib.util import find_spec
+from contextlib import AbstractContextManager, contextmanager
 
 import typer
 
 from arena.cli.progress import Reporter, say
 from arena.cli.terminal import print_standings
 from arena.cli.wording import shares_in_words
+from arena.cli.workers import WorkerChoice
 from arena.errors import ArenaError, InputError
 from arena.scheduler.dry_run import dry_run
 from arena.scheduler.goals import Deadline, Goal, UntilSure
 from arena.scheduler.play import play
-from arena.scheduler.workers.interface import Workers
-from arena.scheduler.workers.local import LocalWorkers
 from arena.settings.model import Settings
 from arena.store.folder import Folder
 from arena.text import count, duration, printable
@@ -29,15 +27,14 @@ _INTERRUPTED = 130  # the exit status that shells give for Ctrl-C
 def play_and_show(
     opening: AbstractContextManager[Tournament],
     reporter: Reporter,
+    choice: WorkerChoice,
     *,
-    jobs: int | None,
-    cluster: str | None,
     form: str = "table",
     deadline: Deadline | None = None,
 ) -> None:
     with _resumable(opening) as tournament, reporter:
         goal = _goal_of(tournament, deadline)
-        with _workers(tournament.settings, jobs, cluster) as workers:
+        with choice.open(tournament.settings) as workers:
             standings = play(tournament, workers, reporter, goal)
         title = f"{tournament.name}: {tournament.describe(standings.matches)}"
     if not isinstance(goal, UntilSure):
@@ -75,24 +72,12 @@ def _goal_of(tournament: Tournament, deadline: Deadline | None) -> Goal:
     if deadline and (settings.has_remote_bots or settings.comparison):
         raise InputError("--time cannot be used with remote bots or a comparison")
     if settings.comparison:
-        return UntilSure(Tally(settings, tournament.store.matches()))
+        return UntilSure(Tally(settings, tournament.store.matches()), margin=settings.comparison.margin)
     return deadline or Goal()
 
 
-def _workers(settings: Settings, jobs: int | None, cluster: str | None) -> AbstractContextManager[Workers]:
-    if not cluster:
-        return nullcontext(LocalWorkers(jobs))
-    if settings.has_remote_bots:
-        raise InputError("remote bots need one referee that they can all reach, so they cannot be used with --cluster")
-    if not find_spec("distributed"):
-        raise InputError("--cluster needs an optional extra; in Arena's folder, run: pip install '.[cluster]'")
-    from arena.scheduler.workers.cluster import connect
-
-    return connect(cluster, jobs)
-
-
-def show_dry_run(settings: Settings, *, jobs: int | None, cluster: str | None) -> None:
-    with Reporter() as reporter, _workers(settings, jobs, cluster) as workers:
+def show_dry_run(settings: Settings, choice: WorkerChoice) -> None:
+    with Reporter() as reporter, choice.open(settings) as workers:
         estimate = dry_run(settings, workers, reporter)
     rounds = count(estimate.rounds, "round")
     print(f"{rounds} of {count(estimate.tables, 'table')}: {count(estimate.matches, 'match')}.")

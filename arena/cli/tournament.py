@@ -32,6 +32,7 @@ app = group("Run, resume, back up and list tournaments.")
 
 @app.command()
 def run(
+    context: typer.Context,
     file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="A tournament file; flags override it.")] = None,
     bot: Annotated[
         list[str] | None,
@@ -66,6 +67,10 @@ def run(
     insecure: Insecure = None,
 ) -> None:
     """Play a tournament and rank its bots. With no file and no --bot, the sample bots play."""
+    from arena.cli.workers import WorkerChoice
+
+    choice = context.with_resource(WorkerChoice(jobs, cluster))
+
     from arena.settings.flags import Flags
     from arena.settings.resolve import resolve
 
@@ -98,15 +103,16 @@ def run(
     from arena.tournament.opening import created
 
     if dry_run:
-        show_dry_run(settings, jobs=jobs, cluster=cluster)
+        show_dry_run(settings, choice)
         return
     reporter = Reporter()
     deadline = Deadline(settings.time, most_rounds=settings.rounds) if settings.time else None
-    play_and_show(created(settings, out, reporter), reporter, jobs=jobs, cluster=cluster, deadline=deadline)
+    play_and_show(created(settings, out, reporter), reporter, choice, deadline=deadline)
 
 
 @app.command()
 def resume(
+    context: typer.Context,
     folder: Dir = None,
     rounds: Annotated[int | None, typer.Option(metavar="N", help="Extend the tournament to N rounds in all.")] = None,
     time: Time = None,
@@ -121,6 +127,10 @@ def resume(
     insecure: Insecure = None,
 ) -> None:
     """Play the rest of a tournament that was stopped, or extend one."""
+    from arena.cli.workers import WorkerChoice
+
+    choice = context.with_resource(WorkerChoice(jobs, cluster))
+
     from arena.cli.playing import play_and_show
     from arena.cli.progress import Reporter
     from arena.scheduler.goals import Deadline
@@ -134,7 +144,7 @@ def resume(
     deadline = Deadline(seconds, most_rounds=rounds or MAX_ROUNDS) if seconds else None
     reporter = Reporter()
     opening = resumed(find_folder(folder), flags, withdraw or [], reporter)
-    play_and_show(opening, reporter, jobs=jobs, cluster=cluster, deadline=deadline)
+    play_and_show(opening, reporter, choice, deadline=deadline)
 
 
 @app.command()

@@ -3,49 +3,30 @@
 import contextlib
 import os
 import resource
-import secrets
 import signal
 import subprocess
 import time
 from collections.abc import Mapping, Sequence
 
-import psutil
-
 from arena.launcher.cores import launching_on
+from arena.launcher.forker import Forked, Forker
 from arena.launcher.handover import Handover
 from arena.launcher.hashing import steady_addresses
+from arena.launcher.marks import MARK, kill_marked, new_mark
 from arena.launcher.output import Output
 from arena.launcher.program import Program
-from arena.launcher.usage import PROCESS_GONE, ProcessorMeter, members
+from arena.launcher.usage import ProcessorMeter, members
 from arena.launcher.warden import Breach, Warden
 
 _OPEN_FILES_WANTED = 4096
-_KILL_ROUNDS = 5
 _CPU_NOISE_S = 0.015  # a waiting runtime uses a little too
 _LAST_OUTPUT_S = 0.1  # to read what a killed process left in its pipe
 _FIND_CHILDREN_EVERY_S = 1.0
-MARK = "ARENA_PROCESS"  # inherited by children, so that those which leave the process group are found
 
 # The wrapper leaves a watcher in the new process group, reading a pipe that only the launcher holds. However the
 # launcher dies, the pipe closes and the watcher kills the group. It works on macOS too, unlike PR_SET_PDEATHSIG.
 _GUARD = 'exec 3<&0 </dev/null; ( (trap "" TERM INT HUP; read _ <&3; kill -KILL 0) >/dev/null 2>&1 & ); exec "$@" 3<&-'
-
-
-def new_mark() -> str:
-    return secrets.token_hex(8)
-
-
-def kill_marked(mark: str) -> None:
-    """Kill what was started under `mark`, wherever it has moved to."""
-    for _ in range(_KILL_ROUNDS):  # again, for a child that was forked during the search
-        found = False
-        for process in psutil.process_iter():
-            with contextlib.suppress(*PROCESS_GONE):
-                if process.environ().get(MARK, "").startswith(mark):
-                    process.kill()
-                    found = True
-        if not found:
-            return
+_GUARDED = ("/bin/sh", "-c", _GUARD, "sh")  # the command follows
 
 
 def allow_many_files() -> None:
@@ -54,6 +35,23 @@ def allow_many_files() -> None:
     allowed = _OPEN_FILES_WANTED if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES_WANTED)
     with contextlib.suppress(ValueError, OSError):
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, allowed), hard))
+
+
+def _launch(
+    program: Program, variables: Mapping[str, str], readable: Sequence[str], core: int | None
+) -> subprocess.Popen[bytes]:
+    with contextlib.closing(Handover()) as handover, launching_on(core), steady_addresses():
+        return subprocess.Popen(
+            [*_GUARDED, *program.full_command(readable, handover)],
+            cwd=program.directory,
+            env={**program.environment(), **variables},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            pass_fds=handover.descriptors,
+            bufsize=0,
+            start_new_session=True,
+        )
 
 
 class Process:
@@ -67,23 +65,14 @@ class Process:
         group_mark: str = "",
         readable: Sequence[str] = (),
         core: int | None = None,
+        forker: Forker | None = None,
     ) -> None:
         """`kill_marked(group_mark)` finds it and all its children. In a sandbox it can also read `readable`."""
         sandbox = program.sandbox
         self._mark = group_mark + new_mark()
-        with contextlib.closing(Handover()) as handover, launching_on(core), steady_addresses():
-            command = program.full_command(readable, handover)
-            self._popen = subprocess.Popen(
-                ["/bin/sh", "-c", _GUARD, "sh", *command],
-                cwd=program.directory,
-                env={**program.environment(), **variables, MARK: self._mark},
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                pass_fds=handover.descriptors,
-                bufsize=0,
-                start_new_session=True,
-            )
+        forked = forker.start(program, variables, mark=self._mark, guard=_GUARDED) if forker else None
+        self._popen: Forked | subprocess.Popen[bytes]
+        self._popen = forked or _launch(program, {**variables, MARK: self._mark}, readable, core)
         assert self._popen.stdout is not None
         self._output = Output(self._popen.stdout, throttled=sandbox is not None)
         self._cpu_s = 0.0
@@ -149,13 +138,6 @@ class Process:
             self.meter.follow(list(members(self.pid)))
         return self.meter.total_s()
 
-    def _tree(self) -> list[psutil.Process]:
-        with contextlib.suppress(*PROCESS_GONE):
-            if self.status is None:
-                root = psutil.Process(self._popen.pid)
-                return [root, *root.children(recursive=True)]
-        return []
-
     def kill(self, *, find_strays: bool = True) -> None:
         """Kill it and its children.
 
@@ -167,9 +149,10 @@ class Process:
         self._killed = True
         if self.warden:
             self.warden.dismiss()
-        for process in self._tree():
-            with contextlib.suppress(*PROCESS_GONE):
-                process.kill()
+        tree = list(members(self.pid)) if self.status is None else []
+        for member in tree:
+            with contextlib.suppress(OSError):
+                os.kill(member.pid, signal.SIGKILL)
         with contextlib.suppress(OSError):
             os.killpg(self._popen.pid, signal.SIGKILL)
         assert self._popen.stdin is not None

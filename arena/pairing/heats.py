@@ -7,7 +7,7 @@ anew.
 """
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from math import ceil
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from arena.pairing.schedule import Pairing, Series
 
 # Sizes of a block, in series.
 _SMALLEST_BLOCK = 4
-_FIRST_BLOCK = 8
+_FIRST_BLOCK = 16
 _LARGEST_BLOCK = 4096
 _UNCUT = 32  # fewer than this are one block, since starting the bots again would cost more than playing them
 
@@ -43,8 +43,17 @@ def unplayed(schedule: Iterable[Series], stored: Iterator[int]) -> Iterator[Seri
 
 
 class Heats:
-    def __init__(self, series: Iterator[Series], *, series_left: int, blocks_at_once: int, pace: Pace) -> None:
-        """`series_left` may be an estimate."""
+    def __init__(
+        self,
+        series: Iterator[Series],
+        *,
+        series_left: int,
+        blocks_at_once: int,
+        pace: Pace,
+        series_wanted: Callable[[], int | None] = lambda: None,
+    ) -> None:
+        """`series_left` may be an estimate. `series_wanted` guesses how many more are needed, if not all."""
+        self._series_wanted = series_wanted
         self._series = series
         self._series_left = series_left
         self._blocks_at_once = blocks_at_once
@@ -68,10 +77,17 @@ class Heats:
         growth = min(self._pace.heat_s / playing_s, self._pace.growth)
         self._block_size = max(_SMALLEST_BLOCK, min(int(matches * growth), _LARGEST_BLOCK))
 
-    def _cut_next_block(self) -> None:
+    def _next_block_size(self) -> int:
         even_share = max(ceil(self._series_left / self._blocks_at_once), _SMALLEST_BLOCK)
         near_the_end = even_share < max(2 * self._block_size, _UNCUT)
-        block = list(islice(self._series, even_share if near_the_end else self._block_size))
+        size = even_share if near_the_end else self._block_size
+        wanted = self._series_wanted()
+        if wanted is None:
+            return size
+        return min(size, max(wanted, _FIRST_BLOCK))  # fewer matches at once would make small, costly frames
+
+    def _cut_next_block(self) -> None:
+        block = list(islice(self._series, self._next_block_size()))
         self._series_left -= len(block)
         by_rotation = defaultdict(list)
         for series in block:

@@ -1,4 +1,4 @@
-"""A referee process: reads a heat and its fixtures, writes events, and ends when its input closes.
+"""A referee process: reads heats and their fixtures, writes events, and ends when its input closes.
 
 `RefereeProcess` starts it as `python -m arena.referee PROCESS_MARK [--verbose]`.
 """
@@ -11,15 +11,15 @@ import os
 import pickle
 import sys
 import threading
-from collections.abc import Callable
 from typing import BinaryIO
 
 from arena.errors import ArenaError
 from arena.launcher.cores import pin_to_cores
+from arena.launcher.forker import Forker
 from arena.launcher.process import allow_many_files
 from arena.referee.heat import HeatReferee
 from arena.referee.host import open_host
-from arena.referee.messages import Ended, Event, Heat, Refused
+from arena.referee.messages import Ended, Event, Heat, Order, Refused
 
 _INPUT_CLOSED = (EOFError, pickle.UnpicklingError)  # the second, if it closed in the middle of an order
 
@@ -42,42 +42,63 @@ class _LogToParent(logging.Handler):
             _write(self._events, logging.makeLogRecord(vars(record) | as_text))
 
 
-def _read_orders(
-    orders: BinaryIO, loop: asyncio.AbstractEventLoop, referee: HeatReferee, stop: Callable[[], None]
-) -> None:
-    """Runs in its own thread, since reading blocks."""
-    with contextlib.suppress(RuntimeError):  # the loop has closed
-        with contextlib.suppress(*_INPUT_CLOSED):
+class _Referee:
+    """Plays one heat after another. Only the bots need to forget, so only they are started anew for each."""
+
+    def __init__(self, process_mark: str, forker: Forker, events: BinaryIO) -> None:
+        self._process_mark = process_mark
+        self._forker = forker
+        self._events = events
+        self._orders: asyncio.Queue[Order] = asyncio.Queue()
+        self._serving: asyncio.Task[None] | None = None
+
+    async def serve(self, orders: BinaryIO) -> None:
+        self._serving = asyncio.current_task()
+        threading.Thread(target=self._read_orders, args=[orders, asyncio.get_running_loop()], daemon=True).start()
+        with contextlib.suppress(asyncio.CancelledError):
             while True:
-                fixtures = pickle.load(orders)
-                loop.call_soon_threadsafe(referee.add, fixtures)
-        loop.call_soon_threadsafe(stop)
+                order = await self._orders.get()
+                if isinstance(order, Heat):  # anything else is left over from a heat that was refused
+                    await self._run_heat(order)
+                    self._send(Ended())
+                    gc.collect()
 
+    def _read_orders(self, orders: BinaryIO, loop: asyncio.AbstractEventLoop) -> None:
+        """Runs in its own thread, since reading blocks."""
+        with contextlib.suppress(RuntimeError):  # the loop has closed
+            with contextlib.suppress(*_INPUT_CLOSED):
+                while True:
+                    loop.call_soon_threadsafe(self._orders.put_nowait, pickle.load(orders))
+            loop.call_soon_threadsafe(self._stop)
 
-async def _run_heat(heat: Heat, process_mark: str, orders: BinaryIO, events: BinaryIO) -> None:
-    loop = asyncio.get_running_loop()
-    task = asyncio.current_task()
-    assert task is not None
+    def _stop(self) -> None:
+        if self._serving and not self._serving.cancelling():
+            self._serving.cancel()
 
-    def stop() -> None:
-        if not task.cancelling():
-            task.cancel()
-
-    def send(event: Event) -> None:
+    def _send(self, event: Event) -> None:
         try:
-            _write(events, event)
+            _write(self._events, event)
         except BrokenPipeError:
-            stop()
+            self._stop()
 
-    with contextlib.suppress(asyncio.CancelledError):
-        async with open_host(cores=heat.cores, process_mark=process_mark) as host:
-            referee = HeatReferee(heat, host, send)
-            threading.Thread(target=_read_orders, args=[orders, loop, referee, stop], daemon=True).start()
+    async def _run_heat(self, heat: Heat) -> None:
+        pin_to_cores(heat.pinned)
+        self._forker.expect(heat.programs.values())
+        async with open_host(cores=heat.cores, group_mark=self._process_mark, forker=self._forker) as host:
+            referee = HeatReferee(heat, host, self._send)
+            feeding = asyncio.create_task(self._feed(referee))
             try:
                 await referee.run()
             except* ArenaError as errors:
-                send(Refused(str(errors.exceptions[0])))
-        send(Ended())
+                self._send(Refused(str(errors.exceptions[0])))
+            finally:
+                feeding.cancel()
+
+    async def _feed(self, referee: HeatReferee) -> None:
+        while True:
+            fixtures = await self._orders.get()
+            assert not isinstance(fixtures, Heat), "the next heat is sent only after this one has ended"
+            referee.add(fixtures)
 
 
 def main() -> None:
@@ -89,16 +110,12 @@ def main() -> None:
         logger = logging.getLogger("arena")
         logger.setLevel(logging.DEBUG)
         logger.addHandler(_LogToParent(events))
-    try:
-        heat = pickle.load(orders)
-    except _INPUT_CLOSED:
-        return
     allow_many_files()
-    pin_to_cores(heat.pinned)
     # Matches being played are many small objects with no cycles; frequent collections would only walk them.
     gc.freeze()
     gc.set_threshold(50_000)
-    asyncio.run(_run_heat(heat, process_mark, orders, events))
+    with contextlib.closing(Forker(process_mark)) as forker:
+        asyncio.run(_Referee(process_mark, forker, events).serve(orders))
     os._exit(0)  # the thread that reads orders still holds standard input, which a normal exit would wait for
 
 

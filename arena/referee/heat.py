@@ -73,6 +73,7 @@ class HeatReferee:
         self._playing: dict[Play, Fixture] = {}
         self._decisions_recorded: Counter[str] = Counter()  # in finished matches, by bot
         self._more_to_come = True
+        self._news = asyncio.Event()  # fixtures have come, or the last match is over
         self._concurrency = Concurrency(minimum=heat.cores, now=host.clock.now())
 
     def _new_player(self, name: str) -> BotPlayer:
@@ -98,6 +99,7 @@ class HeatReferee:
             self._more_to_come = False
         else:
             self._pending.extend(fixtures)
+        self._news.set()
 
     async def run(self) -> None:
         work = "roll call" if self._heat.roll_call else "heat"
@@ -147,8 +149,14 @@ class HeatReferee:
                 for link in self._launched.values():
                     link.flush_output()
                 self._tell_time_used()
-            await asyncio.sleep(_POLL_S)
+            await self._await_news()
         self._tell_time_used()
+
+    async def _await_news(self) -> None:
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(_POLL_S):
+                await self._news.wait()
+        self._news.clear()
 
     def _tell_time_used(self) -> None:
         for name, player in self._players.items():
@@ -213,6 +221,8 @@ class HeatReferee:
             time.processor = self._take_processor_s(name, time.decisions)
         self._send(Played(fixture.number, record, play.times, play.evidence))
         asyncio.get_running_loop().call_soon(self._start_matches)
+        if not self._playing:
+            self._news.set()
 
     def _take_processor_s(self, name: str, decisions: int) -> float:
         """A bot plays many matches at once, so they share its processor time by their numbers of decisions."""

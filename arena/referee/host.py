@@ -5,7 +5,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
-from arena.launcher.process import kill_marked, new_mark
+from arena.launcher.forker import Forker
+from arena.launcher.marks import kill_marked, new_mark
 from arena.referee.clock import Clock
 from arena.referee.server import BotServer
 from arena.referee.turns import Cores
@@ -17,17 +18,19 @@ class BotHost:
     clock: Clock
     cores: Cores  # a launched bot holds one while it starts or thinks
     process_mark: str  # by which the bots' processes are found and killed
+    forker: Forker | None  # without one, every bot is launched in the plain way
 
 
 @asynccontextmanager
-async def open_host(*, cores: int, process_mark: str | None = None) -> AsyncIterator[BotHost]:
-    process_mark = process_mark or new_mark()
+async def open_host(*, cores: int, group_mark: str = "", forker: Forker | None = None) -> AsyncIterator[BotHost]:
+    """`kill_marked(group_mark)` finds its bots too."""
+    process_mark = group_mark + new_mark()
     clock = Clock()
     server = BotServer(clock)
     shared_cores = Cores(cores)
     ticking = asyncio.create_task(clock.run())
     try:
-        yield BotHost(server=server, clock=clock, cores=shared_cores, process_mark=process_mark)
+        yield BotHost(server=server, clock=clock, cores=shared_cores, process_mark=process_mark, forker=forker)
     finally:
         kill_marked(process_mark)
         shared_cores.close()

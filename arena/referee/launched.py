@@ -25,6 +25,7 @@ log = logging.getLogger(__name__)
 MAX_STARTS = 3  # that fail in a row, before a bot is withdrawn
 _MACHINE_SHORTAGES = (errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EAGAIN, errno.ENOSPC)  # no fault of the bot's
 _POLL_S = 0.01
+_EXIT_POLL_S = 0.003
 _IDLE_S = 0.25  # a starting bot that computes nothing for this long gives its core back
 _DYING_S = 1.0  # a process that closed its stream has this long to print its traceback and exit
 
@@ -124,6 +125,7 @@ class LaunchedLink(Link):
                 group_mark=host.process_mark,
                 readable=[door.folder],
                 core=core,
+                forker=host.forker,
             )
             self._process = process
             if turn:
@@ -184,7 +186,7 @@ class LaunchedLink(Link):
         with contextlib.suppress(TimeoutError):
             async with self._sandbox_turn or contextlib.nullcontext(), self._host.clock.limit(seconds):
                 while self._process.status is None:
-                    await asyncio.sleep(_POLL_S)
+                    await asyncio.sleep(_EXIT_POLL_S)
 
     async def _kill(self, *, find_strays: bool = True) -> None:
         self._collect_processor_time()

@@ -1,7 +1,9 @@
 """What a referee process takes and what it reports: plain data, pickled between Arena's own processes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from arena.game.fixture import Fixture
 from arena.game.played import Played
 from arena.game.rules import Rules
 from arena.launcher.program import Program
@@ -17,7 +19,9 @@ class Heat:
     limits: Limits
     programs: dict[str, Program]
     cores: int = 1  # how many launched bots may think at once
-    pinned: tuple[int, ...] = ()  # the cores that it and its bots keep to, if not all
+    pinned: tuple[
+        int, ...
+    ] = ()  # the cores that the referee and its bots keep to from now on, if not all
     tokens: dict[str, str] = field(default_factory=dict)  # of remote bots
     listener: Listener | None = None
     roll_call: bool = False  # only see whether each program starts
@@ -79,4 +83,5 @@ class Ended:
     error: str | None = None
 
 
+Order = Heat | Sequence[Fixture] | None
 Event = Played | Logged | TimeUsed | Withdrawn | Presence | Listening | Refused | Ended

@@ -4,6 +4,7 @@ import contextlib
 import logging
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import tempfile
@@ -11,8 +12,8 @@ import threading
 from collections.abc import Iterator, Sequence
 
 from arena.game.fixture import Fixture
-from arena.launcher.process import kill_marked, new_mark
-from arena.referee.messages import Ended, Event, Heat
+from arena.launcher.marks import kill_marked, new_mark
+from arena.referee.messages import Ended, Event, Heat, Order
 
 log = logging.getLogger(__name__)
 
@@ -22,11 +23,15 @@ _ERROR_BYTES_SHOWN = 2000
 
 
 class RefereeProcess:
-    """If Arena's debug log is on here, the referee's records are added to it while `events` is read."""
+    """Plays one heat at a time, until it is stopped or dies.
 
-    def __init__(self, heat: Heat) -> None:
+    If Arena's debug log is on here, the referee's records are added to it while `events` is read.
+    """
+
+    def __init__(self) -> None:
+        self._has_begun = False
         self._process_mark = new_mark()
-        self._stderr = tempfile.TemporaryFile()  # noqa: SIM115 (`events` closes it)
+        self._stderr = tempfile.TemporaryFile()  # noqa: SIM115 (`close` closes it)
         self._input_lock = threading.Lock()
         command = [sys.executable, "-P", "-m", "arena.referee", self._process_mark]
         if logging.getLogger("arena").isEnabledFor(logging.DEBUG):
@@ -36,13 +41,21 @@ class RefereeProcess:
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self._stderr, start_new_session=True
         )
         log.debug("started a referee as process %d", self._popen.pid)
+
+    @property
+    def takes_orders(self) -> bool:
+        assert self._popen.stdin is not None
+        return not self._popen.stdin.closed and self._popen.poll() is None
+
+    def begin(self, heat: Heat) -> None:
+        self._has_begun = True
         self._send(heat)
 
     def add(self, fixtures: Sequence[Fixture] | None) -> None:
         """None says that no more will come."""
         self._send(fixtures)
 
-    def _send(self, order: Heat | Sequence[Fixture] | None) -> None:
+    def _send(self, order: Order) -> None:
         assert self._popen.stdin is not None
         # An error means that it died or was stopped, which `events` reports.
         with self._input_lock, contextlib.suppress(OSError, ValueError):
@@ -50,21 +63,15 @@ class RefereeProcess:
             self._popen.stdin.flush()
 
     def events(self) -> Iterator[Event]:
-        """Ends with `Ended`, when the referee and all its bots are gone."""
-        assert self._popen.stdout is not None
-        finished = False
-        with self._popen.stdout, self._stderr:
-            try:
-                for event in self._read_events():
-                    if isinstance(event, Ended):
-                        finished = True
-                        break
-                    yield event
-            finally:
-                self.stop()
-                self.wait()
-            log.debug("referee process %d ended with status %d", self._popen.pid, self._popen.returncode)
-            error = None if finished else self._describe_death()
+        """Those of the present heat. They end with `Ended`, when all its bots are gone."""
+        for event in self._read_events():
+            yield event
+            if isinstance(event, Ended):
+                return
+        self.stop()
+        self._wait()
+        error = self._describe_death()
+        self.close()
         yield Ended(error)
 
     def _read_events(self) -> Iterator[Event]:
@@ -88,12 +95,25 @@ class RefereeProcess:
     def stop(self) -> None:
         """Close its input, upon which it kills its bots and exits. Unfinished matches are not recorded."""
         assert self._popen.stdin is not None
-        if self._input_lock.acquire(timeout=_STUCK_WRITE_S):  # else a write is stuck, and `wait` will kill it
+        if self._input_lock.acquire(timeout=_STUCK_WRITE_S):  # else a write is stuck, and `_wait` will kill it
             with contextlib.suppress(OSError):
                 self._popen.stdin.close()
             self._input_lock.release()
 
-    def wait(self) -> None:
+    def close(self) -> None:
+        """Stop it, and wait until it and its bots are gone. Nobody may be reading `events` meanwhile."""
+        assert self._popen.stdout is not None
+        if self._popen.stdout.closed:
+            return
+        if not self._has_begun and self.takes_orders:  # it may still be loading, and has no bots to kill
+            os.killpg(self._popen.pid, signal.SIGKILL)
+        self.stop()
+        self._wait()
+        self._popen.stdout.close()
+        self._stderr.close()
+        log.debug("referee process %d ended with status %d", self._popen.pid, self._popen.returncode)
+
+    def _wait(self) -> None:
         try:
             self._popen.wait(_STOP_S)
         except subprocess.TimeoutExpired:
@@ -101,3 +121,12 @@ class RefereeProcess:
         status = self._popen.wait()
         if status != 0:  # it had no chance to kill its bots
             kill_marked(self._process_mark)
+
+
+def play_once(referee: RefereeProcess) -> Iterator[Event]:
+    """The events of a referee's only heat. By the last of them, the referee is gone."""
+    with contextlib.closing(referee):
+        for event in referee.events():
+            if isinstance(event, Ended):
+                referee.close()
+            yield event

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from math import ceil
 
 from arena.game.played import Played
 from arena.pairing.heats import Pace
@@ -13,6 +14,7 @@ class Goal:
     """This one is to play the whole schedule; others stop sooner, or go on."""
 
     pace = Pace()
+    batch_s = 0.2  # results wait this long at most, to be stored in one transaction
     is_kept = True  # whether the matches are a result, whose folder and seed are announced
 
     def is_reached(self) -> bool:
@@ -21,6 +23,10 @@ class Goal:
 
     def saw(self, stored: Sequence[Played]) -> None:
         """Called with each batch once it is stored."""
+
+    def series_to_go(self) -> int | None:
+        """A guess at how many more series must finish, for a goal that the results decide."""
+        return None
 
     def more_rounds(self, rounds: int, round_size: int) -> int:
         """How many to add, now that `rounds` of `round_size` matches are played."""
@@ -65,8 +71,10 @@ class UntilSure(Goal):
     """A comparison, which stops at its verdict."""
 
     pace = Pace(heat_s=10, growth=4)  # whole series must come often, or the test learns late that it can stop
+    batch_s = 0.05
 
-    def __init__(self, tally: Tally) -> None:
+    def __init__(self, tally: Tally, margin: float) -> None:
+        self._margin = margin
         self.tally = tally
 
     def is_reached(self) -> bool:
@@ -75,6 +83,20 @@ class UntilSure(Goal):
     def saw(self, stored: Sequence[Played]) -> None:
         for played in stored:
             self.tally.add(played)
+
+    def series_to_go(self) -> int:
+        """If the effect stays as it is. The interval narrows at best in step with the series, so this errs low."""
+        test = self.tally.test
+        low, high = test.interval
+        size = abs(test.effect)
+        reach_towards_zero = test.effect - low if test.effect > 0 else high - test.effect
+        reach_outwards = max(high, -low) - size
+        shrinkings = []  # by which the interval must narrow, for each verdict that is in sight
+        if size > 0:
+            shrinkings.append(reach_towards_zero / size)
+        if size < self._margin:
+            shrinkings.append(reach_outwards / (self._margin - size))
+        return ceil(test.count * (min(shrinkings) - 1))
 
     def status(self) -> GoalStatus:
         test = self.tally.test

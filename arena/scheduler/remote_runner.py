@@ -1,19 +1,25 @@
 """Runs a tournament with remote bots. They cannot be made to forget, so it is one long heat of fresh deals."""
 
+import threading
 from dataclasses import replace
 
 from arena.launcher.cores import cores
 from arena.progress import AwaitingRemoteBots, RemoteBotMoved, Report
 from arena.referee.messages import Event, Listening, Presence
-from arena.referee.process import RefereeProcess
+from arena.referee.process import RefereeProcess, play_once
 from arena.scheduler.goals import Goal
 from arena.scheduler.runner import Job, Runner
-from arena.scheduler.workers.interface import Workers
-from arena.scheduler.workers.local import LocalWorkers, watch
+from arena.scheduler.workers.interface import Listen, Workers
+from arena.scheduler.workers.local import LocalWorkers
 from arena.store.folder import write_whole
 from arena.tournament.tournament import Tournament
 
 _AHEAD = 4096  # matches that the referee holds; while a bot is away, it plays those of them that it can
+
+
+def _pass_on_events(referee: RefereeProcess, listen: Listen) -> None:
+    for event in play_once(referee):
+        listen(event)
 
 
 class RemoteRunner(Runner):
@@ -21,6 +27,7 @@ class RemoteRunner(Runner):
         super().__init__(tournament, workers, report, goal)
         assert isinstance(workers, LocalWorkers)
         self._programs = workers.programs
+        workers.close()  # their referees keep to a core each, and this one needs them all
         self._referee: RefereeProcess | None = None  # while it takes more matches
         self._attempt = 0
         self._missing: set[str] = set()
@@ -47,10 +54,11 @@ class RemoteRunner(Runner):
         programs = {name: program for name, program in self._programs.items() if name not in self._withdrawn}
         listener = self._tournament.settings.listener
         heat = replace(self._bare_heat(), programs=programs, tokens=tokens, listener=listener, cores=cores())
-        self._referee = RefereeProcess(heat)
+        self._referee = RefereeProcess()
+        self._referee.begin(heat)
         job = Job(running=self._referee)
         self._jobs.append(job)
-        watch(self._referee, orders=[], listen=self._listener_for(job))
+        threading.Thread(target=_pass_on_events, args=[self._referee, self._listener_for(job)], daemon=True).start()
 
     def _write_tokens(self) -> dict[str, str]:
         """Returns them, by bot."""

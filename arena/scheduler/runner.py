@@ -25,7 +25,6 @@ from arena.tournament.withdrawal import take_requests
 
 _log = logging.getLogger(__name__)
 
-_BATCH_S = 0.2  # results wait this long at most, to be stored in one transaction
 _BACKLOG = 4096  # events; beyond it referees wait for the store, with their clocks stopped
 _MOST_DEATHS = 3  # referees in a row that die without finishing a match, before the run gives up
 _WIND_UP_S = 1.2  # for stopped referees to hand in what they had finished; they are killed after one second
@@ -72,7 +71,16 @@ class Runner:
             series_left=ceil(tournament.matches_left() / schedule.series_size),
             blocks_at_once=ceil(self._workers.capacity / schedule.series_size),
             pace=self._goal.pace,
+            series_wanted=self._series_wanted,
         )
+
+    def _series_wanted(self) -> int | None:
+        """Beyond those that are being played."""
+        to_go = self._goal.series_to_go()
+        if to_go is None:
+            return None
+        being_played = {pairing.id.series for job in self._jobs for pairing in job.unplayed.values()}
+        return to_go - len(being_played)
 
     def run(self, after_each_batch: Callable[[], None]) -> None:
         """Play to the end of the schedule, or until the goal is reached."""
@@ -83,7 +91,7 @@ class Runner:
                 self._hand_out_heats()
                 if not self._jobs and not self._unstored:
                     return
-                for job, event in self._gather(_BATCH_S if self._jobs else 0):
+                for job, event in self._gather(self._goal.batch_s if self._jobs else 0):
                     self._handle(job, event)
                 self._store_batch()
                 after_each_batch()

@@ -10,7 +10,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from arena.launcher.process import Process, kill_marked, new_mark
+from arena.launcher.marks import kill_marked, new_mark
+from arena.launcher.process import Process
 from arena.launcher.program import Program
 from arena.launcher.samples import PACKAGE
 from arena.launcher.sandbox import Sandbox

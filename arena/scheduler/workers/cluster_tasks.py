@@ -3,6 +3,7 @@
 import contextlib
 import pickle
 import queue
+import threading
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -18,9 +19,8 @@ from arena.launcher.snapshot import pack_bot, unpack_bot
 from arena.progress import ignore
 from arena.protocol.limits import Limits
 from arena.referee.messages import Ended, Event, Refused
-from arena.referee.process import RefereeProcess
+from arena.referee.process import RefereeProcess, play_once
 from arena.referee.roll_call import make_ready
-from arena.scheduler.workers.local import watch
 
 _BATCH_S = 0.2
 _MOST_BATCHES = 256  # of events, waiting at the Dask scheduler; beyond it, workers wait for the store
@@ -98,8 +98,16 @@ def play_heat(orders: bytes, queue_name: str, task_number: int) -> None:
             outbox.send([Refused(f"on the worker {get_worker().address}: {BrokenBots(broken)}"), Ended()])
             return
         inbox: queue.SimpleQueue[Event] = queue.SimpleQueue()
-        referee = RefereeProcess(replace(heat, programs=programs))
-        watch(referee, orders=[fixtures, None], listen=inbox.put)
+        referee = RefereeProcess()
+
+        def carry() -> None:  # in a thread, since both the orders and the events can block
+            referee.begin(replace(heat, programs=programs))
+            referee.add(fixtures)
+            referee.add(None)
+            for event in play_once(referee):
+                inbox.put(event)
+
+        threading.Thread(target=carry, daemon=True).start()
         try:
             _forward(inbox, outbox)
         finally:

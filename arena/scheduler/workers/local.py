@@ -1,7 +1,8 @@
 """Plays heats on this machine."""
 
+import queue
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from arena.game.fixture import Fixture
@@ -15,17 +16,51 @@ from arena.referee.process import RefereeProcess
 from arena.referee.roll_call import make_ready
 from arena.scheduler.workers.interface import Listen, RunningHeat
 
+_STARTED_EARLY = 4  # referees; a small tournament has no use for more, and the rest start when they are needed
 
-def watch(referee: RefereeProcess, orders: list[Sequence[Fixture] | None], listen: Listen) -> None:
-    """Send the orders and pass the events on, in a thread, since both can block."""
 
-    def carry() -> None:
-        for order in orders:
-            referee.add(order)
-        for event in referee.events():
+class _Slot:
+    """A share of the cores, and the referee that keeps to it."""
+
+    def __init__(self, own_cores: tuple[int, ...]) -> None:
+        self.own_cores = own_cores
+        self._referee: RefereeProcess | None = None
+
+    def referee(self) -> RefereeProcess:
+        """A new one, if the last was stopped or has died."""
+        if self._referee is None or not self._referee.takes_orders:
+            self.close()
+            self._referee = RefereeProcess()
+        return self._referee
+
+    def close(self) -> None:
+        if self._referee:
+            self._referee.close()
+            self._referee = None
+
+
+class _LocalHeat:
+    """Sends a heat's orders and passes its events on, in a thread, since both can block."""
+
+    def __init__(self, referee: RefereeProcess, heat: Heat, fixtures: Sequence[Fixture], listen: Listen) -> None:
+        self._referee = referee
+        self._has_ended = False
+        self._lock = threading.Lock()
+        threading.Thread(target=self._carry, args=[heat, fixtures, listen], daemon=True).start()
+
+    def _carry(self, heat: Heat, fixtures: Sequence[Fixture], listen: Listen) -> None:
+        self._referee.begin(heat)
+        self._referee.add(fixtures)
+        self._referee.add(None)
+        for event in self._referee.events():
+            with self._lock:
+                self._has_ended = isinstance(event, Ended)
             listen(event)
 
-    threading.Thread(target=carry, daemon=True).start()
+    def stop(self) -> None:
+        with self._lock:
+            if not self._has_ended:  # or the referee may be playing another heat
+                self._referee.stop()
 
 
 class LocalWorkers:
@@ -35,26 +70,54 @@ class LocalWorkers:
     """
 
     def __init__(self, jobs: int | None = None) -> None:
+        """The first referees begin to load at once, so make this before anything else that takes time."""
         self.capacity = min(jobs or cores(), cores())
         self.programs: dict[str, Program] = {}
         usable = usable_cores()
         share = len(usable) // self.capacity
         self._busy_cores = cores() // self.capacity  # of a share; under a quota, fewer than all
-        self._free_cores = [tuple(usable[job * share : (job + 1) * share]) for job in range(self.capacity)]
+        self._free_slots = [_Slot(tuple(usable[job * share : (job + 1) * share])) for job in range(self.capacity)]
+        self._running: dict[_Slot, _LocalHeat] = {}
+        for slot in self._free_slots[-_STARTED_EARLY:]:
+            slot.referee()
 
     def make_ready(self, entries: Sequence[Entry], limits: Limits, report: Report) -> list[Broken]:
-        self.programs, broken = make_ready(entries, limits, report)
+        self.programs, broken = make_ready(entries, limits, report, self._call_roll)
         return broken
+
+    def _call_roll(self, heat: Heat) -> Iterator[Event]:
+        """Each referee tries its share of the bots."""
+        events: queue.SimpleQueue[Event] = queue.SimpleQueue()
+        programs = list(heat.programs.items())
+        calling = min(self.capacity, len(programs))
+        for job in range(calling):
+            share = dict(programs[job :: self.capacity])
+            self._start(replace(heat, programs=share), fixtures=[], listen=events.put)
+        while calling:
+            event = events.get()
+            if isinstance(event, Ended):
+                calling -= 1
+            yield event
 
     def start(self, heat: Heat, fixtures: Sequence[Fixture], listen: Listen) -> RunningHeat:
         programs = {name: self.programs[name] for fixture in fixtures for name in fixture.seats}
-        own_cores = self._free_cores.pop()
+        return self._start(replace(heat, programs=programs), fixtures, listen)
 
-        def free_the_cores_at_the_end(event: Event) -> None:
+    def _start(self, heat: Heat, fixtures: Sequence[Fixture], listen: Listen) -> RunningHeat:
+        slot = self._free_slots.pop()
+
+        def free_the_slot_at_the_end(event: Event) -> None:
             if isinstance(event, Ended):
-                self._free_cores.append(own_cores)
+                self._free_slots.append(slot)
             listen(event)
 
-        referee = RefereeProcess(replace(heat, programs=programs, cores=self._busy_cores, pinned=own_cores))
-        watch(referee, orders=[fixtures, None], listen=free_the_cores_at_the_end)
-        return referee
+        heat = replace(heat, cores=self._busy_cores, pinned=slot.own_cores)
+        self._running[slot] = _LocalHeat(slot.referee(), heat, fixtures, free_the_slot_at_the_end)
+        return self._running[slot]
+
+    def close(self) -> None:
+        """End the referees. Others are started if there is another heat."""
+        for heat in self._running.values():
+            heat.stop()
+        for slot in self._free_slots.copy():
+            slot.close()
