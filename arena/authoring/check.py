@@ -62,6 +62,7 @@ class _Opponent:
     """A player in this process."""
 
     hears_deals = False
+    skips_forced_moves = False
 
     def __init__(self) -> None:
         self._rng = Random(0)

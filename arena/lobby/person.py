@@ -13,6 +13,7 @@ from arena.referee.play import Failure, Question
 
 class Person:
     hears_deals = False
+    skips_forced_moves = False
 
     def __init__(self, guest: str, move_s: float, claim_s: float, on_change: Callable[[], None]) -> None:
         self.guest = guest

@@ -40,6 +40,7 @@ class _Paced:
     """Holds each question back until people have had time to see what led to it."""
 
     hears_deals = True
+    skips_forced_moves = False  # people need time to see those too
 
     def __init__(self, player: Player, table: "Table", thinking_s: float) -> None:
         self._player = player

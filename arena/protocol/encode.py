@@ -6,7 +6,6 @@ so each part is serialised once, by the generated code, and a view is a join of 
 
 import struct
 from collections.abc import Iterable
-from functools import partial
 
 from google.protobuf.message import Message
 
@@ -16,35 +15,9 @@ from arena.game.view import DealResult, MatchResult, View
 from arena.protocol.memo import Memo
 from arena.protocol.v1 import game_pb2 as game
 from arena.protocol.v1 import referee_pb2 as referee
+from arena.protocol.wire import FIXED_64, heads, nested, tag, varint
 
-# Protobuf's wire types
-_FIXED_64 = 1
-_LENGTH_PREFIXED = 2
 _MOST_SHEETS = 2048
-
-
-def _tag(field: int, wire_type: int) -> int:
-    return (field << 3) | wire_type
-
-
-def _varint(number: int) -> bytes:
-    """Seven bits to a byte, lowest first. The top bit says that more follow."""
-    if number < 0x80:
-        return bytes([number])
-    return bytes([(number & 0x7F) | 0x80]) + _varint(number >> 7)
-
-
-def _head(field: int, length: int) -> bytes:
-    """The tag and length that precede a nested message or a packed list."""
-    return _varint(_tag(field, _LENGTH_PREFIXED)) + _varint(length)
-
-
-def _heads(field: int) -> Memo[bytes]:
-    return Memo(partial(_head, field))
-
-
-def _nested(field: int, body: bytes) -> bytes:
-    return _head(field, len(body)) + body
 
 
 def move_message(move: Move) -> game.Move:
@@ -82,20 +55,20 @@ _SHOWN = _cards("shown")
 _LEGAL = [_legal_part(move) for move in KNOWN_MOVES]  # by the move's number
 _HISTORY = [_history_part(turn) for turn in KNOWN_TURNS]  # by the turn's number
 # Hands and points are too many to remember whole. A card's number is below 128, so it takes one byte.
-_HAND_HEAD = _heads(game.View.HAND_FIELD_NUMBER)
-_POINTS_HEAD = _heads(game.View.POINTS_FIELD_NUMBER)
-_number = Memo(_varint).__getitem__
+_HAND_HEAD = heads(game.View.HAND_FIELD_NUMBER)
+_POINTS_HEAD = heads(game.View.POINTS_FIELD_NUMBER)
+_number = Memo(varint).__getitem__
 # By the sheet's id, since hashing its value took 15 times as long as hashing an id. Each entry keeps its sheet alive,
 # so that the id is not used again.
 _SHEETS: dict[int, tuple[Sheet, bytes]] = {}
 
 # The parts of a Decision
-_ID_TAG = _tag(referee.Decision.ID_FIELD_NUMBER, _FIXED_64)
-_MATCH_ID_TAG = _tag(referee.Decision.MATCH_ID_FIELD_NUMBER, _FIXED_64)
-_SEED_TAG = _tag(referee.Decision.SEED_FIELD_NUMBER, _FIXED_64)
+_ID_TAG = tag(referee.Decision.ID_FIELD_NUMBER, FIXED_64)
+_MATCH_ID_TAG = tag(referee.Decision.MATCH_ID_FIELD_NUMBER, FIXED_64)
+_SEED_TAG = tag(referee.Decision.SEED_FIELD_NUMBER, FIXED_64)
 _three_tagged_numbers = struct.Struct("<BQBQBQ").pack
-_VIEW_HEAD = _heads(referee.Decision.VIEW_FIELD_NUMBER)
-_DECISION_HEAD = _heads(referee.Frame.DECISIONS_FIELD_NUMBER)
+_VIEW_HEAD = heads(referee.Decision.VIEW_FIELD_NUMBER)
+_DECISION_HEAD = heads(referee.Frame.DECISIONS_FIELD_NUMBER)
 
 
 def _remember_sheet(sheet: Sheet) -> tuple[Sheet, bytes]:
@@ -103,7 +76,7 @@ def _remember_sheet(sheet: Sheet) -> tuple[Sheet, bytes]:
     body = _RULES[sheet.rules] + _DEAL[sheet.deal, sheet.dealer] + seats
     if len(_SHEETS) >= _MOST_SHEETS:
         _SHEETS.clear()
-    entry = (sheet, _nested(game.View.SHEET_FIELD_NUMBER, body))
+    entry = (sheet, nested(game.View.SHEET_FIELD_NUMBER, body))
     _SHEETS[id(sheet)] = entry
     return entry
 
@@ -139,18 +112,18 @@ def encode_decision(decision_id: int, match_id: int, view: View) -> bytes:
 
 def encode_deal_result(match_id: int, result: DealResult) -> bytes:
     body = referee.DealResult(match_id=match_id, scores=result.scores).SerializeToString()
-    body += _nested(referee.DealResult.VIEW_FIELD_NUMBER, encode_view(result.view))
-    return _nested(referee.Frame.DEAL_RESULTS_FIELD_NUMBER, body)
+    body += nested(referee.DealResult.VIEW_FIELD_NUMBER, encode_view(result.view))
+    return nested(referee.Frame.DEAL_RESULTS_FIELD_NUMBER, body)
 
 
 def encode_match_result(match_id: int, result: MatchResult) -> bytes:
     message = referee.MatchResult(
         match_id=match_id, seat=result.seat, totals=result.totals, places=result.places, end=f"END_{result.end.name}"
     )
-    return _nested(referee.Frame.MATCH_RESULTS_FIELD_NUMBER, message.SerializeToString())
+    return nested(referee.Frame.MATCH_RESULTS_FIELD_NUMBER, message.SerializeToString())
 
 
 def encode_frame(parts: Iterable[bytes], limit_s: float) -> bytes:
     """A whole PlayResponse."""
     limit = referee.Frame(time_limit_ms=round(limit_s * 1000)).SerializeToString()
-    return _nested(referee.PlayResponse.FRAME_FIELD_NUMBER, b"".join([*parts, limit]))
+    return nested(referee.PlayResponse.FRAME_FIELD_NUMBER, b"".join([*parts, limit]))

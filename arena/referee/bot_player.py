@@ -38,6 +38,7 @@ class BotPlayer:
         self.link = link
         self.stream: Stream | None = None
         self.hears_deals = True
+        self.skips_forced_moves = False
         self.recovering = False  # it has failed, and the observer has not been told yet
         self.decisions_answered = 0
         self.seconds_taken = 0.0
@@ -112,6 +113,7 @@ class BotPlayer:
         """Returns the exchange that failed, or None when it is time to leave."""
         self.stream = stream
         self.hears_deals = not stream.skip_deal_results
+        self.skips_forced_moves = stream.skip_forced_moves
         stream.on_message = self._wake.set
 
         def has_work() -> bool:
@@ -249,6 +251,7 @@ class BotPlayer:
     def _withdraw(self, error: Unavailable) -> None:
         log.debug("%s is withdrawn: it %s", self.link.name, error.reason)
         self._withdrawal = Failure(FaultKind.WITHDRAWN, error.reason, output=error.output)
+        self.skips_forced_moves = False  # it forfeits at its next turn, whatever that is
         self._observer.bot_withdrawn(error)
         self._results.forget_connection()
         for question in self._questions.take_all():

@@ -49,6 +49,7 @@ class Player(Protocol):
     """Whoever fills a seat in a match: a bot or a person."""
 
     hears_deals: bool  # whether it wants each deal's result
+    skips_forced_moves: bool  # whether its only legal move is made without asking it
 
     def ask(self, question: Question) -> None: ...
 
@@ -73,10 +74,7 @@ class Play:
         self._faults: dict[Fault, Evidence] = {}
 
     def start(self) -> None:
-        for seat in self.match.waiting:  # all are open before any is asked, since a player may answer at once
-            self._open.append(question_for(self.match, seat, self))
-        for question in self._open.copy():
-            self.players[question.view.seat].ask(question)
+        self._go_on()
 
     def answered(self, question: Question, move: Move, seconds: float) -> None:
         if self.match.end:  # a seat was abandoned meanwhile
@@ -122,6 +120,7 @@ class Play:
             self.failed(question_for(self.match, seat, self), failure)
 
     def _go_on(self) -> None:
+        """Make moves that need no asking, until somebody is asked or the match is over."""
         if self._open:  # both votes are awaited, since either may be the fault that counts
             return
         match = self.match
@@ -129,9 +128,28 @@ class Play:
             match.forfeit(*self._faults)
             assert match.fault is not None
             self.evidence = self._faults[match.fault]
-        if not match.end:
-            self.start()
-            return
+        while not match.end:
+            deal = match.deal
+            if len(deal.waiting) > 1:
+                self._ask_together(deal.waiting)
+                return
+            (seat,) = deal.waiting
+            player = self.players[seat]
+            legal = deal.legal(seat)
+            if len(legal) > 1 or not player.skips_forced_moves:
+                question = question_for(match, seat, self)
+                self._open.append(question)
+                player.ask(question)
+                return
+            if match.apply(seat, legal[0]):
+                self._tell_deal(deal)
         for seat, player in enumerate(self.players):
             player.tell(match.keys[seat], match.result(seat))
         self._on_finished(self)
+
+    def _ask_together(self, seats: Sequence[int]) -> None:
+        """All are open before any is asked, since a player may answer at once."""
+        questions = [question_for(self.match, seat, self) for seat in seats]
+        self._open += questions
+        for question in questions:
+            self.players[question.view.seat].ask(question)

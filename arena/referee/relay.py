@@ -131,6 +131,7 @@ class _Relay:
             token=self._destination.token,
             max_decisions=stream.max_decisions,
             skip_deal_results=stream.skip_deal_results,
+            skip_forced_moves=stream.skip_forced_moves,
         )
         try:
             await call.write(PlayRequest(hello=hello).SerializeToString())

@@ -14,6 +14,7 @@ class Stream:
     def __init__(self, hello: Hello) -> None:
         self.max_decisions = max(1, hello.max_decisions)
         self.skip_deal_results = hello.skip_deal_results
+        self.skip_forced_moves = hello.skip_forced_moves
         self.frames_sent = 0
         # Small, so that a flood of messages is held back by flow control. None marks the end of the stream.
         self.inbox: asyncio.Queue[bytes | None] = asyncio.Queue(maxsize=2)

@@ -16,6 +16,7 @@ class Bot:
     """
 
     max_decisions: ClassVar[int] = MAX_DECISIONS  # the most that this bot takes in one frame
+    skip_forced_moves: ClassVar[bool] = False  # if set, it is not asked when only one move is legal
 
     def choose(self, view: View) -> Move:
         """Return one of `view.legal`."""

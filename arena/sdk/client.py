@@ -11,7 +11,8 @@ from typing import Any
 from arena.game.moves import Move
 from arena.protocol import CHANNEL_OPTIONS, PLAY_METHOD, VERSION
 from arena.protocol.decode import WireView, decode_deal_result, decode_frame, decode_match_result
-from arena.protocol.v1.referee_pb2 import Hello, PlayRequest, Reply
+from arena.protocol.reply import encode_answer, encode_reply
+from arena.protocol.v1.referee_pb2 import Hello, PlayRequest
 from arena.sdk.bot import Bot, overrides
 
 # Start no further decision after this share of the limit, so that each has nearly all of it.
@@ -25,6 +26,8 @@ class Responder:
         self._class = bot_class
         self._bots: defaultdict[int, Bot] = defaultdict(bot_class)
         self._whole_frames = overrides(bot_class, "choose_many")
+        # A referee may still send a forced move, as before it has read the Hello. The bot never sees one.
+        self._skips_forced = bot_class.skip_forced_moves
 
     def reply(self, data: bytes) -> bytes:
         frame = decode_frame(data)
@@ -34,36 +37,43 @@ class Responder:
         for result in frame.match_results:
             self._bots[result.match_id].match_ended(decode_match_result(result))
             del self._bots[result.match_id]
-        request = PlayRequest()
-        request.reply.SetInParent()  # a reply with no answers is still a reply
         decisions = frame.decisions[:]
-        if self._whole_frames and decisions:
-            self._answer_together(decisions, request.reply)
-        else:
-            self._answer_in_turn(decisions, request.reply, stop_at)
-        return request.SerializeToString()
+        if self._whole_frames:
+            return encode_reply(self._answer_together(decisions))
+        return encode_reply(self._answer_in_turn(decisions, stop_at))
 
-    def _answer_in_turn(self, decisions: list[Any], reply: Reply, stop_at: float) -> None:
-        add_answer = reply.answers.add
+    def _answer_in_turn(self, decisions: list[Any], stop_at: float) -> list[bytes]:
+        answers = []
         for decision in decisions:
             view = WireView(decision.view, decision.seed)
             legal = view.legal  # as it was sent: the bot may change its view
-            move = self._bots[decision.match_id].choose(view)
-            answer = add_answer()  # setting fields is quicker than passing them
-            answer.decision_id = decision.id
-            answer.move_index = _index(move, legal)
+            if len(legal) == 1 and self._skips_forced:
+                index = 0
+            else:
+                index = _index(self._bots[decision.match_id].choose(view), legal)
+            answers.append(encode_answer(decision.id, index))
             if monotonic() > stop_at:
                 break
+        return answers
 
-    def _answer_together(self, decisions: list[Any], reply: Reply) -> None:
+    def _answer_together(self, decisions: list[Any]) -> list[bytes]:
+        indices = [0] * len(decisions)  # right for a forced move
+        asked = [at for at, each in enumerate(decisions) if not self._skips_forced or len(each.view.legal) > 1]
+        if asked:
+            chosen = self._choose_together([decisions[at] for at in asked])
+            for at, index in zip(asked, chosen, strict=True):
+                indices[at] = index
+        return [encode_answer(decision.id, index) for decision, index in zip(decisions, indices, strict=True)]
+
+    def _choose_together(self, decisions: list[Any]) -> list[int]:
+        """For each decision, the index of the bot's move."""
         bots = [self._bots[decision.match_id] for decision in decisions]
         views = [WireView(decision.view, decision.seed) for decision in decisions]
         offered = [view.legal for view in views]
         moves = self._class.choose_many(bots, views)
         if len(moves) != len(decisions):
             raise ValueError(f"choose_many returned {len(moves)} moves for {len(decisions)} views")
-        for decision, move, legal in zip(decisions, moves, offered, strict=True):
-            reply.answers.add(decision_id=decision.id, move_index=_index(move, legal))
+        return [_index(move, legal) for move, legal in zip(moves, offered, strict=True)]
 
 
 def _index(move: Move, legal: tuple[Move, ...]) -> int:
@@ -91,6 +101,7 @@ def run(bot_class: type[Bot]) -> None:
     requests: SimpleQueue[bytes | None] = SimpleQueue()
     hello = Hello(protocol_version=VERSION, token=token, max_decisions=bot_class.max_decisions)
     hello.skip_deal_results = not overrides(bot_class, "deal_ended")
+    hello.skip_forced_moves = bot_class.skip_forced_moves
     requests.put(PlayRequest(hello=hello).SerializeToString())
     gc.freeze()  # what was loaded at start-up is not scanned again during moves
     channel = grpc.insecure_channel(address, CHANNEL_OPTIONS)

@@ -31,9 +31,13 @@ def play_match(
     seated = [bot() for bot in bots]
     listeners = [seat for seat, bot in enumerate(seated) if overrides(type(bot), "deal_ended")]
     choosers = [_chooser(bot) for bot in seated]
+    skips_forced = [type(bot).skip_forced_moves for bot in seated]
     while waiting := match.waiting:
         seat = waiting[0]
-        move = choosers[seat](match.view(seat))
+        if skips_forced[seat] and len(legal := match.legal(seat)) == 1:
+            move = legal[0]
+        else:
+            move = choosers[seat](match.view(seat))
         finished_deal = match.apply(seat, move)
         if finished_deal:
             for listener in listeners:

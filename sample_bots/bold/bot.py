@@ -7,6 +7,8 @@ ACE_TRICK = 20  # the points that it expects of an ace
 
 
 class Bold(Bot):
+    skip_forced_moves = True
+
     def choose(self, view: View) -> Move:
         if len(view.legal) == 1:
             return view.legal[0]

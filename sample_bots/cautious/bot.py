@@ -10,6 +10,8 @@ TRICK = 20  # about the points in a trick
 
 
 class Cautious(Bot):
+    skip_forced_moves = True
+
     def choose(self, view: View) -> Move:
         if len(view.legal) == 1:
             return view.legal[0]

@@ -39,6 +39,8 @@ LUCK = {2: 20, 3: 5}
 
 
 class Counter(Bot):
+    skip_forced_moves = True
+
     def choose(self, view: View) -> Move:
         if len(view.legal) == 1:
             return view.legal[0]

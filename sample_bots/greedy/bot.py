@@ -4,6 +4,8 @@ from arena.sdk import Bot, Kind, Move, Phase, Rank, View, beats, marriages, run,
 
 
 class Greedy(Bot):
+    skip_forced_moves = True
+
     def choose(self, view: View) -> Move:
         if len(view.legal) == 1:
             return view.legal[0]

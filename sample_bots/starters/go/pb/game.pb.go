@@ -809,7 +809,7 @@ type View struct {
 	// The deal's moves so far, from the automatic bid of 100. Another seat's KEEP is left out,
 	// and votes appear only when all are in.
 	History []*Turn `protobuf:"bytes,12,rep,name=history,proto3" json:"history,omitempty"`
-	// The moves open to you. In a Decision there is at least one; a forced move is asked too.
+	// The moves open to you. In a Decision there is at least one; for forced moves, see Hello.
 	Legal         []*Move `protobuf:"bytes,13,rep,name=legal,proto3" json:"legal,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
