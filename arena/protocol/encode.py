@@ -1,36 +1,29 @@
 """From the game to bytes on the wire.
 
 Building a message afresh costs more than the rest of a decision. Serialised messages merge when they are joined,
-so each part is serialised once, by the generated code, and a view is a join of parts.
+so each part is serialised once, by the generated code, and a view is a join of parts. Parts are found in short lists
+where possible, since a referee with hundreds of matches finds a large memo gone from the processor's cache.
 """
 
 import struct
 from collections.abc import Iterable
 
-from google.protobuf.message import Message
-
-from arena.game.moves import KNOWN_MOVES, KNOWN_TURNS, Move, Turn
+from arena.game.cards import DECK_POINTS, Suit
+from arena.game.moves import HIGHEST_BID, KNOWN_MOVES, KNOWN_TURNS, Move, Turn
 from arena.game.sheet import Sheet
 from arena.game.view import DealResult, MatchResult, View
 from arena.protocol.memo import Memo
 from arena.protocol.v1 import game_pb2 as game
 from arena.protocol.v1 import referee_pb2 as referee
-from arena.protocol.wire import FIXED_64, heads, nested, tag, varint
+from arena.protocol.wire import FIXED_64, LENGTH_PREFIXED, VARINT, heads, nested, tag
 
-_MOST_SHEETS = 2048
+_MOST_REMEMBERED = 2048
+_MOST_POINTS = DECK_POINTS + sum(suit.marriage for suit in Suit)
+_MANY_MOVES = 16  # only bids and raises come in longer lists, and the game makes each such list once
 
 
 def move_message(move: Move) -> game.Move:
     return game.Move(kind=move.kind, card=move.card, amount=move.amount, to_seat=move.to)  # type: ignore[arg-type]
-
-
-def _parts(message: type[Message], *fields: str) -> Memo[bytes]:
-    """By their values, these fields of the message, serialised."""
-    return Memo(lambda values: message(**dict(zip(fields, values, strict=True))).SerializeToString())
-
-
-def _cards(field: str) -> Memo[bytes]:
-    return Memo(lambda cards: game.View(**{field: cards}).SerializeToString())
 
 
 def _legal_part(move: Move) -> bytes:
@@ -44,23 +37,26 @@ def _history_part(turn: Turn) -> bytes:
 
 # The parts of a Sheet
 _RULES = Memo(lambda rules: game.Sheet(rules=rules.to_json()).SerializeToString())
-_DEAL = _parts(game.Sheet, "deal", "dealer")
+_DEAL = Memo(lambda numbers: game.Sheet(deal=numbers[0], dealer=numbers[1]).SerializeToString())
 _SEAT = Memo(lambda state: game.Sheet(seats=[state._asdict()]).SerializeToString())
 
 # The parts of a View
-_STATE = _parts(game.View, "seat", "phase", "declarer", "contract", "trump")
-_TRICK = _cards("trick")
-_TALON = _cards("talon")
-_SHOWN = _cards("shown")
+_CONTRACT = [game.View(contract=amount).SerializeToString() for amount in range(HIGHEST_BID + 1)]
+_POINTS = [game.View(points=[points]).SerializeToString() for points in range(_MOST_POINTS + 1)]
 _LEGAL = [_legal_part(move) for move in KNOWN_MOVES]  # by the move's number
 _HISTORY = [_history_part(turn) for turn in KNOWN_TURNS]  # by the turn's number
-# Hands and points are too many to remember whole. A card's number is below 128, so it takes one byte.
-_HAND_HEAD = heads(game.View.HAND_FIELD_NUMBER)
-_POINTS_HEAD = heads(game.View.POINTS_FIELD_NUMBER)
-_number = Memo(varint).__getitem__
-# By the sheet's id, since hashing its value took 15 times as long as hashing an id. Each entry keeps its sheet alive,
+# The tags of the fields whose numbers are all below 128, and so take one byte each.
+_SEAT_TAG = tag(game.View.SEAT_FIELD_NUMBER, VARINT)
+_PHASE_TAG = tag(game.View.PHASE_FIELD_NUMBER, VARINT)
+_DECLARER_TAG = tag(game.View.DECLARER_FIELD_NUMBER, VARINT)
+_TRUMP_TAG = tag(game.View.TRUMP_FIELD_NUMBER, VARINT)
+_HAND_TAG = tag(game.View.HAND_FIELD_NUMBER, LENGTH_PREFIXED)
+_TRICK_TAG = tag(game.View.TRICK_FIELD_NUMBER, LENGTH_PREFIXED)
+_TALON_TAG = tag(game.View.TALON_FIELD_NUMBER, LENGTH_PREFIXED)
+_SHOWN_TAG = tag(game.View.SHOWN_FIELD_NUMBER, LENGTH_PREFIXED)
+# Sheets and long lists of moves, by their id: hashing a value took 15 times as long. Each entry keeps its value alive,
 # so that the id is not used again.
-_SHEETS: dict[int, tuple[Sheet, bytes]] = {}
+_REMEMBERED: dict[int, tuple[object, bytes]] = {}
 
 # The parts of a Decision
 _ID_TAG = tag(referee.Decision.ID_FIELD_NUMBER, FIXED_64)
@@ -71,34 +67,48 @@ _VIEW_HEAD = heads(referee.Decision.VIEW_FIELD_NUMBER)
 _DECISION_HEAD = heads(referee.Frame.DECISIONS_FIELD_NUMBER)
 
 
-def _remember_sheet(sheet: Sheet) -> tuple[Sheet, bytes]:
-    seats = b"".join([_SEAT[state] for state in sheet.seats])
-    body = _RULES[sheet.rules] + _DEAL[sheet.deal, sheet.dealer] + seats
-    if len(_SHEETS) >= _MOST_SHEETS:
-        _SHEETS.clear()
-    entry = (sheet, nested(game.View.SHEET_FIELD_NUMBER, body))
-    _SHEETS[id(sheet)] = entry
+def _remember(value: object, part: bytes) -> tuple[object, bytes]:
+    if len(_REMEMBERED) >= _MOST_REMEMBERED:
+        _REMEMBERED.clear()
+    entry = _REMEMBERED[id(value)] = (value, part)
     return entry
 
 
+def _sheet_part(sheet: Sheet) -> bytes:
+    seats = b"".join([_SEAT[state] for state in sheet.seats])
+    return nested(game.View.SHEET_FIELD_NUMBER, _RULES[sheet.rules] + _DEAL[sheet.deal, sheet.dealer] + seats)
+
+
+def _many_moves_part(legal: tuple[Move, ...]) -> bytes:
+    _, part = _REMEMBERED.get(id(legal)) or _remember(legal, b"".join([_LEGAL[move.number] for move in legal]))
+    return part
+
+
 def encode_view(view: View) -> bytes:
-    _, sheet = _SHEETS.get(id(view.sheet)) or _remember_sheet(view.sheet)
-    points = b"".join(map(_number, view.points))
-    parts = [
-        sheet,
-        _STATE[view.seat, view.phase, view.declarer, view.contract, view.trump],
-        _HAND_HEAD[len(view.hand)],
-        bytes(view.hand),
-        _TRICK[view.trick],
-        _TALON[view.talon],
-        _SHOWN[view.shown],
-        _POINTS_HEAD[len(points)],
-        points,
+    _, sheet = _REMEMBERED.get(id(view.sheet)) or _remember(view.sheet, _sheet_part(view.sheet))
+    # fmt: off
+    small_numbers = [
+        _SEAT_TAG, view.seat,
+        _PHASE_TAG, view.phase,
+        _DECLARER_TAG, view.declarer,
+        _TRUMP_TAG, view.trump or 0,
+        _HAND_TAG, len(view.hand), *view.hand,
+        _TRICK_TAG, len(view.trick), *view.trick,
+        _TALON_TAG, len(view.talon), *view.talon,
     ]
+    # fmt: on
+    if view.shown:
+        small_numbers += (_SHOWN_TAG, len(view.shown), *view.shown)
+    parts = [sheet, bytes(small_numbers), _CONTRACT[view.contract]]
+    for points in view.points:
+        parts.append(_POINTS[points])
     for turn in view.history:
         parts.append(_HISTORY[turn.number])
-    for move in view.legal:
-        parts.append(_LEGAL[move.number])
+    if len(view.legal) > _MANY_MOVES:
+        parts.append(_many_moves_part(view.legal))
+    else:
+        for move in view.legal:
+            parts.append(_LEGAL[move.number])
     return b"".join(parts)
 
 

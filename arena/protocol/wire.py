@@ -5,6 +5,7 @@ from functools import partial
 from arena.protocol.memo import Memo
 
 # Wire types
+VARINT = 0
 FIXED_64 = 1
 LENGTH_PREFIXED = 2
 
