@@ -123,6 +123,13 @@ def mask_of(cards: Iterable[Card]) -> int:
     return mask
 
 
+def subsets_of(mask: int) -> list[int]:
+    subsets = [0]
+    for card in cards_of(mask):
+        subsets += [subset | card.bit for subset in subsets]
+    return subsets
+
+
 def selector(per_card: Sequence[T]) -> Callable[[int], tuple[T, ...]]:
     """A function from a mask to the items of its cards.
 
@@ -167,7 +174,7 @@ def marriages(hand: Iterable[Card]) -> list[Suit]:
     for card in hand:
         mask |= card.bit
     queens = mask & (mask >> 1) & _QUEENS
-    return list(_SUITS_BY_QUEENS[queens])
+    return list(_SUITS_BY_QUEENS[queens]) if queens else []
 
 
 def spell(things: Iterable[object]) -> str:

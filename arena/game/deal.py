@@ -5,7 +5,7 @@ from copy import copy
 from dataclasses import replace
 from functools import cache
 
-from arena.game.cards import DECK, NINES, Card, Suit, cards_of, married, mask_of, selector
+from arena.game.cards import NINES, SUIT_MASK, Card, Suit, cards_of, married, mask_of, selector, subsets_of
 from arena.game.moves import (
     AGREE,
     AUDIENCE,
@@ -47,9 +47,12 @@ _EVERYONE = Audience.EVERYONE
 _FACE_DOWN = Audience.FACE_DOWN
 _SEALED = Audience.SEALED
 _MARRY = Kind.MARRY
+_blank = object.__new__
 
 _plays = selector(list(PLAY.values()))  # from a mask to the moves that play its cards
 _gives = [selector(list(gives.values())) for gives in GIVE]  # likewise, by receiver
+# The same as `_plays`, for the sets of cards of one suit. Most seats that follow have such a set to choose from.
+_FEW_PLAYS = {mask: _plays(mask) for suit in Suit for mask in subsets_of(SUIT_MASK[suit])}
 
 
 class IllegalMove(ValueError):
@@ -77,8 +80,8 @@ class Deal:
 
         self.trump: Suit | None = None
         self.trick: tuple[Card, ...] = ()
-        self._head = DECK[0]  # the card that heads `trick`
-        self._head_seat = 0
+        self._head_seat = 0  # whose card heads `trick`
+        self._to_beat = 0  # a mask of the cards that would take the lead from it
         self._trick_winners: tuple[int, ...] = ()
         self._marriages: tuple[Turn, ...] = ()
         self._hand_shown = False  # by a claim
@@ -118,7 +121,7 @@ class Deal:
             phase = FINAL_RAISE if self.rules.final_raise else TRICKS
         sees_talon = phase is not AUCTION and (seat == self.declarer or self.rules.show_talon)
 
-        view = object.__new__(View)  # filling it in by name takes a third of the time of keyword arguments
+        view = _blank(View)  # filling it in by name takes a third of the time of keyword arguments
         view.sheet = self.sheet
         view.seat = seat
         view.phase = phase
@@ -270,15 +273,15 @@ class Deal:
     def _ask_lead(self, seat: int) -> None:
         hand = self._hands[seat]
         legal = _plays(hand)
-        if self._trick_winners or self.rules.first_lead_marriage:
-            pairs = married(hand)
-            if pairs:
-                legal += tuple([MARRY[card] for card in cards_of(pairs)])
+        pairs = married(hand)
+        if pairs and (self._trick_winners or self.rules.first_lead_marriage):
+            legal += tuple([MARRY[card] for card in cards_of(pairs)])
         self._ask_card(seat, legal)
 
     def _ask_follow(self, seat: int) -> None:
-        cards = permitted(self._hands[seat], self.trick[0], self._head, self.trump, self.rules.must_beat)
-        self._ask_card(seat, _plays(cards))
+        must_play = self._to_beat if self.rules.must_beat else 0
+        cards = permitted(self._hands[seat], SUIT_MASK[self.trick[0].suit], SUIT_MASK[self.trump], must_play)
+        self._ask_card(seat, _FEW_PLAYS.get(cards) or _plays(cards))
 
     def _ask_card(self, seat: int, legal: tuple[Move, ...]) -> None:
         may_claim = seat == self.declarer and self.rules.claims and not self._hand_shown
@@ -289,14 +292,15 @@ class Deal:
         self._legal = legal
 
     def _play(self, seat: int, card: Card, marry: bool) -> None:
-        self._hands[seat] ^= card.bit
+        bit = card.bit
+        self._hands[seat] ^= bit
         if marry:
             self.trump = card.suit
             self._marriages += (self.turns[-1],)
             self._gain(seat, card.suit.marriage)
-        if not self.trick or card.bit & BEATERS[self.trump][self._head]:
-            self._head = card
+        if not self.trick or bit & self._to_beat:
             self._head_seat = seat
+            self._to_beat = BEATERS[self.trump][card]
         self.trick += (card,)
         if len(self.trick) < len(self._left_of):
             self._ask_follow(self._left_of[seat])

@@ -22,8 +22,7 @@ class SeatState(NamedTuple):
     bombs: int = 0  # how many it has used
 
     def plus(self, points: int) -> SeatState:
-        total, *counters = self
-        return SeatState(total + points, *counters)
+        return tuple.__new__(SeatState, (self.total + points, *self[1:]))  # `_replace` takes twice as long
 
 
 Rule = Callable[[SeatState, int, DealOutcome, "Sheet"], SeatState]

@@ -34,21 +34,24 @@ BEATERS: dict[Suit | None, dict[Card, int]] = defaultdict(lambda: _beaters(None)
 BEATERS.update({trump: _beaters(trump) for trump in Suit})
 
 
-def permitted(hand: int, led: Card, head: Card, trump: Suit | None, must_beat: bool) -> int:
-    """The cards of the mask `hand` that may be played: the suit led, or else a trump, or else any."""
-    cards = (hand & SUIT_MASK[led.suit]) or (hand & SUIT_MASK[trump]) or hand
-    if must_beat:
-        return (cards & BEATERS[trump][head]) or cards
-    return cards
+def permitted(hand: int, led: int, trumps: int, must_play: int) -> int:
+    """The cards of `hand` that may be played: the suit led, or else a trump, or else any. All four are masks.
+
+    `must_play` holds the cards that would head the trick, if there is a duty to beat.
+    """
+    cards = (hand & led) or (hand & trumps) or hand
+    return (cards & must_play) or cards
 
 
 def beats(card: Card, head: Card, trump: Suit | None) -> bool:
     """Whether `card` takes the lead from `head`, the card that now heads the trick."""
-    return bool(card.bit & BEATERS[trump][head])
+    return card.bit & BEATERS[trump][head] != 0
 
 
 def trick_winner(trick: Sequence[Card], trump: Suit | None) -> int:
     """The index in `trick` of the card that heads it."""
+    if len(trick) == 1:
+        return 0
     beaters = BEATERS[trump]
     best = 0
     for index in range(1, len(trick)):
@@ -62,7 +65,8 @@ def legal_cards(hand: Iterable[Card], trick: Sequence[Card], trump: Suit | None,
     if not trick:
         return cards_of(mask_of(hand))
     head = trick[trick_winner(trick, trump)]
-    return cards_of(permitted(mask_of(hand), trick[0], head, trump, rules.must_beat))
+    must_play = BEATERS[trump][head] if rules.must_beat else 0
+    return cards_of(permitted(mask_of(hand), SUIT_MASK[trick[0].suit], SUIT_MASK[trump], must_play))
 
 
 @dataclass(slots=True)
@@ -94,18 +98,19 @@ class Trick:
             card = turn.move.card
             if card is None:
                 continue
-            played |= card.bit
+            bit = card.bit
+            played |= bit
             if not led:
                 led = SUIT_MASK[card.suit]
                 to_beat = beaters[card]
                 continue
             owed = led  # the suit from which the seat had to choose
-            if not card.bit & led:
+            if not bit & led:
                 lacking[turn.seat] |= led
                 owed = SUIT_MASK[self.trump]
-                if not card.bit & owed:
+                if not bit & owed:
                     lacking[turn.seat] |= owed
-            if card.bit & to_beat:
+            if bit & to_beat:
                 to_beat = beaters[card]
             elif must_beat:
                 lacking[turn.seat] |= owed & to_beat

@@ -104,6 +104,18 @@ _known_cards = Memo(_cards).__getitem__  # for a few cards; hands are too many t
 _deck_card = {int(card): card for card in DECK}.__getitem__
 
 
+_MANY_MOVES = 16  # only bids and raises come in longer lists, and the same few recur
+_LAST_BY_LENGTH: dict[int, tuple[list[bytes], tuple[Move, ...]]] = {}
+
+
+def _many_moves(sent: list[bytes]) -> tuple[Move, ...]:
+    """Comparing a list with the last of its length takes a third of the time of looking up each move."""
+    last = _LAST_BY_LENGTH.get(len(sent))
+    if last is None or last[0] != sent:
+        last = _LAST_BY_LENGTH[len(sent)] = (sent, tuple(map(_known_move, sent)))
+    return last[1]
+
+
 @lru_cache(maxsize=2048)
 def _sheet(data: bytes) -> Sheet:
     message = _Sheet.FromString(data)
@@ -147,7 +159,8 @@ class WireView(View):
         except KeyError:
             self.hand = _cards(message.hand)
         self.trick = _known_cards(message.trick)
-        self.legal = tuple(map(_known_move, message.legal[:]))  # a slice is read in one call, not item by item
+        legal = message.legal[:]  # a slice is read in one call, not item by item
+        self.legal = tuple(map(_known_move, legal)) if len(legal) <= _MANY_MOVES else _many_moves(legal)
         self.seed = seed
         self._rng = None
 

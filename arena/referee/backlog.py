@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Sequence
 
+from arena.game.deal import VOTE
 from arena.game.view import DealResult, MatchResult
 from arena.protocol.encode import encode_deal_result, encode_match_result
 from arena.referee.play import Question
@@ -19,7 +20,7 @@ class QuestionBacklog:
         return bool(self._together or self._alone)
 
     def add(self, question: Question) -> None:
-        if question.is_vote:
+        if question.view.phase is VOTE:  # `is_vote`, without a call for each decision
             self._alone.append(question)
         else:
             self._together.append(question)

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from arena.game.deal import Deal
+from arena.game.deal import VOTE, Deal
 from arena.game.match import Match
 from arena.game.moves import Move
 from arena.game.played import Evidence, ThinkTime
 from arena.game.record import Fault, FaultKind
-from arena.game.view import DealResult, MatchResult, Phase, View
+from arena.game.view import DealResult, MatchResult, View
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Question:
 
     @property
     def is_vote(self) -> bool:
-        return self.view.phase is Phase.VOTE
+        return self.view.phase is VOTE
 
 
 class Player(Protocol):

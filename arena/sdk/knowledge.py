@@ -55,7 +55,9 @@ def possible_masks(view: View) -> list[int]:
     """`possible_cards`, as masks."""
     sheet = view.sheet
     active = sheet.active
-    lacking = [0 if seat in active else ALL_CARDS for seat in range(len(sheet.seats))]
+    lacking = [ALL_CARDS] * len(sheet.seats)
+    for seat in active:
+        lacking[seat] = 0
 
     def held_by(holder: int, cards: int) -> None:
         for seat in active:

@@ -1,7 +1,9 @@
 """Bids on hope of the talon, never bombs, and attacks with its longest suit."""
 
-from arena.sdk import Bot, Card, Kind, Move, Phase, Rank, View, marriages, run
+from arena.sdk import Bot, Card, Kind, Move, Phase, Rank, Suit, View, marriages, run
 
+ACE = Rank.ACE
+MARRY = Kind.MARRY
 HOPE = 45  # the points that it expects of the talon and of luck
 ACE_TRICK = 20  # the points that it expects of an ace
 
@@ -13,16 +15,13 @@ class Bold(Bot):
         if len(view.legal) == 1:
             return view.legal[0]
         if view.phase is Phase.TRICKS:
-            return max(view.legal, key=lambda move: force(move, view))
+            return follow(view) if view.trick else lead(view)
         if view.phase is Phase.AUCTION:
             return step_up(view, limit=hand_value(view.hand) + HOPE)
         if view.phase is Phase.FINAL_RAISE:
             return step_up(view, limit=hand_value(view.hand))
         if view.phase is Phase.EXCHANGE:
-            # Shed short suits, so that it can trump them.
-            gifts = {move.card: move for move in view.legal if move.card}
-            weakest = min(gifts, key=lambda card: strength(card, view))
-            return gifts[weakest]
+            return give(view)
         if view.phase is Phase.VOTE:
             return Move.parse("object")
         return view.legal[0]  # plays on with four nines
@@ -35,27 +34,49 @@ def step_up(view: View, limit: int) -> Move:
 
 
 def hand_value(hand: tuple[Card, ...]) -> int:
-    aces = [card.rank for card in hand].count(Rank.ACE)
+    aces = [card.rank for card in hand].count(ACE)
     return ACE_TRICK * aces + sum(suit.marriage for suit in marriages(hand))
 
 
-def strength(card: Card, view: View) -> int:
-    suit_length = [other.suit for other in view.hand].count(card.suit)
-    return card.points + 3 * suit_length
+def strength(card: Card, suits_held: list[Suit]) -> int:
+    return card.points + 3 * suits_held.count(card.suit)
 
 
-def force(move: Move, view: View) -> int:
-    """Marry if it can; else lead the strongest card, and follow with the highest of the suit."""
-    card = move.card
-    if card is None:  # a claim
-        return -100
-    if move.kind is Kind.MARRY:
-        return card.suit.marriage
-    if not view.trick:
-        ace_bonus = 10 if card.rank is Rank.ACE else 0
-        return strength(card, view) + ace_bonus
-    may_win = card.suit in (view.trick[0].suit, view.trump)
-    return card.rank if may_win else -card.rank
+def give(view: View) -> Move:
+    """Shed short suits, so that it can trump them."""
+    suits_held = [card.suit for card in view.hand]
+    gifts = {move.card: move for move in view.legal if move.card}
+    weakest = min(gifts, key=lambda card: strength(card, suits_held))
+    return gifts[weakest]
+
+
+def lead(view: View) -> Move:
+    """Marry if it can, or else lead the strongest card."""
+    suits_held = [card.suit for card in view.hand]
+
+    def force(move: Move) -> int:
+        card = move.card
+        if card is None:  # a claim
+            return -100
+        if move.kind is MARRY:
+            return card.suit.marriage
+        ace_bonus = 10 if card.rank is ACE else 0
+        return strength(card, suits_held) + ace_bonus
+
+    return max(view.legal, key=force)
+
+
+def follow(view: View) -> Move:
+    """The highest card of a suit that may win, or else the lowest."""
+    may_win = (view.trick[0].suit, view.trump)
+
+    def force(move: Move) -> int:
+        card = move.card
+        if card is None:  # a claim
+            return -100
+        return card.rank if card.suit in may_win else -card.rank
+
+    return max(view.legal, key=force)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,8 @@ PASS = Move.parse("pass")
 BOMB = Move.parse("bomb")
 REDEAL = Move.parse("redeal")
 OBJECT = Move.parse("object")
+ACE = Rank.ACE
+MARRY = Kind.MARRY
 TRICK = 20  # about the points in a trick
 
 
@@ -29,7 +31,7 @@ class Cautious(Bot):
 
 def sure_points(view: View) -> int:
     """Each ace takes a trick, and one marriage is safe, with a trick of its own."""
-    aces = [card.rank for card in view.hand].count(Rank.ACE)
+    aces = [card.rank for card in view.hand].count(ACE)
     best_marriage = max((suit.marriage + TRICK for suit in marriages(view.hand)), default=0)
     return TRICK * aces + best_marriage
 
@@ -42,7 +44,7 @@ def lowest(view: View) -> Move:
         card = move.card
         if card is None:  # a bomb or a claim
             return 100
-        if card.suit in married and card.rank in (Rank.QUEEN, Rank.KING):
+        if married and card.suit in married and card.rank in (Rank.QUEEN, Rank.KING):
             return card.rank + 10
         return card.rank
 
@@ -52,9 +54,9 @@ def lowest(view: View) -> Move:
 def lead(view: View) -> Move:
     """Cash aces, then marry; with neither, give the lead away cheaply."""
     for move in view.legal:
-        if move.card and move.card.rank is Rank.ACE:
+        if move.card and move.card.rank is ACE:
             return move
-    declarations = [move for move in view.legal if move.kind is Kind.MARRY]
+    declarations = [move for move in view.legal if move.kind is MARRY]
     if declarations:
         return declarations[-2]  # the last two are the dearest queen and king
     return lowest(view)

@@ -26,6 +26,9 @@ REDEAL = Move.parse("redeal")
 CLAIM = Move.parse("claim")
 AGREE = Move.parse("agree")
 OBJECT = Move.parse("object")
+ACE = Rank.ACE
+MARRY = Kind.MARRY
+KING_AND_QUEEN = (Rank.KING, Rank.QUEEN)
 
 # All in points.
 TALON = 25  # what the talon adds to a hand's value, on average
@@ -36,6 +39,8 @@ EXTRA_TRUMP = 10  # for each card beside a marriage
 # By the number of players: what the others add to a trick, and what a hand picks up by luck.
 ADDED_TO_TRICK = {2: 3, 3: 7}
 LUCK = {2: 20, 3: 5}
+
+Highest = dict[Suit | None, Card]  # of each suit, the highest card that a rival may hold
 
 
 class Counter(Bot):
@@ -62,10 +67,12 @@ def hand_value(view: View) -> int:
     winners: list[Card] = []
     for card in reversed(view.hand):  # each suit from its highest card
         continues_run = winners and card == winners[-1] - 1
-        if card.rank is Rank.ACE or continues_run:
+        if card.rank is ACE or continues_run:
             winners.append(card)
     players = len(view.active)
-    points = LUCK[players] + sum(card.points + ADDED_TO_TRICK[players] for card in winners)
+    points = LUCK[players]
+    for card in winners:
+        points += card.points + ADDED_TO_TRICK[players]
 
     # A marriage needs the lead, and the second needs the lead to come back.
     if winners or view.rules.first_lead_marriage:
@@ -120,19 +127,19 @@ def vote(view: View) -> Move:
 
 def lead(view: View) -> Move:
     possible = possible_cards(view)
-    rivals = [possible[seat] for seat in view.active if seat != view.seat]
+    rivals = [highest_by_suit(possible[seat]) for seat in view.active if seat != view.seat]
     married = marriages(view.hand)
     if CLAIM in view.legal and not married and len(view.hand) > 2:
-        rivals_cards = [card for cards in rivals for card in cards]
+        rivals_cards = [card for highest in rivals for card in highest.values()]
         if takes_all(view.hand, rivals_cards, view.trump):
             return CLAIM
 
-    free_cards = [card for card in view.hand if not in_marriage(card, married)]
+    free_cards = [card for card in view.hand if not in_marriage(card, married)] if married else view.hand
     winners = [card for card in free_cards if is_safe(card, rivals, card.suit, view.trump)]
     if winners:
         trumps = [card for card in winners if card.suit is view.trump]
         return Move.play(max(trumps or winners, key=lambda card: card.points))
-    declarations = [move for move in view.legal if move.kind is Kind.MARRY]
+    declarations = [move for move in view.legal if move.kind is MARRY]
     if declarations:
         return declarations[-2]  # the queen of the dearest marriage
     return play_cheapest(view.hand, view)
@@ -146,12 +153,14 @@ def follow(view: View) -> Move:
     plays_last = len(view.trick) == players - 1
     if winners and len(cards) > 1 and not plays_last:
         next_seat = view.active[(view.active.index(view.seat) + 1) % players]
-        rivals = [possible_cards(view)[next_seat]]
+        rivals = [highest_by_suit(possible_cards(view)[next_seat])]
         winners = [card for card in winners if is_safe(card, rivals, view.trick[0].suit, view.trump)]
     return play_cheapest(winners or cards, view)
 
 
 def play_cheapest(cards: Sequence[Card], view: View) -> Move:
+    if len(cards) == 1:
+        return Move.play(cards[0])
     married = marriages(view.hand)
 
     def loss(card: Card) -> int:
@@ -166,7 +175,7 @@ def play_cheapest(cards: Sequence[Card], view: View) -> Move:
 
 
 def in_marriage(card: Card, married: list[Suit]) -> bool:
-    return card.suit in married and card.rank in (Rank.QUEEN, Rank.KING)
+    return card.suit in married and card.rank in KING_AND_QUEEN
 
 
 def takes_all(hand: Sequence[Card], others: Sequence[Card], trump: Suit | None) -> bool:
@@ -174,14 +183,15 @@ def takes_all(hand: Sequence[Card], others: Sequence[Card], trump: Suit | None) 
     return not any(beats(other, card, trump) for card in hand for other in others)
 
 
-def is_safe(card: Card, rivals: list[tuple[Card, ...]], led: Suit, trump: Suit | None) -> bool:
+def highest_by_suit(cards: Sequence[Card]) -> Highest:
+    return {card.suit: card for card in cards}  # cards are in order, so the last of a suit is the highest
+
+
+def is_safe(card: Card, rivals: list[Highest], led: Suit, trump: Suit | None) -> bool:
     """Whether no rival is likely to beat the card: with a higher one, or by trumping a suit it has run out of."""
-    for cards in rivals:
-        answers = [other for other in cards if other.suit is led]
-        if not answers:
-            answers = [other for other in cards if other.suit is trump]
-        # Cards are in order, so the last of a suit is the highest.
-        if answers and beats(answers[-1], card, trump):
+    for highest in rivals:
+        answer = highest.get(led) or highest.get(trump)
+        if answer and beats(answer, card, trump):
             return False
     return True
 

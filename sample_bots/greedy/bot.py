@@ -1,6 +1,6 @@
 """Grabs the points in front of it: every marriage at once, every trick it can take."""
 
-from arena.sdk import Bot, Kind, Move, Phase, Rank, View, beats, marriages, run, trick_winner
+from arena.sdk import Bot, Kind, Move, Phase, View, beats, marriages, run, trick_winner
 
 
 class Greedy(Bot):
@@ -37,9 +37,10 @@ def give(view: View) -> Move:
 
 
 def lead(view: View) -> Move:
-    for move in reversed(view.legal):  # the dearest marriage comes last
-        if move.kind is Kind.MARRY and move.card and move.card.rank is Rank.QUEEN:
-            return move
+    if marriages(view.hand):
+        declarations = [move for move in view.legal if move.kind is Kind.MARRY]
+        if declarations:
+            return declarations[-2]  # the last two are the dearest queen and king
     return max(view.legal, key=lambda move: move.card.points if move.card else -1)
 
 
