@@ -204,3 +204,12 @@ async def test_a_player_leaves_only_after_its_last_result_is_taken(rig):
     assert not rig.serving.done()
     await rig.answer()
     assert rig.serving.done()
+
+
+@with_rig
+async def test_a_withdrawn_bot_has_no_more_forced_moves_made_for_it(rig):
+    rig.player.skips_forced_moves = True
+    rig.link.can_connect = False
+    await rig.ask(1)
+    assert rig.forfeits[1].kind == "withdrawn"
+    assert not rig.player.skips_forced_moves

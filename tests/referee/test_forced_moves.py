@@ -5,13 +5,11 @@ import random
 import pytest
 
 from arena.game.match import Match
-from arena.game.record import FaultKind
 from arena.protocol.encode import encode_deal_result, encode_decision, encode_frame
 from arena.protocol.v1.referee_pb2 import PlayRequest
 from arena.referee.play import Play
 from arena.sdk import Bot, DealResult, play_match
 from arena.sdk.client import Responder
-from tests.referee.fakes import Rig
 from tests.support import SHORT, play_heat, random_play, random_rules
 
 
@@ -82,7 +80,7 @@ class ManyChooser(Bot):
 
 @pytest.mark.parametrize("bot", [Chooser, ManyChooser])
 def test_the_sdk_keeps_forced_moves_from_the_bot_whoever_sends_them(bot):
-    views = [match.view(seat) for match in random_play(1) for seat in match.waiting]
+    views = [match.view(seat) for seed in range(3) for match in random_play(seed) for seat in match.waiting]
     forced = [view for view in views if len(view.legal) == 1]
     assert 0 < len(forced) < len(views)
     for frame in (views, forced, []):
@@ -117,12 +115,3 @@ def test_a_real_bot_is_asked_everything_unless_it_opts_out(tmp_path):
         asked = {name: time.decisions for name, time in zip(match.record.seats, match.times, strict=True)}
         assert asked["plain"] == movers.count("plain")
         assert 0 < asked["quick"] < movers.count("quick")
-
-
-async def test_a_withdrawn_bot_has_no_more_moves_made_for_it():
-    rig = Rig()
-    rig.player.skips_forced_moves = True
-    rig.link.can_connect = False
-    await rig.ask(1)
-    assert rig.forfeits[1].kind is FaultKind.WITHDRAWN
-    assert not rig.player.skips_forced_moves

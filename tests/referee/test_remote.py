@@ -17,6 +17,8 @@ from arena.protocol.listener import Listener
 from arena.protocol.v1 import referee_pb2 as wire
 from arena.referee.gate import MAX_STRANGERS, STRANGER_BYTES
 from arena.settings.listener import check_listener
+from arena.store.folder import Folder
+from arena.tournament.tournament import Tournament
 from tests.support import arena, bad, cards, certificate, export, read_until, running, stored, tournament_file, wait_for
 
 BOTS = {"guest": "remote = true", "greedy": "greedy"}
@@ -61,6 +63,11 @@ def test_strangers_get_clear_statuses_and_cannot_stall_play(tmp_path):
     records = export(tmp_path / "out")
     assert [record["fault"] for record in records] == [None] * 4
     assert len({str(record["deals"][0]["hands"]) for record in records}) == 4
+    with Tournament.read(Folder(tmp_path / "out")) as tournament:
+        for played in tournament.store.matches():  # `bot run` passed on that the bot skips forced moves
+            seat = played.record.seats.index("guest")
+            moves = [turn for deal in played.record.deals for turn in deal.turns[1:] if turn.seat == seat]
+            assert played.times[seat].decisions < len(moves)
 
 
 def test_a_dropped_bot_is_asked_again_and_a_faulty_one_is_restarted(tmp_path):
