@@ -12,6 +12,7 @@ from arena import __version__
 from arena.launcher.build import BuildError, run_step
 from arena.launcher.cache import Holds, cached, place_for
 from arena.launcher.manifest import PYPROJECT, REQUIREMENTS, read_manifest
+from arena.launcher.packaging import known_file
 from arena.launcher.program import Program
 from arena.launcher.sandbox import Sandbox
 from arena.launcher.snapshot import content_hash, copy_bot
@@ -25,7 +26,7 @@ _CONSTRAINTS = "constraints.txt"
 
 
 def requirements_of(folder: Path) -> "Requirements | None":
-    if not (folder / REQUIREMENTS).is_file() and not (folder / PYPROJECT).is_file():
+    if not known_file(folder, REQUIREMENTS).is_file() and not (folder / PYPROJECT).is_file():
         return None
     from arena.launcher.requirements import read_requirements  # slow to import, and most bots have no such file
 

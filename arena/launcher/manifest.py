@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from arena.errors import InputError
-from arena.launcher.packaging import MANIFEST, main_file
+from arena.launcher.packaging import MANIFEST, known_file, main_file
 from arena.launcher.source import split_command
 from arena.launcher.tree import check_plain_file, refusing_unreadable
 from arena.toml import MAX_FILE_BYTES, checked_table, read_toml
@@ -60,13 +60,14 @@ def _check_passable(words: list[str]) -> None:
 def _check_known_files(folder: Path) -> None:
     max_bytes = {MANIFEST: MAX_FILE_BYTES, REQUIREMENTS: MAX_FILE_BYTES, PYPROJECT: MAX_FILE_BYTES, "bot.py": MAX_BYTES}
     for name, limit in max_bytes.items():
-        if os.path.lexists(folder / name):
-            check_plain_file(folder / name, limit)
+        file = known_file(folder, name) if name in (MANIFEST, REQUIREMENTS) else folder / name
+        if os.path.lexists(file):
+            check_plain_file(file, limit)
 
 
 def read_manifest(folder: Path) -> Manifest:
     _check_known_files(folder)
-    path = folder / MANIFEST
+    path = known_file(folder, MANIFEST)
     written = read_toml(path) if os.path.exists(path) else {}
     section = checked_table(written, keys=("run", "build", "ignore", "connect"), where=str(path))
     words = {key: _words_for(key, value, path) for key, value in section.items() if key != "connect"}

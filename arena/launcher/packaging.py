@@ -57,9 +57,22 @@ def _scripts_in(folder: Path) -> list[Path]:
     return [path for path in _contents(folder) if path.suffix.lower() == ".py"]
 
 
+def known_file(folder: Path, name: str) -> Path:
+    """The file that its author meant by `name`, which may not exist. Windows ignores case, and Notepad adds .txt."""
+    if os.path.lexists(folder / name) or not os.access(folder, os.R_OK) or not folder.is_dir():
+        return folder / name
+    meant = [path for path in _contents(folder) if path.name.lower() in (name, f"{name}.txt")]
+    if len(meant) > 1:
+        raise InputError(f"{folder} holds {_listed(meant, folder)}; keep one, and name it {name}")
+    return meant[0] if meant else folder / name
+
+
+def _has_manifest(folder: Path) -> bool:
+    return os.path.lexists(known_file(folder, MANIFEST))
+
+
 def _holds_a_bot(folder: Path) -> bool:
-    usual_names = (MANIFEST, "bot.py")
-    return any(os.path.lexists(folder / name) for name in usual_names) or bool(_scripts_in(folder))
+    return _has_manifest(folder) or os.path.lexists(folder / "bot.py") or bool(_scripts_in(folder))
 
 
 def bot_root(folder: Path) -> Path:
@@ -80,9 +93,8 @@ def bot_root(folder: Path) -> Path:
 
 def _the_only(bots: list[Path], folder: Path) -> Path:
     """A folder of scripts, such as tests/, does not compete with one that is plainly a bot."""
-    evident = [
-        bot for bot in bots if any(os.path.lexists(bot / name) for name in (MANIFEST, *_USUAL_MAIN_FILES, "Bot.py"))
-    ]
+    main_files = (*_USUAL_MAIN_FILES, "Bot.py")
+    evident = [bot for bot in bots if _has_manifest(bot) or any(os.path.lexists(bot / name) for name in main_files)]
     candidates = evident or bots
     if len(candidates) > 1:
         raise InputError(f"{folder} holds several bots: {_listed(candidates, folder)}; hand in only one")

@@ -16,6 +16,7 @@ from packaging.version import InvalidVersion, Version
 
 from arena.errors import InputError
 from arena.launcher.manifest import PYPROJECT, REQUIREMENTS, words_of
+from arena.launcher.packaging import known_file
 from arena.launcher.tree import check_plain_file, refusing_unreadable
 from arena.toml import MAX_FILE_BYTES, read_toml
 
@@ -77,8 +78,9 @@ def read_requirements(folder: Path) -> Requirements:
     """`read_manifest` has checked the kind and size of the two files that this starts from."""
     requirements = Requirements()
     with refusing_unreadable(folder):
-        if (folder / REQUIREMENTS).is_file():
-            _add_list(requirements, folder, REQUIREMENTS, _lines_of(folder / REQUIREMENTS))
+        file = known_file(folder, REQUIREMENTS)
+        if file.is_file():
+            _add_list(requirements, folder, REQUIREMENTS, _lines_of(file))
         if not requirements.lines and (dependencies := _dependencies_in(folder / PYPROJECT)):
             _add_list(requirements, folder, REQUIREMENTS, dependencies)
     return requirements

@@ -14,7 +14,7 @@ from pathlib import Path
 from arena.errors import InputError
 from arena.launcher.archive import unpack
 from arena.launcher.manifest import MAX_BYTES, read_manifest
-from arena.launcher.packaging import MANIFEST, bot_root, is_archive, is_foreign, is_never_source
+from arena.launcher.packaging import MANIFEST, bot_root, is_archive, is_foreign, is_never_source, known_file
 from arena.launcher.source import Source
 from arena.launcher.tree import Walk, check_plain_file, refusing_unreadable
 
@@ -91,7 +91,7 @@ def _unpacked(archive: Path) -> Iterator[Path]:
 
 
 def _contents_of(root: Path, allowances: list[str]) -> _Contents:
-    if _leads_outside(root / MANIFEST, root):  # before it is read, since an error would quote it
+    if _leads_outside(known_file(root, MANIFEST), root):  # before it is read, since an error would quote it
         raise InputError(f"{root}: {MANIFEST} {_LINKS_OUTSIDE}")
     manifest = read_manifest(root)
     patterns = [pattern.rstrip("/") for pattern in manifest.ignore]

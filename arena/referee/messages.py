@@ -19,9 +19,7 @@ class Heat:
     limits: Limits
     programs: dict[str, Program]
     cores: int = 1  # how many launched bots may think at once
-    pinned: tuple[
-        int, ...
-    ] = ()  # the cores that the referee and its bots keep to from now on, if not all
+    pinned: tuple[int, ...] = ()  # the cores that the referee and its bots keep to from now on, if not all
     tokens: dict[str, str] = field(default_factory=dict)  # of remote bots
     listener: Listener | None = None
     roll_call: bool = False  # only see whether each program starts

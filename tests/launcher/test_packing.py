@@ -10,6 +10,7 @@ import pytest
 
 from arena.errors import InputError
 from arena.launcher import snapshot
+from arena.launcher.environment import requirements_of
 from arena.launcher.manifest import read_manifest
 from arena.launcher.snapshot import content_hash, copy_bot, packing_allowances
 from arena.launcher.source import parse_bot
@@ -193,3 +194,16 @@ def test_text_in_a_toml_file_is_never_rewritten(tmp_path):
     script = "x = True\nprint(x)\n"
     write(tmp_path, {"a.toml": f"on = True\nbuild = '''\n{script}'''\nrun = \"\"\"\n{script}\"\"\"\noff=FALSE"})
     assert read_toml(tmp_path / "a.toml") == {"on": True, "build": script, "run": script, "off": False}
+
+
+@pytest.mark.parametrize(
+    ("manifest", "listing"), [("Bot.TOML", "Requirements.txt"), ("bot.toml.txt", "requirements.txt.txt")]
+)
+def test_settings_files_are_found_as_windows_saves_them(manifest, listing, tmp_path):
+    entry = tmp_path / "entry" / "wrapper"
+    entry.mkdir(parents=True)
+    (entry / manifest).write_text('run = "sh start"')
+    (entry / listing).write_text("six")
+    copy = copy_bot(entry.parent, tmp_path / "copy")
+    assert read_manifest(copy).run == ("sh", "start")
+    assert requirements_of(copy).lines == ["six"]
