@@ -16,7 +16,7 @@ import sys
 import types
 from typing import Any
 
-_PRELOADED = ("arena.sdk", "grpc")
+_PRELOADED = ("arena.sdk", "arena.sdk.call")
 _REQUEST_BYTES = 64
 _COMMAND_LINE_BOUNDS = slice(45, 47)  # arg_start and arg_end in /proc/PID/stat, counted from after the name (proc(5))
 
@@ -88,7 +88,7 @@ def _show_to_others(command: list[str], variables: dict[str, str]) -> None:
         ctypes.memmove(_libc.getenv(name.encode()), value.encode().ljust(room, b"-"), room)
 
 
-def _run_script(path: str) -> int:
+def _run_script(path: str) -> None:
     """By the interpreter's own function for that, so that `__main__`, tracebacks and exits are as they always are."""
     main_module = types.ModuleType("__main__")
     vars(main_module).update(__annotations__={}, __builtins__=sys.modules["builtins"])
@@ -98,7 +98,8 @@ def _run_script(path: str) -> int:
         sys.exit(f"{sys.executable}: can't open file {path!r}")
     close_when_read = 1
     failed = ctypes.pythonapi.PyRun_SimpleFileExFlags(file, os.fsencode(path), close_when_read, None)
-    return 1 if failed else 0
+    if failed and sys.last_type is not KeyboardInterrupt:  # for that one, Python ends itself by the signal
+        sys.exit(1)
 
 
 def main() -> None:
@@ -121,7 +122,7 @@ def main() -> None:
     sys.orig_argv = orders["command"]
     sys.argv = orders["argv"]
     sys.path[:0] = orders["import_path"]
-    sys.exit(_run_script(os.path.join(os.getcwd(), sys.argv[0])))
+    _run_script(os.path.join(os.getcwd(), sys.argv[0]))
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 A bot process that met the same cards from a second seat would know a hidden hand. So the schedule is taken in blocks
 of consecutive series. The first matches of a block's series are one heat, their second matches another, and so on.
 The first block is short, so that whole series finish early. Later ones are longer, since each heat starts its bots
-anew.
+anew. With fresh deals no cards come twice, so a block is only shared out among the jobs.
 """
 
 from collections import defaultdict, deque
@@ -48,7 +48,9 @@ class Heats:
         series: Iterator[Series],
         *,
         series_left: int,
-        blocks_at_once: int,
+        series_size: int,
+        jobs: int,
+        fresh: bool,
         pace: Pace,
         series_wanted: Callable[[], int | None] = lambda: None,
     ) -> None:
@@ -56,7 +58,10 @@ class Heats:
         self._series_wanted = series_wanted
         self._series = series
         self._series_left = series_left
-        self._blocks_at_once = blocks_at_once
+        self._fresh = fresh
+        self._heats_in_block = min(jobs, series_size) if fresh else series_size
+        self._series_size = series_size
+        self._blocks_at_once = ceil(jobs / series_size)
         self._pace = pace
         self._block_size = _FIRST_BLOCK
         self._ready: deque[list[Pairing]] = deque()
@@ -75,7 +80,8 @@ class Heats:
         """Size the next block by how long a heat took."""
         playing_s = max(seconds - _START_S, 0.001)
         growth = min(self._pace.heat_s / playing_s, self._pace.growth)
-        self._block_size = max(_SMALLEST_BLOCK, min(int(matches * growth), _LARGEST_BLOCK))
+        series = matches * self._heats_in_block / self._series_size
+        self._block_size = max(_SMALLEST_BLOCK, min(int(series * growth), _LARGEST_BLOCK))
 
     def _next_block_size(self) -> int:
         even_share = max(ceil(self._series_left / self._blocks_at_once), _SMALLEST_BLOCK)
@@ -89,8 +95,9 @@ class Heats:
     def _cut_next_block(self) -> None:
         block = list(islice(self._series, self._next_block_size()))
         self._series_left -= len(block)
-        by_rotation = defaultdict(list)
-        for series in block:
-            for pairing in series:
-                by_rotation[pairing.id.rotation].append(pairing)
-        self._ready.extend(by_rotation.values())
+        pairings = [pairing for series in block for pairing in series]
+        heats = defaultdict(list)
+        for place, pairing in enumerate(pairings):
+            heat = place % self._heats_in_block if self._fresh else pairing.id.rotation
+            heats[heat].append(pairing)
+        self._ready.extend(heats.values())

@@ -141,9 +141,8 @@ class HeatReferee:
         clock = self._host.clock
         output_due = clock.now() + _OUTPUT_EVERY_S
         while self._pending or self._postponed or self._playing or self._more_to_come:
+            self._update_concurrency()
             self._start_matches()
-            decisions = sum(player.decisions_answered for player in self._players.values())
-            self._concurrency.update(clock.now(), decisions=decisions, matches=self._count_active_matches())
             if clock.now() > output_due:
                 output_due = clock.now() + _OUTPUT_EVERY_S
                 for link in self._launched.values():
@@ -151,6 +150,13 @@ class HeatReferee:
                 self._tell_time_used()
             await self._await_news()
         self._tell_time_used()
+
+    def _update_concurrency(self) -> None:
+        """A bot's first start is left out of the time, since it says nothing of how fast matches go."""
+        starting_s = sum(link.first_start_s or 0.0 for link in self._launched.values())
+        playing_s = self._host.clock.now() - starting_s / self._heat.cores
+        decisions = sum(player.decisions_answered for player in self._players.values())
+        self._concurrency.update(playing_s, decisions=decisions, matches=self._count_active_matches())
 
     async def _await_news(self) -> None:
         with contextlib.suppress(TimeoutError):

@@ -42,6 +42,7 @@ class LaunchedLink(Link):
         max_starts: int = MAX_STARTS,
     ) -> None:
         self.name = name
+        self.first_start_s: float | None = None  # how long its first process took to say Hello
         self._sandbox_turn = SandboxTurn(host.cores, host.clock) if program.sandbox else None
         self.core = self._sandbox_turn or host.cores.any_core
         self._host = host
@@ -141,7 +142,10 @@ class LaunchedLink(Link):
         while not arrival.done():
             await self._wait_briefly(door, process, deadline)
         self._processor_read_s = process.processor_s(exact=True)
-        log.debug("%s said Hello after %.2f s", self.name, host.clock.now() - launched_at)
+        start_s = host.clock.now() - launched_at
+        if self.first_start_s is None:
+            self.first_start_s = start_s
+        log.debug("%s said Hello after %.2f s", self.name, start_s)
 
     async def _wait_briefly(self, door: Door, process: Process, deadline: float) -> None:
         """Wait up to `_IDLE_S` for the Hello, and raise if it can no longer come in time."""

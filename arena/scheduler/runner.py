@@ -69,7 +69,9 @@ class Runner:
         return Heats(
             unplayed(schedule.series(tournament.settings.rounds), stored=tournament.store.numbers()),
             series_left=ceil(tournament.matches_left() / schedule.series_size),
-            blocks_at_once=ceil(self._workers.capacity / schedule.series_size),
+            series_size=schedule.series_size,
+            jobs=self._workers.capacity,
+            fresh=tournament.settings.deals == "fresh",
             pace=self._goal.pace,
             series_wanted=self._series_wanted,
         )

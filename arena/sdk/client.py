@@ -4,12 +4,11 @@ import gc
 import os
 import sys
 from collections import defaultdict
-from queue import SimpleQueue
 from time import monotonic
 from typing import Any
 
 from arena.game.moves import Move
-from arena.protocol import CHANNEL_OPTIONS, PLAY_METHOD, VERSION
+from arena.protocol import VERSION
 from arena.protocol.decode import WireView, decode_deal_result, decode_frame, decode_match_result
 from arena.protocol.reply import encode_answer, encode_reply
 from arena.protocol.v1.referee_pb2 import Hello, PlayRequest
@@ -87,7 +86,7 @@ def _index(move: Move, legal: tuple[Move, ...]) -> int:
 
 def run(bot_class: type[Bot]) -> None:
     """Play for the referee named by ARENA_ADDRESS and ARENA_TOKEN until it ends the stream."""
-    import grpc  # here, so that in-process play does not pay for it
+    from arena.sdk import call  # here, so that in-process play does not pay for loading gRPC
 
     if not (isinstance(bot_class, type) and issubclass(bot_class, Bot)):
         raise TypeError("run() takes a subclass of Bot, not an instance: write run(Mine), not run(Mine())")
@@ -98,18 +97,11 @@ def run(bot_class: type[Bot]) -> None:
             f"ARENA_ADDRESS and ARENA_TOKEN are not set: a referee starts a bot. Try: arena bot check {sys.argv[0]}"
         )
     responder = Responder(bot_class)
-    requests: SimpleQueue[bytes | None] = SimpleQueue()
     hello = Hello(protocol_version=VERSION, token=token, max_decisions=bot_class.max_decisions)
     hello.skip_deal_results = not overrides(bot_class, "deal_ended")
     hello.skip_forced_moves = bot_class.skip_forced_moves
-    requests.put(PlayRequest(hello=hello).SerializeToString())
+    greeting = PlayRequest(hello=hello).SerializeToString()
     gc.freeze()  # what was loaded at start-up is not scanned again during moves
-    channel = grpc.insecure_channel(address, CHANNEL_OPTIONS)
-    play: Any = channel.stream_stream(PLAY_METHOD)
-    try:
-        for frame in play(iter(requests.get, None)):
-            requests.put(responder.reply(frame))
-    except grpc.RpcError as error:
-        sys.exit(f"the referee at {address} ended the stream with {error.code().name}: {error.details()}")
-    finally:
-        requests.put(None)
+    status = call.play(address, greeting, responder.reply)
+    if not status.is_ok:
+        sys.exit(f"the referee at {address} ended the stream with {status.code.name}: {status.details}")

@@ -43,7 +43,7 @@ def test_the_schedule_is_lazy():
 def test_heats_cover_what_is_not_stored_and_never_repeat_cards():
     stored = [0, 1, 2, 3, 5, 40, 199]
     left = unplayed(RoundRobin("abcde", 4).series(10), iter(stored))
-    heats = Heats(left, series_left=49, blocks_at_once=1, pace=Pace())
+    heats = Heats(left, series_left=49, series_size=4, jobs=2, fresh=False, pace=Pace())
     taken = []
     while heat := heats.take():
         assert len({pairing.id.series for pairing in heat}) == len(heat)
@@ -51,3 +51,22 @@ def test_heats_cover_what_is_not_stored_and_never_repeat_cards():
         taken.append([pairing.number for pairing in heat])
     assert sorted(sum(taken, stored)) == list(range(200))
     assert len(taken[0]) < len(taken[-1])
+
+
+def heat_sizes(rounds, **options):
+    heats = Heats(RoundRobin("abcd", 4).series(rounds), series_left=rounds, series_size=4, pace=Pace(), **options)
+    sizes = []
+    while heat := heats.take():
+        heats.timed(len(heat), 1.0)
+        sizes.append(len(heat))
+    return sizes
+
+
+def test_with_fresh_deals_a_short_run_starts_its_bots_once_for_each_job():
+    assert heat_sizes(30, jobs=2, fresh=True) == [60, 60]
+    assert heat_sizes(30, jobs=3, fresh=True) == [40, 40, 40]
+    assert heat_sizes(30, jobs=2, fresh=False) == [30, 30, 30, 30]
+
+
+def test_a_block_is_no_larger_than_the_goal_expects_to_need():
+    assert heat_sizes(1000, jobs=2, fresh=False, series_wanted=lambda: 40)[:12:4] == [16, 40, 40]
