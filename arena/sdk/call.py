@@ -40,7 +40,7 @@ class _DirectCall:
     """
 
     def __init__(self, channel: Any, hello: bytes) -> None:
-        from grpc._cython import cygrpc  # type: ignore[import-not-found]
+        from grpc._cython import cygrpc  # type: ignore[attr-defined]
 
         self._send = cygrpc.SendMessageOperation
         self._receive = cygrpc.ReceiveMessageOperation
