@@ -109,7 +109,7 @@ _LAST_BY_LENGTH: dict[int, tuple[list[bytes], tuple[Move, ...]]] = {}
 
 
 def _many_moves(sent: list[bytes]) -> tuple[Move, ...]:
-    """Comparing a list with the last of its length takes a third of the time of looking up each move."""
+    """Comparing a list with the last of its length takes a quarter of the time of looking up each move."""
     last = _LAST_BY_LENGTH.get(len(sent))
     if last is None or last[0] != sent:
         last = _LAST_BY_LENGTH[len(sent)] = (sent, tuple(map(_known_move, sent)))

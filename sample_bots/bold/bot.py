@@ -2,7 +2,7 @@
 
 from arena.sdk import Bot, Card, Kind, Move, Phase, Rank, Suit, View, marriages, run
 
-ACE = Rank.ACE
+ACE = Rank.ACE  # in a loop, a global is much quicker to read than an enum's member
 MARRY = Kind.MARRY
 HOPE = 45  # the points that it expects of the talon and of luck
 ACE_TRICK = 20  # the points that it expects of an ace

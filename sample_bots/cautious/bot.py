@@ -6,7 +6,7 @@ PASS = Move.parse("pass")
 BOMB = Move.parse("bomb")
 REDEAL = Move.parse("redeal")
 OBJECT = Move.parse("object")
-ACE = Rank.ACE
+ACE = Rank.ACE  # in a loop, a global is much quicker to read than an enum's member
 MARRY = Kind.MARRY
 TRICK = 20  # about the points in a trick
 

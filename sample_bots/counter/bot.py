@@ -26,7 +26,7 @@ REDEAL = Move.parse("redeal")
 CLAIM = Move.parse("claim")
 AGREE = Move.parse("agree")
 OBJECT = Move.parse("object")
-ACE = Rank.ACE
+ACE = Rank.ACE  # in a loop, a global is much quicker to read than an enum's member
 MARRY = Kind.MARRY
 KING_AND_QUEEN = (Rank.KING, Rank.QUEEN)
 
