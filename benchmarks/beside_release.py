@@ -58,7 +58,9 @@ CASES = [
     Case("one round of four bots", ["tournament", "run", *RULE_BASED, "--rounds", "1"]),
     Case("compare counter greedy", ["compare", "counter", "greedy", "--format", "json"], agree=same_verdict),
     LONG_RUN,
-    Case("1,000 matches, sandboxed", ["tournament", "run", *RULE_BASED, "--rounds", "250", "--sandbox"]),
+    Case(
+        "1,000 matches, sandboxed", ["tournament", "run", *RULE_BASED, "--rounds", "250", "--sandbox", "--deals=fresh"]
+    ),
 ]
 
 
