@@ -13,6 +13,8 @@ import sys
 import threading
 from typing import BinaryIO
 
+import uvloop
+
 from arena.errors import ArenaError
 from arena.launcher.cores import pin_to_cores
 from arena.launcher.forker import Forker
@@ -115,7 +117,8 @@ def main() -> None:
     gc.freeze()
     gc.set_threshold(50_000)
     with contextlib.closing(Forker(process_mark)) as forker:
-        asyncio.run(_Referee(process_mark, forker, events).serve(orders))
+        # With asyncio's own loop, a short tournament takes a sixth more processor time.
+        uvloop.run(_Referee(process_mark, forker, events).serve(orders))
     os._exit(0)  # the thread that reads orders still holds standard input, which a normal exit would wait for
 
 
