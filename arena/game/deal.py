@@ -5,16 +5,17 @@ from copy import copy
 from dataclasses import replace
 from functools import cache
 
+from arena.game.bidding import bids, contracts
 from arena.game.cards import NINES, SUIT_MASK, Card, Suit, cards_of, married, mask_of, selector, subsets_of
+from arena.game.layout import dealt_aside
 from arena.game.moves import (
     AGREE,
     AUDIENCE,
     BID,
     BOMB,
     CLAIM,
-    CONTRACT,
+    DISCARD,
     GIVE,
-    HIGHEST_BID,
     KEEP,
     KNOWN_TURNS,
     MARRY,
@@ -34,7 +35,6 @@ from arena.game.sheet import Sheet
 from arena.game.tricks import BEATERS, permitted
 from arena.game.view import Phase, View
 
-HIGHEST_WITHOUT_MARRIAGE = 120
 # Reading a member from its enum takes 15 times as long as reading a global, and these are read for every move.
 AUCTION = Phase.AUCTION
 EXCHANGE = Phase.EXCHANGE
@@ -51,6 +51,7 @@ _blank = object.__new__
 
 _plays = selector(list(PLAY.values()))  # from a mask to the moves that play its cards
 _gives = [selector(list(gives.values())) for gives in GIVE]  # likewise, by receiver
+_discards = selector(list(DISCARD.values()))
 # The same as `_plays`, for the sets of cards of one suit. Most seats that follow have such a set to choose from.
 _FEW_PLAYS = {mask: _plays(mask) for suit in Suit for mask in subsets_of(SUIT_MASK[suit])}
 
@@ -69,6 +70,8 @@ class Deal:
         self._hands = [mask_of(hand) for hand in hands]
         self.dealt = tuple(map(cards_of, self._hands))
         self.talon = tuple(sorted(talon))
+        # The talon that is not taken, and then the discards. They go with the last trick.
+        self.aside = dealt_aside(hands, talon) if sheet.layout.discards else ()
         self._left_of = _left_neighbours(active)
 
         self.phase = AUCTION
@@ -201,6 +204,8 @@ class Deal:
             self._end(Ending.REDEALT)
         elif move is KEEP:
             self._ask_raise()
+        elif move.kind is Kind.DISCARD:
+            self._discard(move)
         else:
             self._give(move)
 
@@ -211,13 +216,8 @@ class Deal:
 
     # The auction and the exchange
 
-    def _highest_bid(self, seat: int) -> int:
-        if self.rules.high_bid_needs_marriage and not married(self._hands[seat]):
-            return HIGHEST_WITHOUT_MARRIAGE
-        return HIGHEST_BID
-
     def _ask_bid(self, seat: int) -> None:
-        self._ask(AUCTION, seat, _bids(self.contract, self._highest_bid(seat), self.rules.bid_step))
+        self._ask(AUCTION, seat, bids(self._hands[seat], self.contract, self.rules))
 
     def _bid(self, seat: int, move: Move) -> None:
         if move is PASS:
@@ -236,9 +236,24 @@ class Deal:
 
     def _take_talon(self) -> None:
         self._hands[self.declarer] |= mask_of(self.talon)
-        self._ask_give(to=self._left_of[self.declarer])
-        if self.rules.bombs:
+        if self.sheet.layout.discards:
+            self._ask_discard()
+        else:
+            self._ask_give(to=self._left_of[self.declarer])
+        if self.sheet.may_bomb(self.declarer):
             self._legal += (BOMB,)
+
+    def _ask_discard(self) -> None:
+        self._ask(EXCHANGE, self.declarer, _discards(self._hands[self.declarer]))
+
+    def _discard(self, move: Move) -> None:
+        assert move.card is not None
+        self._hands[self.declarer] ^= move.card.bit
+        self.aside += (move.card,)
+        if self._hands[self.declarer].bit_count() > self.sheet.layout.hand_size:
+            self._ask_discard()
+        else:
+            self._ask_four_nines()
 
     def _ask_give(self, to: int) -> None:
         self._ask(EXCHANGE, self.declarer, _gives[to](self._hands[self.declarer]))
@@ -263,8 +278,7 @@ class Deal:
 
     def _ask_raise(self) -> None:
         if self.rules.final_raise:
-            contracts = _contracts(self.contract, self._highest_bid(self.declarer), self.rules.bid_step)
-            self._ask(FINAL_RAISE, self.declarer, contracts)
+            self._ask(FINAL_RAISE, self.declarer, contracts(self._hands[self.declarer], self.contract, self.rules))
         else:
             self._ask_lead(self.declarer)
 
@@ -305,11 +319,13 @@ class Deal:
         if len(self.trick) < len(self._left_of):
             self._ask_follow(self._left_of[seat])
             return
-        self._take(self._head_seat, self.trick)
+        trick = self.trick
         self.trick = ()
         if self._hands[seat]:
+            self._take(self._head_seat, trick)
             self._ask_lead(self._head_seat)
         else:
+            self._take(self._head_seat, trick + self.aside)
             self._end_play(claimed=False)
 
     def _take(self, seat: int, cards: tuple[Card, ...]) -> None:
@@ -333,7 +349,7 @@ class Deal:
     def _count_votes(self) -> None:
         if all(vote.move is AGREE for vote in self._sealed):
             still_held = cards_of(sum(self._hands))
-            self._take(self.declarer, self.trick + still_held)
+            self._take(self.declarer, self.trick + still_held + self.aside)
             self._end_play(claimed=True)
         elif self.trick:
             self._ask_follow(self.declarer)
@@ -367,19 +383,6 @@ class Deal:
 def _left_neighbours(active: tuple[int, ...]) -> dict[int, int]:
     """For each seat that holds cards, the next one clockwise."""
     return dict(zip(active, active[1:] + active[:1], strict=True))
-
-
-@cache
-def _bids(contract: int, highest: int, step: int) -> tuple[Move, ...]:
-    amounts = range(contract + step, highest + 1, step)
-    return (PASS, *(BID[amount] for amount in amounts))
-
-
-@cache
-def _contracts(contract: int, highest: int, step: int) -> tuple[Move, ...]:
-    """The declarer may always confirm its bid."""
-    raises = range(contract + step, highest + 1, step)
-    return tuple(CONTRACT[amount] for amount in (contract, *raises))
 
 
 @cache

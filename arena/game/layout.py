@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from arena.game.cards import Card
+from arena.game.cards import DECK, Card, cards_of, mask_of
 
 Dealt = tuple[Sequence[Sequence[Card]], Sequence[Card]]  # the hands by seat, and the talon
 
@@ -14,10 +14,13 @@ class Layout(NamedTuple):
     players: int  # how many seats hold cards in a deal
     hand_size: int  # as dealt
     talon_size: int
+    discards: int = 0  # how many cards the declarer lays aside; with none, it gives one to each defender
 
     @staticmethod
     @cache
-    def of(seats: int) -> "Layout":
+    def of(seats: int, two_talons: bool = False) -> "Layout":
+        if seats == 2 and two_talons:
+            return Layout(seats, players=2, hand_size=10, talon_size=2, discards=2)
         if seats == 2:
             return Layout(seats, players=2, hand_size=11, talon_size=2)
         return Layout(seats, players=3, hand_size=7, talon_size=3)
@@ -32,7 +35,13 @@ class Layout(NamedTuple):
         for seat in self.active(dealer):
             hands[seat] = deck[start : start + self.hand_size]
             start += self.hand_size
-        return hands, deck[start:]
+        return hands, deck[start : start + self.talon_size]
+
+
+def dealt_aside(hands: Sequence[Sequence[Card]], talon: Sequence[Card]) -> tuple[Card, ...]:
+    """With two talons, the one that is not taken: the cards that are neither in a hand nor in `talon`."""
+    in_play = sum(map(mask_of, (*hands, talon)))
+    return cards_of(mask_of(DECK) - in_play)
 
 
 @cache

@@ -39,7 +39,8 @@ class Match:
 
     @staticmethod
     def from_key(rules: Rules, seats: int, key: bytes) -> "Match":
-        return Match(rules, shuffle.dealing(key, Layout.of(seats)), shuffle.seat_keys(key, seats))
+        layout = Layout.of(seats, rules.two_talons)
+        return Match(rules, shuffle.dealing(key, layout), shuffle.seat_keys(key, seats))
 
     @property
     def waiting(self) -> tuple[int, ...]:

@@ -22,7 +22,7 @@ class Audience(Enum):
     """Who may see a move."""
 
     EVERYONE = auto()
-    FACE_DOWN = auto()  # all see the move, but only the mover and the receiver see its card
+    FACE_DOWN = auto()  # all see the move, but only the mover and any receiver see its card
     MOVER = auto()  # the others do not even learn that there was a move
     SEALED = auto()  # nobody, until every seat that was asked has answered
 
@@ -43,11 +43,13 @@ class Kind(IntEnum):
     CLAIM = 10
     AGREE = 11
     OBJECT = 12
+    DISCARD = 13
 
 
 # By kind of move. `Deal` applies this to each seat's view, and nothing else needs to.
 AUDIENCE = dict.fromkeys(Kind, Audience.EVERYONE) | {
     Kind.GIVE: Audience.FACE_DOWN,
+    Kind.DISCARD: Audience.FACE_DOWN,
     Kind.KEEP: Audience.MOVER,
     Kind.AGREE: Audience.SEALED,
     Kind.OBJECT: Audience.SEALED,
@@ -83,7 +85,7 @@ class Move(_Unique):
     """A move. Take one from `view.legal`, or name it: `Move.parse("bid 110")` or `Move(Kind.BID, amount=110)`."""
 
     kind: Kind
-    card: Card | None = None  # of play, marry and give; None in a give that this seat did not see
+    card: Card | None = None  # of play, marry, give and discard; None if this seat did not see it
     amount: int = 0  # of bid and contract
     to: int | None = None  # the seat that receives a give
 
@@ -110,6 +112,8 @@ class Move(_Unique):
         verb = self.kind.name.lower()
         if self.kind is Kind.GIVE:
             return f"give {self.card or '??'} {self.to}"
+        if self.kind is Kind.DISCARD:
+            return f"discard {self.card or '??'}"
         detail = self.card or self.amount
         return f"{verb} {detail}" if detail else verb
 
@@ -164,6 +168,8 @@ BID = {amount: Move(Kind.BID, amount=amount) for amount in _AMOUNTS}
 CONTRACT = {amount: Move(Kind.CONTRACT, amount=amount) for amount in _AMOUNTS}
 GIVE = [{card: Move(Kind.GIVE, card, to=seat) for card in DECK} for seat in range(MAX_SEATS)]
 GIVE_UNSEEN = [Move(Kind.GIVE, to=seat) for seat in range(MAX_SEATS)]
+DISCARD = {card: Move(Kind.DISCARD, card) for card in DECK}
+DISCARD_UNSEEN = Move(Kind.DISCARD)
 PASS = Move(Kind.PASS)
 BOMB = Move(Kind.BOMB)
 KEEP = Move(Kind.KEEP)
@@ -180,8 +186,9 @@ MOVES = (
     *BID.values(),
     *CONTRACT.values(),
     *(move for gives in GIVE for move in gives.values()),
+    *DISCARD.values(),
 )
-KNOWN_MOVES = (*MOVES, *GIVE_UNSEEN)  # every move that a view can show
+KNOWN_MOVES = (*MOVES, *GIVE_UNSEEN, DISCARD_UNSEEN)  # every move that a view can show
 KNOWN_TURNS = tuple(Turn(seat, move) for move in KNOWN_MOVES for seat in range(MAX_SEATS))
 TURNS = [KNOWN_TURNS[seat::MAX_SEATS] for seat in range(MAX_SEATS)]  # by seat, then by the move's number
 _BY_NAME = {str(move).lower(): move for move in KNOWN_MOVES}

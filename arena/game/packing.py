@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from arena.game.cards import Card, cards_of, mask_of
+from arena.game.layout import dealt_aside
 from arena.game.moves import KNOWN_TURNS, MAX_SEATS, MOVES, Turn
 
 _VERSION = b"\x01"
@@ -26,6 +27,11 @@ class DealRecord(NamedTuple):
     talon: tuple[Card, ...]
     turns: tuple[Turn, ...]
     scores: tuple[int, ...] | None  # None if a forfeit cut the deal short
+
+    @property
+    def aside(self) -> tuple[Card, ...]:
+        """With two talons, the one that was not taken."""
+        return dealt_aside(self.hands, self.talon)
 
 
 def _header(seats: int) -> struct.Struct:

@@ -125,10 +125,12 @@ def _deal_from_json(data: dict[str, Any]) -> DealRecord:
 
 
 def _deal_to_json(deal: DealRecord) -> dict[str, Any]:
+    aside = {"aside": list(map(str, deal.aside))} if deal.aside else {}
     return {
         "dealer": deal.dealer,
         "hands": [list(map(str, hand)) for hand in deal.hands],
         "talon": list(map(str, deal.talon)),
+        **aside,
         "moves": [[turn.seat, str(turn.move)] for turn in deal.turns],
         "scores": list(deal.scores) if deal.scores else None,
     }

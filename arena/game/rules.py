@@ -52,12 +52,20 @@ class Rules:
     round_to: int = number(10, allowed=(1, 5, 10))
     declarer_wins_first: bool = False
     deal_limit: int = number(200, allowed=range(1, 10_001))
+    marriages_cap_bids: bool = False
+    two_talons: bool = False
+    lock: int = number(0, allowed=range(100_001))
+    sitter_ace: int = number(0, allowed=range(1001))
+    barrel: int = number(0, allowed=range(100_001))
+    bolts: bool = False
+    rospisat: bool = False
+    reset_555: bool = False
     # A new switch goes here. Its default is False or 0, and leaves the game as it was.
 
     @staticmethod
     def of(preset: str = "online", **switches: Any) -> "Rules":
         if preset not in PRESETS:
-            raise ValueError(f"there is no preset {preset!r}: use {' or '.join(PRESETS)}")
+            raise ValueError(f"there is no preset {preset!r}: use one of {', '.join(PRESETS)}")
         for name, value in switches.items():
             check_switch(name, value)
         return replace(PRESETS[preset], **switches)
@@ -93,23 +101,45 @@ class Rules:
         return f"{self.preset} rules ({settings.lower()})"
 
 
-PRESETS = {
-    "online": Rules(),
-    "classic": Rules(
-        preset="classic",
-        bid_step=5,
-        high_bid_needs_marriage=True,
-        show_talon=True,
-        bombs=False,
-        four_nines=True,
-        final_raise=True,
-        first_lead_marriage=False,
-        must_beat=False,
-        claims=False,
-        round_to=5,
-        declarer_wins_first=True,
-    ),
-}
+_ONLINE = Rules()
+_CLASSIC = Rules(
+    preset="classic",
+    bid_step=5,
+    high_bid_needs_marriage=True,
+    show_talon=True,
+    bombs=False,
+    four_nines=True,
+    final_raise=True,
+    first_lead_marriage=False,
+    must_beat=False,
+    claims=False,
+    round_to=5,
+    declarer_wins_first=True,
+)
+_POLISH = replace(  # as kurnik.pl publishes them
+    _ONLINE,
+    preset="polish",
+    high_bid_needs_marriage=True,
+    show_talon=True,
+    four_nines=True,
+    final_raise=True,
+    claims=False,
+    declarer_wins_first=True,
+    marriages_cap_bids=True,
+    two_talons=True,
+    lock=800,
+    sitter_ace=50,
+)
+_RUSSIAN = replace(  # after the account at pagat.com
+    _CLASSIC,
+    preset="russian",
+    bombs=True,
+    two_talons=True,
+    barrel=880,
+    bolts=True,
+    rospisat=True,
+)
+PRESETS = {rules.preset: rules for rules in (_ONLINE, _CLASSIC, _POLISH, _RUSSIAN)}
 
 
 def _switches_of(rules: type[Rules]) -> dict[str, Field[Any]]:

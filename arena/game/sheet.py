@@ -50,7 +50,7 @@ class Sheet(_Derived):
             seats = [state._replace(total=total) for state, total in zip(seats, totals, strict=True)]
         if bombs:
             seats = [state._replace(bombs=used) for state, used in zip(seats, bombs, strict=True)]
-        layout = Layout.of(len(seats))
+        layout = Layout.of(len(seats), rules.two_talons)
         vars(self).update(  # the class is frozen
             rules=rules,
             deal=deal,
@@ -73,6 +73,26 @@ class Sheet(_Derived):
     def bombs(self) -> tuple[int, ...]:
         """By seat, the bombs used."""
         return tuple([state.bombs for state in self.seats])
+
+    @property
+    def bolts(self) -> tuple[int, ...]:
+        """By seat, the bolts towards the next penalty."""
+        return tuple([state.bolts for state in self.seats])
+
+    @property
+    def tries(self) -> tuple[int, ...]:
+        """By seat, the tries used on the barrel."""
+        return tuple([state.tries for state in self.seats])
+
+    def is_locked(self, seat: int) -> bool:
+        """Whether the seat has reached the lock, and so gains only as the declarer."""
+        return 0 < self.rules.lock <= self.totals[seat] < self.rules.target
+
+    def is_on_barrel(self, seat: int) -> bool:
+        return 0 < self.rules.barrel == self.totals[seat] < self.rules.target
+
+    def may_bomb(self, seat: int) -> bool:
+        return self.rules.bombs and not self.is_on_barrel(seat)
 
     def defenders(self, declarer: int) -> tuple[int, ...]:
         """Clockwise from the declarer."""

@@ -1,10 +1,12 @@
 """The outcome of a recorded deal, read from its turns. It is far quicker than playing the deal again."""
 
 from arena.game.layout import Layout
-from arena.game.moves import BOMB, REDEAL
+from arena.game.moves import BOMB, REDEAL, Kind
 from arena.game.outcome import DealOutcome, Ending
 from arena.game.packing import DealRecord
 from arena.game.tricks import tally
+
+_LEADS = (Kind.PLAY, Kind.MARRY)
 
 
 def outcome_of(deal: DealRecord) -> DealOutcome | None:
@@ -16,7 +18,7 @@ def outcome_of(deal: DealRecord) -> DealOutcome | None:
         move = turn.move
         if move.amount:
             highest = turn
-        elif move.card and move.to is None:  # the first lead
+        elif move.kind in _LEADS:
             break
     declarer = highest.seat
     contract = highest.move.amount

@@ -5,15 +5,18 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from arena.game.cards import DECK, DECK_POINTS, SUIT_MASK, Card, Suit, cards_of, mask_of
+from arena.game.layout import Layout
 from arena.game.moves import AGREE, CLAIM, KNOWN_TURNS, Kind, Move, Turn
 from arena.game.rules import Rules
 
 _MARRY = Kind.MARRY  # quicker to read than the enum's member
+_DISCARD = Kind.DISCARD
+_TRICKS_WITH_TWO_TALONS = Layout.of(2, two_talons=True).hand_size
 
 
 def _played(move: Move) -> tuple[Card, int, int] | None:
     """The card that the move plays, with its bit and its points, which are slow to read from the card itself."""
-    if move.card is None or move.to is not None:
+    if move.card is None or move.kind not in (Kind.PLAY, Kind.MARRY):
         return None
     return move.card, move.card.bit, move.card.points
 
@@ -77,7 +80,7 @@ class Trick:
     trump: Suit | None
     marriage: Turn | None  # its lead, if that declared a marriage in `trump`
     winner: int | None  # a seat; None while it is unfinished
-    points: int  # of its cards, without the marriage
+    points: int  # of its cards, without the marriage; in the last trick, also of any cards aside
     claimed: bool = False
 
     @property
@@ -135,7 +138,7 @@ def tricks_of(turns: Sequence[Turn], players: int) -> list[Trick]:
             if current or move is CLAIM:  # only its votes can follow a claim
                 current.append(turn)
             continue
-        if move.to is not None:  # a gift
+        if move.to is not None or move.kind is _DISCARD:  # it is not played
             continue
         current.append(turn)
         if not cards and move.kind is _MARRY:
@@ -159,6 +162,8 @@ def tricks_of(turns: Sequence[Turn], players: int) -> list[Trick]:
             last.claimed = True
             last.points = DECK_POINTS - sum(trick.points for trick in tricks)
         tricks.append(last)
+    elif len(tricks) == _TRICKS_WITH_TWO_TALONS and any(turn.move.kind is _DISCARD for turn in turns):
+        tricks[-1].points += DECK_POINTS - sum(trick.points for trick in tricks)
     return tricks
 
 
@@ -173,7 +178,7 @@ class Tally:
 
 
 def tally(turns: Sequence[Turn], seats: int, players: int) -> Tally:
-    """The sum of `tricks_of`. Rankings need it for every stored deal, and with Trick objects took 1.8 times as long."""
+    """The sum of a finished deal's `tricks_of`. Rankings need it for every deal, and that took 1.8 times as long."""
     points = [0] * seats
     winners = []
     marriages = []
@@ -204,7 +209,8 @@ def tally(turns: Sequence[Turn], seats: int, players: int) -> Tally:
     claimant = _agreed_claimant(turns, players)
     if claimant is not None:
         winners.append(claimant)
-        points[claimant] += DECK_POINTS - taken
+    if winners:
+        points[winners[-1]] += DECK_POINTS - taken  # the cards that were claimed, and those aside
     return Tally(points, winners, marriages, claimant is not None)
 
 

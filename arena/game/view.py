@@ -11,7 +11,7 @@ from arena.game.moves import Kind, Move, Turn
 from arena.game.rules import Rules
 from arena.game.sheet import Sheet
 
-_PARTS_WITH_A_CARD = (Kind.PLAY, Kind.MARRY, Kind.GIVE)
+_PARTS_WITH_A_CARD = (Kind.PLAY, Kind.MARRY, Kind.GIVE, Kind.DISCARD)
 
 
 class Phase(IntEnum):
@@ -19,7 +19,7 @@ class Phase(IntEnum):
 
     UNKNOWN = 0  # a step from a newer referee
     AUCTION = 1
-    EXCHANGE = 2  # giving cards, or the bomb
+    EXCHANGE = 2  # giving or discarding cards, or the bomb
     FOUR_NINES = 3
     FINAL_RAISE = 4
     TRICKS = 5
@@ -94,6 +94,16 @@ class View:
     def bombs(self) -> tuple[int, ...]:
         """By seat, the bombs used before this deal."""
         return self.sheet.bombs
+
+    @property
+    def bolts(self) -> tuple[int, ...]:
+        """By seat, the bolts towards the next penalty, before this deal."""
+        return self.sheet.bolts
+
+    @property
+    def tries(self) -> tuple[int, ...]:
+        """By seat, the tries used on the barrel before this deal."""
+        return self.sheet.tries
 
     def __hash__(self) -> int:
         return hash((self.seat, self.seed, self.hand, self.history))

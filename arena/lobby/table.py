@@ -78,7 +78,7 @@ class Table:
     ) -> None:
         self.id = secrets.token_hex(6)
         self.rules = rules
-        self.layout = Layout.of(seats)
+        self.layout = Layout.of(seats, rules.two_talons)
         self.bomb_payment = bomb_payment(seats)
         self.move_s = move_s
         self.pace = pace

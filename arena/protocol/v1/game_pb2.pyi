@@ -57,6 +57,7 @@ class MoveKind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     MOVE_KIND_CLAIM: _ClassVar[MoveKind]
     MOVE_KIND_AGREE: _ClassVar[MoveKind]
     MOVE_KIND_OBJECT: _ClassVar[MoveKind]
+    MOVE_KIND_DISCARD: _ClassVar[MoveKind]
 
 class Phase(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
@@ -111,6 +112,7 @@ MOVE_KIND_MARRY: MoveKind
 MOVE_KIND_CLAIM: MoveKind
 MOVE_KIND_AGREE: MoveKind
 MOVE_KIND_OBJECT: MoveKind
+MOVE_KIND_DISCARD: MoveKind
 PHASE_UNSPECIFIED: Phase
 PHASE_AUCTION: Phase
 PHASE_EXCHANGE: Phase
@@ -141,7 +143,7 @@ class Turn(_message.Message):
     def __init__(self, seat: _Optional[int] = ..., move: _Optional[_Union[Move, _Mapping]] = ...) -> None: ...
 
 class Rules(_message.Message):
-    __slots__ = ("preset", "target", "bid_step", "high_bid_needs_marriage", "show_talon", "bombs", "four_nines", "final_raise", "first_lead_marriage", "must_beat", "claims", "round_to", "declarer_wins_first", "deal_limit")
+    __slots__ = ("preset", "target", "bid_step", "high_bid_needs_marriage", "show_talon", "bombs", "four_nines", "final_raise", "first_lead_marriage", "must_beat", "claims", "round_to", "declarer_wins_first", "deal_limit", "marriages_cap_bids", "two_talons", "lock", "sitter_ace", "barrel", "bolts", "rospisat", "reset_555")
     PRESET_FIELD_NUMBER: _ClassVar[int]
     TARGET_FIELD_NUMBER: _ClassVar[int]
     BID_STEP_FIELD_NUMBER: _ClassVar[int]
@@ -156,6 +158,14 @@ class Rules(_message.Message):
     ROUND_TO_FIELD_NUMBER: _ClassVar[int]
     DECLARER_WINS_FIRST_FIELD_NUMBER: _ClassVar[int]
     DEAL_LIMIT_FIELD_NUMBER: _ClassVar[int]
+    MARRIAGES_CAP_BIDS_FIELD_NUMBER: _ClassVar[int]
+    TWO_TALONS_FIELD_NUMBER: _ClassVar[int]
+    LOCK_FIELD_NUMBER: _ClassVar[int]
+    SITTER_ACE_FIELD_NUMBER: _ClassVar[int]
+    BARREL_FIELD_NUMBER: _ClassVar[int]
+    BOLTS_FIELD_NUMBER: _ClassVar[int]
+    ROSPISAT_FIELD_NUMBER: _ClassVar[int]
+    RESET_555_FIELD_NUMBER: _ClassVar[int]
     preset: str
     target: int
     bid_step: int
@@ -170,15 +180,27 @@ class Rules(_message.Message):
     round_to: int
     declarer_wins_first: bool
     deal_limit: int
-    def __init__(self, preset: _Optional[str] = ..., target: _Optional[int] = ..., bid_step: _Optional[int] = ..., high_bid_needs_marriage: bool = ..., show_talon: bool = ..., bombs: bool = ..., four_nines: bool = ..., final_raise: bool = ..., first_lead_marriage: bool = ..., must_beat: bool = ..., claims: bool = ..., round_to: _Optional[int] = ..., declarer_wins_first: bool = ..., deal_limit: _Optional[int] = ...) -> None: ...
+    marriages_cap_bids: bool
+    two_talons: bool
+    lock: int
+    sitter_ace: int
+    barrel: int
+    bolts: bool
+    rospisat: bool
+    reset_555: bool
+    def __init__(self, preset: _Optional[str] = ..., target: _Optional[int] = ..., bid_step: _Optional[int] = ..., high_bid_needs_marriage: bool = ..., show_talon: bool = ..., bombs: bool = ..., four_nines: bool = ..., final_raise: bool = ..., first_lead_marriage: bool = ..., must_beat: bool = ..., claims: bool = ..., round_to: _Optional[int] = ..., declarer_wins_first: bool = ..., deal_limit: _Optional[int] = ..., marriages_cap_bids: bool = ..., two_talons: bool = ..., lock: _Optional[int] = ..., sitter_ace: _Optional[int] = ..., barrel: _Optional[int] = ..., bolts: bool = ..., rospisat: bool = ..., reset_555: bool = ...) -> None: ...
 
 class SeatState(_message.Message):
-    __slots__ = ("total", "bombs")
+    __slots__ = ("total", "bombs", "bolts", "tries")
     TOTAL_FIELD_NUMBER: _ClassVar[int]
     BOMBS_FIELD_NUMBER: _ClassVar[int]
+    BOLTS_FIELD_NUMBER: _ClassVar[int]
+    TRIES_FIELD_NUMBER: _ClassVar[int]
     total: int
     bombs: int
-    def __init__(self, total: _Optional[int] = ..., bombs: _Optional[int] = ...) -> None: ...
+    bolts: int
+    tries: int
+    def __init__(self, total: _Optional[int] = ..., bombs: _Optional[int] = ..., bolts: _Optional[int] = ..., tries: _Optional[int] = ...) -> None: ...
 
 class Sheet(_message.Message):
     __slots__ = ("rules", "deal", "dealer", "seats")

@@ -227,6 +227,8 @@ const (
 	MoveKind_MOVE_KIND_AGREE MoveKind = 11
 	// Refuse the claim, so that play goes on.
 	MoveKind_MOVE_KIND_OBJECT MoveKind = 12
+	// With two talons, lay `card` aside, face down.
+	MoveKind_MOVE_KIND_DISCARD MoveKind = 13
 )
 
 // Enum value maps for MoveKind.
@@ -245,6 +247,7 @@ var (
 		10: "MOVE_KIND_CLAIM",
 		11: "MOVE_KIND_AGREE",
 		12: "MOVE_KIND_OBJECT",
+		13: "MOVE_KIND_DISCARD",
 	}
 	MoveKind_value = map[string]int32{
 		"MOVE_KIND_UNSPECIFIED": 0,
@@ -260,6 +263,7 @@ var (
 		"MOVE_KIND_CLAIM":       10,
 		"MOVE_KIND_AGREE":       11,
 		"MOVE_KIND_OBJECT":      12,
+		"MOVE_KIND_DISCARD":     13,
 	}
 )
 
@@ -297,7 +301,7 @@ const (
 	Phase_PHASE_UNSPECIFIED Phase = 0
 	// PASS or BID.
 	Phase_PHASE_AUCTION Phase = 1
-	// GIVE, once for each defender; before the first, perhaps BOMB.
+	// GIVE, once for each defender, or with two talons DISCARD, twice; before the first, perhaps BOMB.
 	Phase_PHASE_EXCHANGE Phase = 2
 	// KEEP or REDEAL.
 	Phase_PHASE_FOUR_NINES Phase = 3
@@ -367,7 +371,7 @@ type Move struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// What the move does.
 	Kind MoveKind `protobuf:"varint,1,opt,name=kind,proto3,enum=arena.protocol.v1.MoveKind" json:"kind,omitempty"`
-	// For PLAY, MARRY and GIVE. Unspecified in a GIVE between two other seats.
+	// For PLAY, MARRY, GIVE and DISCARD. Unspecified in a GIVE between two other seats, and in another seat's DISCARD.
 	Card Card `protobuf:"varint,2,opt,name=card,proto3,enum=arena.protocol.v1.Card" json:"card,omitempty"`
 	// For BID and CONTRACT.
 	Amount uint32 `protobuf:"varint,3,opt,name=amount,proto3" json:"amount,omitempty"`
@@ -493,7 +497,7 @@ func (x *Turn) GetMove() *Move {
 // The rules in force. Read the switches, not the preset: an organiser can override any of them.
 type Rules struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The preset that the switches started from: "online" or "classic".
+	// The preset that the switches started from: "online", "classic", "polish" or "russian".
 	Preset string `protobuf:"bytes,1,opt,name=preset,proto3" json:"preset,omitempty"`
 	// The total that ends the match.
 	Target uint32 `protobuf:"varint,2,opt,name=target,proto3" json:"target,omitempty"`
@@ -520,7 +524,25 @@ type Rules struct {
 	// A declarer who reaches the target wins even if a defender ends that deal higher.
 	DeclarerWinsFirst bool `protobuf:"varint,13,opt,name=declarer_wins_first,json=declarerWinsFirst,proto3" json:"declarer_wins_first,omitempty"`
 	// The match ends after this many deals, redeals included.
-	DealLimit     uint32 `protobuf:"varint,14,opt,name=deal_limit,json=dealLimit,proto3" json:"deal_limit,omitempty"`
+	DealLimit uint32 `protobuf:"varint,14,opt,name=deal_limit,json=dealLimit,proto3" json:"deal_limit,omitempty"`
+	// No bid or raise may exceed 120 plus the marriages in the hand at that moment.
+	MarriagesCapBids bool `protobuf:"varint,15,opt,name=marriages_cap_bids,json=marriagesCapBids,proto3" json:"marriages_cap_bids,omitempty"`
+	// At two seats, hands have 10 cards and there are two talons of 2. The declarer takes one and discards two cards.
+	// The four cards aside count for whoever takes the last trick.
+	TwoTalons bool `protobuf:"varint,16,opt,name=two_talons,json=twoTalons,proto3" json:"two_talons,omitempty"`
+	// A seat that begins a deal on this total or more gains only as the declarer. 0 is off.
+	Lock uint32 `protobuf:"varint,17,opt,name=lock,proto3" json:"lock,omitempty"`
+	// At four seats, the seat that sits out scores this for each ace in the talon, and any marriage there. 0 is off.
+	SitterAce uint32 `protobuf:"varint,18,opt,name=sitter_ace,json=sitterAce,proto3" json:"sitter_ace,omitempty"`
+	// A total from this up to just under the target becomes this. A seat on it gains only as the declarer, may not
+	// bomb, and loses 120 after three tries. 0 is off.
+	Barrel uint32 `protobuf:"varint,19,opt,name=barrel,proto3" json:"barrel,omitempty"`
+	// Every third deal in which a seat takes no trick costs it 120.
+	Bolts bool `protobuf:"varint,20,opt,name=bolts,proto3" json:"bolts,omitempty"`
+	// Every bomb pays each defender 60, and every third bomb of a seat costs it 120.
+	Rospisat bool `protobuf:"varint,21,opt,name=rospisat,proto3" json:"rospisat,omitempty"`
+	// A total of exactly 555 or -555 becomes 0.
+	Reset_555     bool `protobuf:"varint,22,opt,name=reset_555,json=reset555,proto3" json:"reset_555,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -653,13 +675,73 @@ func (x *Rules) GetDealLimit() uint32 {
 	return 0
 }
 
+func (x *Rules) GetMarriagesCapBids() bool {
+	if x != nil {
+		return x.MarriagesCapBids
+	}
+	return false
+}
+
+func (x *Rules) GetTwoTalons() bool {
+	if x != nil {
+		return x.TwoTalons
+	}
+	return false
+}
+
+func (x *Rules) GetLock() uint32 {
+	if x != nil {
+		return x.Lock
+	}
+	return 0
+}
+
+func (x *Rules) GetSitterAce() uint32 {
+	if x != nil {
+		return x.SitterAce
+	}
+	return 0
+}
+
+func (x *Rules) GetBarrel() uint32 {
+	if x != nil {
+		return x.Barrel
+	}
+	return 0
+}
+
+func (x *Rules) GetBolts() bool {
+	if x != nil {
+		return x.Bolts
+	}
+	return false
+}
+
+func (x *Rules) GetRospisat() bool {
+	if x != nil {
+		return x.Rospisat
+	}
+	return false
+}
+
+func (x *Rules) GetReset_555() bool {
+	if x != nil {
+		return x.Reset_555
+	}
+	return false
+}
+
 // What a seat brings into a deal from the earlier ones.
 type SeatState struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Its total.
 	Total int32 `protobuf:"zigzag32,1,opt,name=total,proto3" json:"total,omitempty"`
-	// Bombs that it has used. The first is free; each later one pays the other seats.
-	Bombs         uint32 `protobuf:"varint,2,opt,name=bombs,proto3" json:"bombs,omitempty"`
+	// Bombs that it has used. Without `rospisat` the first is free, and each later one pays the other seats.
+	Bombs uint32 `protobuf:"varint,2,opt,name=bombs,proto3" json:"bombs,omitempty"`
+	// Bolts since its last penalty: 0, 1 or 2.
+	Bolts uint32 `protobuf:"varint,3,opt,name=bolts,proto3" json:"bolts,omitempty"`
+	// Tries that it has used on the barrel: 0, 1 or 2.
+	Tries         uint32 `protobuf:"varint,4,opt,name=tries,proto3" json:"tries,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -704,6 +786,20 @@ func (x *SeatState) GetTotal() int32 {
 func (x *SeatState) GetBombs() uint32 {
 	if x != nil {
 		return x.Bombs
+	}
+	return 0
+}
+
+func (x *SeatState) GetBolts() uint32 {
+	if x != nil {
+		return x.Bolts
+	}
+	return 0
+}
+
+func (x *SeatState) GetTries() uint32 {
+	if x != nil {
+		return x.Tries
 	}
 	return 0
 }
@@ -948,7 +1044,7 @@ const file_arena_protocol_v1_game_proto_rawDesc = "" +
 	"\ato_seat\x18\x04 \x01(\rR\x06toSeat\"G\n" +
 	"\x04Turn\x12\x12\n" +
 	"\x04seat\x18\x01 \x01(\rR\x04seat\x12+\n" +
-	"\x04move\x18\x02 \x01(\v2\x17.arena.protocol.v1.MoveR\x04move\"\xcd\x03\n" +
+	"\x04move\x18\x02 \x01(\v2\x17.arena.protocol.v1.MoveR\x04move\"\xb4\x05\n" +
 	"\x05Rules\x12\x16\n" +
 	"\x06preset\x18\x01 \x01(\tR\x06preset\x12\x16\n" +
 	"\x06target\x18\x02 \x01(\rR\x06target\x12\x19\n" +
@@ -968,10 +1064,22 @@ const file_arena_protocol_v1_game_proto_rawDesc = "" +
 	"\bround_to\x18\f \x01(\rR\aroundTo\x12.\n" +
 	"\x13declarer_wins_first\x18\r \x01(\bR\x11declarerWinsFirst\x12\x1d\n" +
 	"\n" +
-	"deal_limit\x18\x0e \x01(\rR\tdealLimit\"7\n" +
+	"deal_limit\x18\x0e \x01(\rR\tdealLimit\x12,\n" +
+	"\x12marriages_cap_bids\x18\x0f \x01(\bR\x10marriagesCapBids\x12\x1d\n" +
+	"\n" +
+	"two_talons\x18\x10 \x01(\bR\ttwoTalons\x12\x12\n" +
+	"\x04lock\x18\x11 \x01(\rR\x04lock\x12\x1d\n" +
+	"\n" +
+	"sitter_ace\x18\x12 \x01(\rR\tsitterAce\x12\x16\n" +
+	"\x06barrel\x18\x13 \x01(\rR\x06barrel\x12\x14\n" +
+	"\x05bolts\x18\x14 \x01(\bR\x05bolts\x12\x1a\n" +
+	"\brospisat\x18\x15 \x01(\bR\brospisat\x12\x1b\n" +
+	"\treset_555\x18\x16 \x01(\bR\breset555\"c\n" +
 	"\tSeatState\x12\x14\n" +
 	"\x05total\x18\x01 \x01(\x11R\x05total\x12\x14\n" +
-	"\x05bombs\x18\x02 \x01(\rR\x05bombs\"\x97\x01\n" +
+	"\x05bombs\x18\x02 \x01(\rR\x05bombs\x12\x14\n" +
+	"\x05bolts\x18\x03 \x01(\rR\x05bolts\x12\x14\n" +
+	"\x05tries\x18\x04 \x01(\rR\x05tries\"\x97\x01\n" +
 	"\x05Sheet\x12.\n" +
 	"\x05rules\x18\x01 \x01(\v2\x18.arena.protocol.v1.RulesR\x05rules\x12\x12\n" +
 	"\x04deal\x18\x02 \x01(\rR\x04deal\x12\x16\n" +
@@ -1025,7 +1133,7 @@ const file_arena_protocol_v1_game_proto_rawDesc = "" +
 	"\aCARD_QH\x10\x15\x12\v\n" +
 	"\aCARD_KH\x10\x16\x12\v\n" +
 	"\aCARD_TH\x10\x17\x12\v\n" +
-	"\aCARD_AH\x10\x18*\x9f\x02\n" +
+	"\aCARD_AH\x10\x18*\xb6\x02\n" +
 	"\bMoveKind\x12\x19\n" +
 	"\x15MOVE_KIND_UNSPECIFIED\x10\x00\x12\x11\n" +
 	"\rMOVE_KIND_BID\x10\x01\x12\x12\n" +
@@ -1040,7 +1148,8 @@ const file_arena_protocol_v1_game_proto_rawDesc = "" +
 	"\x0fMOVE_KIND_CLAIM\x10\n" +
 	"\x12\x13\n" +
 	"\x0fMOVE_KIND_AGREE\x10\v\x12\x14\n" +
-	"\x10MOVE_KIND_OBJECT\x10\f*\xa4\x01\n" +
+	"\x10MOVE_KIND_OBJECT\x10\f\x12\x15\n" +
+	"\x11MOVE_KIND_DISCARD\x10\r*\xa4\x01\n" +
 	"\x05Phase\x12\x15\n" +
 	"\x11PHASE_UNSPECIFIED\x10\x00\x12\x11\n" +
 	"\rPHASE_AUCTION\x10\x01\x12\x12\n" +
