@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.options import BOT_HELP, BotArgument, Dir, MoveTime, SandboxFlag, Seats, StartTime, group
+from arena.cli.options import BOT_HELP, BotArgument, Dir, MoveTime, SandboxFlag, Seats, StartTime, Switches, group
 from arena.errors import InputError
 
 app = group("Write, check, debug and connect bots.")
@@ -52,6 +52,7 @@ def check(
     rules: Annotated[
         str | None, typer.Option(metavar="PRESET", help="Check only for this preset; by default for every one.")
     ] = None,
+    switches: Switches = None,
     seats: Seats = None,
     move_time: MoveTime = None,
     start_time: StartTime = None,
@@ -76,13 +77,15 @@ def check(
     sources = without_doubles([source for bot in bots for source in parse_bot(bot)])
     if any(source.kind == "remote" for source in sources):
         raise InputError("only a bot that can be started here can be checked")
-    flags = Flags(rules=rules, seats=seats, move_time=move_time, start_time=start_time, sandbox=sandbox)
+    flags = Flags(
+        rules=rules, switches=switches or (), seats=seats, move_time=move_time, start_time=start_time, sandbox=sandbox
+    )
     settings = resolve_for_check(tournament, flags)
     confinement = settings.make_sandbox() if settings.sandbox else None
     if confinement:
         confinement.check()
     contest = Contest(
-        rules=settings.rules if tournament or rules else None,
+        rules=settings.rules if tournament or rules or switches else None,
         seats=settings.seats if settings.is_given("seats") else None,
     )
     if not checks_by_form[form](sources, Check(settings.limits, contest, confinement)):

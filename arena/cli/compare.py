@@ -16,6 +16,7 @@ from arena.cli.options import (
     Seats,
     Seed,
     StartTime,
+    Switches,
 )
 from arena.errors import InputError
 
@@ -35,6 +36,7 @@ def compare(
     max_matches: Annotated[int, typer.Option(metavar="N", min=1, help="Give up, undecided, after this many.")] = 10_000,
     form: Annotated[str, typer.Option("--format", metavar="FORMAT", help="table or json.")] = "table",
     rules: RulesFlag = None,
+    switches: Switches = None,
     seats: Seats = None,
     seed: Seed = None,
     deals: Deals = None,
@@ -63,7 +65,14 @@ def compare(
     with values.reading("--format"):
         form = values.choice(form, ("table", "json"))
     flags = Flags(
-        seats=seats, seed=seed, deals=deals, rules=rules, sandbox=sandbox, move_time=move_time, start_time=start_time
+        seats=seats,
+        seed=seed,
+        deals=deals,
+        rules=rules,
+        switches=switches or (),
+        sandbox=sandbox,
+        move_time=move_time,
+        start_time=start_time,
     )
     # The option takes only the first bot after --against; the rest arrive as arguments.
     rivals = [*(against or ()), *(more or ())]

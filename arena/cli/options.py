@@ -23,7 +23,13 @@ Dir = Annotated[
     Path | None, typer.Argument(metavar="[DIR]", help="A tournament's folder; by default the newest in results/.")
 ]
 BotArgument = Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP)]
-RulesFlag = Annotated[str | None, typer.Option("--rules", metavar="PRESET", help="online (the default) or classic.")]
+RulesFlag = Annotated[
+    str | None, typer.Option("--rules", metavar="PRESET", help="online (the default), classic, polish or russian.")
+]
+Switches = Annotated[
+    list[str] | None,
+    typer.Option("--rule", metavar="KEY=VALUE", help="Set one switch of the rules, as in target=500. Repeat for each."),
+]
 Seats = Annotated[int | None, typer.Option(metavar="N", help="Seats at a table: 2, 3 or 4.")]
 Seed = Annotated[str | None, typer.Option(metavar="TEXT", help="Fixes the cards; by default 128 random bits.")]
 MoveTime = Annotated[

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from arena.errors import InputError, suggest
+from arena.game.rules import SWITCHES
 from arena.settings.model import Place, Settings, Typed
 
 # The key of a tournament file that each flag stands for.
@@ -42,6 +44,7 @@ class Flags:
     skip_broken: bool | None = None
     sandbox: bool | None = None
     rules: str | None = None
+    switches: Sequence[str] = ()  # each as KEY=VALUE
     move_time: str | None = None
     start_time: str | None = None
     listen: str | None = None
@@ -61,6 +64,8 @@ class Flags:
                     typed[section] = typed.get(section, {}) | {key: value}
                 case (key,):
                     typed[key] = value
+        if self.switches:
+            typed["rules"] = typed.get("rules", {}) | _read_switches(self.switches)
         return typed
 
     def settings(self) -> Settings:
@@ -68,6 +73,22 @@ class Flags:
         return Settings.from_user(self.over({}), name_of=_flag_for)
 
 
+def _read_switches(texts: Sequence[str]) -> dict[str, str]:
+    switches: dict[str, str] = {}
+    for text in texts:
+        key, equals, value = text.partition("=")
+        name = key.strip().lower().replace("-", "_")
+        if not equals:
+            raise InputError(f"--rule: expected KEY=VALUE, such as target=500, not {text!r:.80}")
+        if name not in SWITCHES:
+            raise InputError(f"--rule: there is no switch {key!r:.80}; {suggest(name, SWITCHES)}")
+        if switches.setdefault(name, value) != value:
+            raise InputError(f"--rule {name}: it is given twice, with different values")
+    return switches
+
+
 def _flag_for(place: Place) -> str:
+    if place[-1] in SWITCHES:
+        return f"--rule {place[-1]}"
     flag = next(flag for flag, its_place in _PLACES.items() if its_place == place)
     return f"--{flag.replace('_', '-')}"

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from arena.errors import InputError
-from arena.game.rules import PRESETS, SWITCHES, Rules, check_switch
+from arena.game.rules import PRESETS, SWITCHES, Rules, allowed_values, check_switch
 from arena.protocol import MAX_DECISIONS
 from arena.settings import values
 
@@ -16,6 +16,9 @@ Reader = Callable[[Any], Any]  # from what was typed to a value; it raises Input
 def _switch(name: str, typed: object) -> object:
     if isinstance(getattr(Rules(), name), bool):
         return values.boolean(typed)
+    allowed = allowed_values(name)
+    if isinstance(allowed, range):
+        return values.whole(typed, least=allowed[0], most=allowed[-1])
     number = values.whole(typed, least=0, most=10**9)
     try:
         check_switch(name, number)

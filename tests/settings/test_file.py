@@ -87,11 +87,27 @@ def test_paths_and_commands_start_from_the_files_folder(read, tmp_path):
 
 @pytest.mark.parametrize(
     ("flags", "message"),
-    [({"move_time": "x"}, "--move-time: expected a time"), ({"rules": "clasic"}, "--rules: .*'classic'")],
+    [
+        ({"move_time": "x"}, "--move-time: expected a time"),
+        ({"rules": "clasic"}, "--rules: .*'classic'"),
+        ({"switches": ["barel=880"]}, "--rule: there is no switch 'barel'; did you mean 'barrel'"),
+        ({"switches": ["bolts"]}, "--rule: expected KEY=VALUE"),
+        ({"switches": ["bolts=3"]}, "--rule bolts: expected true or false"),
+        ({"switches": ["lock=-800"]}, "--rule lock: expected a whole number from 0 to 100,000"),
+        ({"switches": ["bid_step=7"]}, "--rule bid_step: must be 5 or 10"),
+        ({"switches": ["lock=800", "LOCK=900"]}, "--rule lock: it is given twice"),
+    ],
 )
 def test_a_wrong_flag_is_named_and_the_file_is_not_blamed(read, flags, message):
     with pytest.raises(InputError, match=f"^{message}"):
         read(TWO, **flags)
+
+
+def test_a_switch_on_the_command_line_goes_over_the_files_rules(read):
+    settings = read(
+        '[rules]\npreset = "polish"\nlock = 700\ntarget = 900' + TWO, switches=["Lock = 0", "reset-555=yes"]
+    )
+    assert settings.rules.describe() == "polish rules (target = 900, lock = 0, reset_555 = true)"
 
 
 def test_a_wrong_key_is_refused_even_if_a_flag_overrides_it(read):
