@@ -13,7 +13,7 @@ from arena.game.view import DealResult, End, MatchResult, Phase, View
 from arena.sdk.bot import Bot
 from arena.sdk.client import run
 from arena.sdk.in_process import play_match
-from arena.sdk.knowledge import known_cards, known_voids, possible_cards, unplayed_cards, unseen_cards
+from arena.sdk.knowledge import known_aside, known_cards, known_voids, possible_cards, unplayed_cards, unseen_cards
 from arena.sdk.sampling import sample_deal, sample_deals, sample_hands
 
 __all__ = [
@@ -36,6 +36,7 @@ __all__ = [
     "Turn",
     "View",
     "beats",
+    "known_aside",
     "known_cards",
     "known_voids",
     "legal_cards",
