@@ -46,7 +46,11 @@ def give(view: View) -> Move:
     """Shed short suits, so that it can trump them."""
     suits_held = [card.suit for card in view.hand]
     gifts = {move.card: move for move in view.legal if move.card}
-    weakest = min(gifts, key=lambda card: strength(card, suits_held))
+    cards = list(gifts)
+    if view.legal[0].kind is Kind.DISCARD:
+        married = marriages(view.hand)
+        cards = [card for card in cards if card.suit not in married or card.rank not in (Rank.QUEEN, Rank.KING)]
+    weakest = min(cards, key=lambda card: strength(card, suits_held))
     return gifts[weakest]
 
 

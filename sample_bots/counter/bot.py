@@ -35,10 +35,14 @@ TALON = 25  # what the talon adds to a hand's value, on average
 RAISE_MARGIN = 15  # kept in hand at the final raise
 FREE_BOMB_SHORTFALL = 15  # it bombs a contract that is further out of reach than this
 PAID_BOMB_SHORTFALL = 25
+LOCKED_DARING = 10  # how much further it bids when defence would gain it nothing
+BARREL_DARING = (20, 30, 60)  # the same on the barrel, by the tries that it has used
+BARREL_RAISE_DARING = 70  # and at the final raise, where a contract that does not win would gain nothing
 EXTRA_TRUMP = 10  # for each card beside a marriage
 # By the number of players: what the others add to a trick, and what a hand picks up by luck.
 ADDED_TO_TRICK = {2: 3, 3: 7}
 LUCK = {2: 20, 3: 5}
+LAST_BOLT = 2  # with this many, the next one is paid for
 
 Highest = dict[Suit | None, Card]  # of each suit, the highest card that a rival may hold
 
@@ -84,13 +88,35 @@ def hand_value(view: View) -> int:
 
 def bid(view: View) -> Move:
     lowest_bid = view.legal[1]
-    return lowest_bid if lowest_bid.amount <= hand_value(view) + TALON else PASS
+    limit = hand_value(view) + TALON
+    if view.sheet.is_locked(view.seat):
+        limit += LOCKED_DARING
+    if view.sheet.is_on_barrel(view.seat):
+        # Only a contract that wins the match is of any use.
+        winning_bid = least_to_win(view)
+        if winning_bid and winning_bid.amount <= limit + BARREL_DARING[view.tries[view.seat]]:
+            return lowest_bid if view.rules.final_raise else winning_bid
+    return lowest_bid if lowest_bid.amount <= limit else PASS
+
+
+def least_to_win(view: View) -> Move | None:
+    """The lowest legal bid or contract that would win the match."""
+    points_to_win = view.rules.target - view.totals[view.seat]
+    return next((move for move in view.legal if move.amount >= points_to_win), None)
+
+
+def should_bomb(view: View) -> bool:
+    scores = view.sheet.bomb_scores(view.seat)
+    if scores[view.seat] < 0:  # a third bomb under rospisat, which is about as dear as failing
+        return False
+    is_free = max(scores) == 0
+    shortfall = view.contract - hand_value(view)
+    return shortfall > (FREE_BOMB_SHORTFALL if is_free else PAID_BOMB_SHORTFALL)
 
 
 def exchange(view: View) -> Move:
-    shortfall = view.contract - hand_value(view)
-    bearable = PAID_BOMB_SHORTFALL if view.bombs[view.seat] else FREE_BOMB_SHORTFALL
-    if BOMB in view.legal and shortfall > bearable:
+    """Bomb, or else give or discard the card that it will miss least."""
+    if BOMB in view.legal and should_bomb(view):
         return BOMB
     married = marriages(view.hand)
 
@@ -108,6 +134,14 @@ def exchange(view: View) -> Move:
 
 def final_raise(view: View) -> Move:
     limit = hand_value(view) - RAISE_MARGIN
+    if view.sheet.is_on_barrel(view.seat):
+        limit += BARREL_RAISE_DARING
+    if view.rules.lock or view.rules.barrel:
+        winning_contract = least_to_win(view)
+        if winning_contract and winning_contract.amount <= limit:
+            return winning_contract
+    if 0 < view.rules.barrel < view.rules.target:
+        limit = min(limit, view.rules.barrel - view.totals[view.seat])  # the total would stop there
     within_reach = [move for move in view.legal if move.amount <= limit]
     return within_reach[-1] if within_reach else view.legal[0]
 
@@ -138,6 +172,9 @@ def lead(view: View) -> Move:
     winners = [card for card in free_cards if is_safe(card, rivals, card.suit, view.trump)]
     if winners:
         trumps = [card for card in winners if card.suit is view.trump]
+        if trumps and len(view.hand) == 2 and view.sheet.layout.discards:
+            # The cards aside go with the last trick, so a sure trump waits for that.
+            return play_cheapest([card for card in view.hand if card is not trumps[-1]], view)
         return Move.play(max(trumps or winners, key=lambda card: card.points))
     declarations = [move for move in view.legal if move.kind is MARRY]
     if declarations:
@@ -154,8 +191,17 @@ def follow(view: View) -> Move:
     if winners and len(cards) > 1 and not plays_last:
         next_seat = view.active[(view.active.index(view.seat) + 1) % players]
         rivals = [highest_by_suit(possible_cards(view)[next_seat])]
-        winners = [card for card in winners if is_safe(card, rivals, view.trick[0].suit, view.trump)]
+        safe_winners = [card for card in winners if is_safe(card, rivals, view.trick[0].suit, view.trump)]
+        if not safe_winners and fears_bolt(view):
+            return Move.play(winners[-1])  # the highest has the best chance
+        winners = safe_winners
     return play_cheapest(winners or cards, view)
+
+
+def fears_bolt(view: View) -> bool:
+    """Whether it must still take a trick to escape the penalty for a third bolt."""
+    has_taken_nothing = view.points[view.seat] == 0
+    return has_taken_nothing and view.bolts[view.seat] == LAST_BOLT and not view.sheet.is_on_barrel(view.seat)
 
 
 def play_cheapest(cards: Sequence[Card], view: View) -> Move:

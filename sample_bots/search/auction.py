@@ -5,6 +5,7 @@ import solver
 from numba import njit
 from positions import NERVE, Hands, likely_hands, looks, position
 from solver import DECK_SIZE, MOST_PLAYERS, SUIT_SIZE, Ints, holds
+from standing import bomb_is_free, winning_contract
 from worth import Floats, after_bomb, after_play, chance
 
 from arena.sdk import Kind, Move, View
@@ -18,7 +19,9 @@ _RAISE_RISK = 0.15  # the share of playouts that may fall short of a final raise
 # A declarer is expected to bomb if its chance of the contract is below this.
 _FREE_BOMB_BELOW = 0.55
 _PAID_BOMB_BELOW = 0.45
+_ROSPISAT_BELOW = 0.25
 _QUEEN, _KING, _ACE = 2, 3, 5  # places within a suit
+_SMALL_TALON = 2  # cards in each of two talons
 _WHOLE_DECK = (1 << DECK_SIZE) - 1
 
 
@@ -73,6 +76,29 @@ def _declare(start: Ints, declarer: int, seed: int) -> Ints:
     return points
 
 
+@njit(cache=True)
+def _declare_with_two_talons(start: Ints, declarer: int, seed: int) -> Ints:
+    """Like `_declare`, for two players. The cards in neither hand are both talons."""
+    np.random.seed(seed)
+    row = start.copy()
+    defender = 1 - declarer
+    talons = np.array([card for card in range(DECK_SIZE) if not holds(row[0] | row[1], card)])
+    np.random.shuffle(talons)
+    row[declarer] |= (1 << talons[:_SMALL_TALON]).sum()
+    row[solver.PLAYER] = declarer
+    unseen = np.array([card for card in range(DECK_SIZE) if not holds(row[declarer], card)])
+    for _ in range(_SMALL_TALON):
+        row[declarer] ^= 1 << _least_useful(row[declarer])
+
+    points = np.zeros((1 + _SPLITS, MOST_PLAYERS), np.int64)
+    for split in range(1 + _SPLITS):
+        row[solver.ASIDE] = solver.card_points(_WHOLE_DECK & ~(row[0] | row[1]))
+        points[split] = solver.play_out(row, solver.ANY_MOVE)
+        np.random.shuffle(unseen)
+        row[defender] = (1 << unseen[_SMALL_TALON:]).sum()
+    return points
+
+
 def bid(view: View, samples: int) -> Move:
     """The amount, or the pass, with the best outcome, allowing for rivals who bid on and for anyone's bomb."""
     bids = [move.amount for move in view.legal[1:] if move.amount <= _HIGHEST_BID]
@@ -84,13 +110,14 @@ def bid(view: View, samples: int) -> Move:
 
     outcomes = np.zeros(contracts.shape)  # by sample and amount
     starts = [_start(view, hands) for hands in sampled]
+    declare = _declare_with_two_talons if view.sheet.layout.discards else _declare
     for seat in (view.seat, *rivals):
         declares = declarers == seat
         rows = np.flatnonzero(declares.any(axis=1))  # the samples in which it ever does
         if len(rows) == 0:
             continue
         player = view.active.index(seat)
-        points = np.array([_declare(starts[row], player, view.rng.getrandbits(32)) for row in rows])
+        points = np.array([declare(starts[row], player, view.rng.getrandbits(32)) for row in rows])
         outcomes[rows] += np.where(declares[rows], _outcome(view, seat, points, contracts[rows]), 0)
 
     best = int(outcomes.mean(axis=0).argmax())
@@ -114,6 +141,8 @@ def _finish_auction(view: View, amounts: Ints, sampled: list[Hands], rivals: lis
     for seat in rivals:
         hopes = np.array([looks(hands[seat]) + NERVE for hands in sampled])
         limits = hopes // step * step
+        if view.sheet.is_on_barrel(seat):
+            limits = np.maximum(limits, winning_contract(view, seat))
         outbids = (limits[:, None] > contracts) & (declarers != seat)
         declarers[outbids] = seat
         contracts[outbids] += step
@@ -123,6 +152,8 @@ def _finish_auction(view: View, amounts: Ints, sampled: list[Hands], rivals: lis
 def _outcome(view: View, declarer: int, points: Ints, contracts: Ints) -> Floats:
     """The worth by sample and amount. `points` is by sample, split and player."""
     taken = points[:, :, view.active.index(declarer), None]
+    if view.rules.final_raise and view.sheet.is_on_barrel(declarer):
+        contracts = np.maximum(contracts, winning_contract(view, declarer))  # a lower one would gain nothing
     chance_made = chance(taken - contracts[:, None], _DOUBT)  # by sample, split and amount
     # A defender knows its own cards, so for it only the first split counts.
     splits = slice(None) if declarer == view.seat else slice(1)
@@ -135,10 +166,15 @@ def _outcome(view: View, declarer: int, points: Ints, contracts: Ints) -> Floats
         safe_raise = np.quantile(taken, _RAISE_RISK, axis=1) - _DOUBT
         contracts = np.maximum(contracts, safe_raise)
     if_played = after_play(view, declarer, contracts, chance_made[:, splits].mean(axis=1), defender_points)
-    if not view.rules.bombs:
+    if not view.sheet.may_bomb(declarer):
         return if_played
 
     # The declarer cannot see how the cards lie, so it bombs by its chance over the other splits.
     blind_chance = chance_made[:, 1:].mean(axis=1)
-    bombs_below = _PAID_BOMB_BELOW if view.bombs[declarer] else _FREE_BOMB_BELOW
-    return np.where(blind_chance < bombs_below, after_bomb(view, declarer), if_played)
+    return np.where(blind_chance < _bombs_below(view, declarer), after_bomb(view, declarer), if_played)
+
+
+def _bombs_below(view: View, declarer: int) -> float:
+    if bomb_is_free(view, declarer):
+        return _FREE_BOMB_BELOW
+    return _ROSPISAT_BELOW if view.rules.rospisat else _PAID_BOMB_BELOW

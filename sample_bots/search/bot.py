@@ -46,9 +46,10 @@ def main() -> None:
     flags = parser.parse_args()
 
     reuse_compiled_code()
-    # One quick deal makes numba compile now, and not during a move.
+    # A quick deal of each layout makes numba compile now, and not during a move.
     Search.samples = 1
     play_match([Search] * 3, Rules.of(deal_limit=1, bombs=False))
+    play_match([Search] * 2, Rules.of(deal_limit=1, bombs=False, two_talons=True))
     if flags.compile:
         return
 

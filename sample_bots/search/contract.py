@@ -1,4 +1,4 @@
-"""The decisions between the auction and the first lead: the bomb, the gifts, four nines and the final raise."""
+"""The decisions between the auction and the first lead: bomb, gifts or discards, four nines and final raise."""
 
 from itertools import combinations
 from typing import Any
@@ -9,11 +9,12 @@ from auction import usefulness
 from effort import FREE_CHOICE, PLAYOUTS_A_SAMPLE, SOLVER_WEIGHT, TABLE, grain_for, samples_to_solve
 from positions import Hands, card_code, defenders, likely_hands, mask, position
 from solver import Ints
-from worth import Floats, after_bomb, after_play, after_playouts, chance, worth
+from standing import winning_contract
+from worth import Floats, after_bomb, after_play, after_playouts, after_redeal, chance
 
-from arena.sdk import Card, Move, View
+from arena.sdk import Card, Kind, Move, Rank, View
 
-Gifts = dict[int, Card]  # by the seat that gets the card
+Plan = dict[Card, int | None]  # the cards to part with, in order, and the seat that gets each; None for a discard
 
 BOMB = Move.parse("bomb")
 KEEP = Move.parse("keep")
@@ -30,27 +31,48 @@ _SOLVED_ABOVE = 25
 
 
 def exchange(view: View, samples: int) -> Move:
-    """Tries each way to give away the least useful cards, and bombs if the best of them is worse than that."""
-    next_receiver = view.legal[0].to or 0
-    receivers = defenders(view)
-    receivers = receivers[receivers.index(next_receiver) :]
-    hand = mask(view.hand)
-    by_usefulness = sorted(view.hand, key=lambda card: usefulness(hand, card_code(card)))
-    choices = combinations(by_usefulness[:_SPARE_CARDS], len(receivers))
-    plans = [dict(zip(receivers, cards, strict=True)) for cards in choices]
-
+    """Tries each way to part with the least useful cards, and bombs if the best of them is worse than that."""
+    plans = _discard_plans(view) if view.legal[0].kind is Kind.DISCARD else _gift_plans(view)
     outcomes = _judge_plans(view, samples, plans)
     if BOMB in view.legal and after_bomb(view, view.seat) > outcomes.max():
         return BOMB
     best_plan = plans[int(outcomes.argmax())]
-    return next(move for move in view.legal if move.card == best_plan[next_receiver])
+    first_card = next(iter(best_plan))
+    return next(move for move in view.legal if move.card == first_card)
 
 
-def _judge_plans(view: View, samples: int, plans: list[Gifts]) -> Floats:
+def _spare_cards(view: View) -> list[Card]:
+    hand = mask(view.hand)
+    by_usefulness = sorted(view.hand, key=lambda card: usefulness(hand, card_code(card)))
+    return by_usefulness[:_SPARE_CARDS]
+
+
+def _gift_plans(view: View) -> list[Plan]:
+    next_receiver = view.legal[0].to or 0
+    receivers = defenders(view)
+    receivers = receivers[receivers.index(next_receiver) :]
+    choices = combinations(_spare_cards(view), len(receivers))
+    return [dict(zip(cards, receivers, strict=True)) for cards in choices]
+
+
+def _discard_plans(view: View) -> list[Plan]:
+    """A ten without its ace is tried too: aside, it is safe from the ace, and may come back with the last trick."""
+    spare = _spare_cards(view)
+    suits_with_ace = [card.suit for card in view.hand if card.rank is Rank.ACE]
+    for card in view.hand:
+        if card.rank is Rank.TEN and card.suit not in suits_with_ace and card not in spare:
+            spare.append(card)
+    still_to_discard = len(view.hand) - view.sheet.layout.hand_size
+    return [dict.fromkeys(cards) for cards in combinations(spare, still_to_discard)]
+
+
+def _judge_plans(view: View, samples: int, plans: list[Plan]) -> Floats:
     """The worth of each plan, at the contract that suits it best."""
     if view.rules.final_raise:
         most = view.contract + _LARGEST_RAISE
         contracts = np.arange(view.contract, most, 10)
+        if view.sheet.is_on_barrel(view.seat):
+            contracts = np.append(contracts, max(view.contract, winning_contract(view, view.seat)))
     else:
         most = view.contract + _SOLVED_ABOVE
         contracts = np.array([view.contract])
@@ -58,10 +80,10 @@ def _judge_plans(view: View, samples: int, plans: list[Gifts]) -> Floats:
 
     solved = []
     for hands in samples_to_solve(view, samples, _SOLVED_SHARE):
-        solved.append([_solved_points(view, _after_gifts(view, hands, plan), least, most) for plan in plans])
+        solved.append([_solved_points(view, _after_plan(view, hands, plan), least, most) for plan in plans])
     played = []
     for hands in likely_hands(view, 2 * PLAYOUTS_A_SAMPLE * samples):
-        played.append([_play_out(view, _after_gifts(view, hands, plan)) for plan in plans])
+        played.append([_play_out(view, _after_plan(view, hands, plan)) for plan in plans])
 
     # The axes are sample, plan and contract.
     by_solver = _as_declarer(view, contracts, np.array(solved)[:, :, None]).mean(axis=0)
@@ -84,8 +106,7 @@ def four_nines(view: View, samples: int) -> Move:
     else:
         played = [_play_out(view, hands) for hands in likely_hands(view, PLAYOUTS_A_SAMPLE * samples)]
         if_kept = after_playouts(view, view.contract, np.array(played))
-    if_redealt = worth(view, [0] * view.seats)
-    return KEEP if if_kept.mean() > if_redealt else REDEAL
+    return KEEP if if_kept.mean() > after_redeal(view) else REDEAL
 
 
 def _play_out(view: View, hands: Hands) -> Ints:
@@ -110,9 +131,10 @@ def _as_declarer(view: View, contract: Any, taken: Ints) -> Floats:
     return after_play(view, view.seat, contract, chance_made, dict.fromkeys(defenders(view), left_to_each))
 
 
-def _after_gifts(view: View, hands: Hands, gifts: Gifts) -> Hands:
+def _after_plan(view: View, hands: Hands, plan: Plan) -> Hands:
     after = [list(hand) for hand in hands]
-    for seat, card in gifts.items():
+    for card, receiver in plan.items():
         after[view.seat].remove(card)
-        after[seat].append(card)
+        if receiver is not None:
+            after[receiver].append(card)
     return after

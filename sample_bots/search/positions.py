@@ -12,6 +12,7 @@ from arena.sdk import Card, Kind, Move, Phase, Rank, Suit, View, marriages, samp
 Hands = Sequence[Sequence[Card]]  # by seat
 NERVE = 15  # points: how far above its hand's looks a rival is expected to bid
 _TALON = 20  # points: what a rival hopes of a talon that it has not yet seen
+_DECK_POINTS = 120
 _CANDIDATES = 3  # drawn for each sample that is kept
 
 
@@ -38,7 +39,9 @@ def position(view: View, hands: Hands, to_move: int) -> Ints:
     players = len(view.active)
     player = view.active.index(to_move)
     trick = view.trick
-    first_lead = not trick and len(hands[to_move]) * players == solver.DECK_SIZE
+    layout = view.sheet.layout
+    tricks_in_deal = layout.hand_size if layout.discards else solver.DECK_SIZE // players
+    first_lead = not trick and len(hands[to_move]) == tricks_in_deal
 
     row = np.zeros(solver.FIELDS, np.int64)
     row[:players] = [mask(hands[seat]) for seat in view.active]
@@ -46,6 +49,8 @@ def position(view: View, hands: Hands, to_move: int) -> Ints:
     row[solver.PLAYERS] = players
     row[solver.MUST_BEAT] = view.rules.must_beat
     row[solver.NO_MARRIAGE] = first_lead and not view.rules.first_lead_marriage
+    if layout.discards:
+        row[solver.ASIDE] = _points_aside(view, hands)
     if view.trump:
         row[solver.TRUMPS] = _suit_mask(view.trump)
     if trick:
@@ -57,6 +62,13 @@ def position(view: View, hands: Hands, to_move: int) -> Ints:
         row[solver.BEST_PLAYER] = (leader + best) % players
         row[solver.TRICK_POINTS] = sum(card.points for card in trick)
     return row
+
+
+def _points_aside(view: View, hands: Hands) -> int:
+    """The cards aside are those that are neither held nor played."""
+    held = sum(card.points for hand in hands for card in hand)
+    played = sum(move.card.points for _, move in view.history if move.card and move.kind is not Kind.DISCARD)
+    return _DECK_POINTS - held - played
 
 
 def looks(hand: Sequence[Card]) -> int:
@@ -79,7 +91,8 @@ class _Evidence:
         highest = 0
         for seat, move in view.history:
             if move.kind is Kind.BID:
-                if highest:  # the opening bid is forced, and says nothing
+                # The opening bid is forced, and one from the barrel nearly so. They say nothing.
+                if highest and not view.sheet.is_on_barrel(seat):
                     self._bid[seat] = move.amount
                 highest = move.amount
             elif move.kind is Kind.PASS:

@@ -44,7 +44,8 @@ NO_MARRIAGE = 10  # set if this lead may not declare one
 PLAYERS = 11
 MUST_BEAT = 12
 BY_TRICKS = 13  # set to count tricks instead of points
-FIELDS = 14
+ASIDE = 14  # the points of the cards aside, which go with the last trick
+FIELDS = 15
 
 _MOST_PLIES = DECK_SIZE + 2
 _MOST_POINTS = 500
@@ -107,14 +108,19 @@ def _marriage_points(card: int) -> int:
 
 
 @njit(cache=True)
+def card_points(cards: int) -> int:
+    return int(_HALF_DECK_POINTS[cards & _HALF_DECK_MASK] + _HALF_DECK_POINTS[cards >> _HALF_DECK])
+
+
+@njit(cache=True)
 def _most_points(cards: int, hand: int) -> int:
     """The points of all these cards, and of the marriages in this hand."""
-    points = _HALF_DECK_POINTS[cards & _HALF_DECK_MASK] + _HALF_DECK_POINTS[cards >> _HALF_DECK]
+    points = card_points(cards)
     queens = _married_queens(hand)
     for queen in range(2, DECK_SIZE, SUIT_SIZE):
         if holds(queens, queen):
             points += _marriage_points(queen)
-    return int(points)
+    return points
 
 
 @njit(cache=True, inline="always")
@@ -250,11 +256,11 @@ def _bound(line: Ints, me: int, wanted: int, table: Ints, moves: Ints, stack: In
             cards = line[ply, 0] | line[ply, 1] | line[ply, 2]
             lower = 0
             if not cards:
-                upper = 0
+                lower = upper = line[ply, ASIDE] if my_turn else 0  # the turn is with the last trick's winner
             elif line[ply, BY_TRICKS]:
                 upper = _MOST_TRICKS
             else:
-                upper = line[ply, TRICK_POINTS] + _most_points(cards, line[ply, me])
+                upper = line[ply, TRICK_POINTS] + line[ply, ASIDE] + _most_points(cards, line[ply, me])
 
             slots[ply] = _NO_SLOT
             if not line[ply, ON_TABLE] and not line[ply, NO_MARRIAGE]:
@@ -358,4 +364,6 @@ def play_out(position: Ints, move: int) -> Ints:
             points[winner] += trick_points
         line[0] = line[1]
         move = ANY_MOVE
+    last_winner = line[0, PLAYER]
+    points[last_winner] += line[0, ASIDE]
     return points

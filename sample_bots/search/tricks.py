@@ -103,5 +103,6 @@ def vote(view: View, _samples: int) -> Move:
     (hands,) = likely_hands(view, 1)
     start = position(view, hands, view.declarer)
     start[solver.BY_TRICKS] = True
+    start[solver.ASIDE] = 0
     (claim_is_true,) = _can_take(start, FREE_CHOICE, view.active.index(view.declarer), wanted=len(view.shown))
     return AGREE if claim_is_true else OBJECT

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import standing
 from numpy.typing import NDArray
 
 from arena.sdk import View
@@ -11,7 +12,6 @@ Floats = NDArray[np.float64]
 _PACE = 45  # points: what a total gains in a deal
 _SWING = 45  # points: the scale of a total's luck in one deal
 _LEAST_SWING = 8  # points: keeps a lead's worth smooth when no deal is left
-_FREE_BOMB_COST = 15  # points: spending the free bomb makes the next one dear
 _LARGEST_EXPONENT = 50  # against overflow
 
 
@@ -20,13 +20,12 @@ def chance(margin: Any, scale: Any) -> Floats:
     return np.asarray(0.5 + 0.5 * np.tanh(np.asarray(margin) / scale / 2))
 
 
-def worth(view: View, scores: list[Any]) -> Floats:
-    """The chance of winning the match plus the share of rivals beaten, after these scores by seat.
+def worth(view: View, standings: list[Any]) -> Floats:
+    """The chance of winning the match plus the share of rivals beaten, from these standings by seat.
 
     Far from the target this is nearly linear in points; near it, only the order matters.
     """
-    by_seat = [total + score for total, score in zip(view.totals, scores, strict=True)]
-    totals = np.array(np.broadcast_arrays(*by_seat), float)
+    totals = np.array(np.broadcast_arrays(*standings), float)
     deals_to_target = (view.rules.target - totals.max(axis=0)) / _PACE
     deals_left = np.clip(deals_to_target, 0, view.rules.deal_limit - view.deal)
     luck_to_come = _LEAST_SWING + _SWING * np.sqrt(np.ceil(deals_left))
@@ -38,23 +37,20 @@ def worth(view: View, scores: list[Any]) -> Floats:
 
 def after_play(view: View, declarer: int, contract: Any, chance_made: Any, points: dict[int, Any]) -> Floats:
     """`points` are the defenders', by seat. Each scores its own, whatever becomes of the contract."""
-    scores = [points.get(seat, 0) for seat in range(view.seats)]
-    scores[declarer] = contract
-    if_made = worth(view, scores)
-    scores[declarer] = -contract
-    if_failed = worth(view, scores)
+    standings = [standing.as_other(view, seat, points.get(seat, 0)) for seat in range(view.seats)]
+    standings[declarer] = standing.as_declarer(view, declarer, contract)
+    if_made = worth(view, standings)
+    standings[declarer] = standing.as_declarer(view, declarer, -contract)
+    if_failed = worth(view, standings)
     return np.asarray(chance_made * if_made + (1 - chance_made) * if_failed)
 
 
 def after_bomb(view: View, declarer: int) -> float:
-    if view.bombs[declarer]:
-        payment = 40 if view.seats == 4 else 60
-        scores = [payment] * view.seats
-        scores[declarer] = 0
-    else:
-        scores = [0] * view.seats
-        scores[declarer] = -_FREE_BOMB_COST
-    return float(worth(view, scores))
+    return float(worth(view, standing.after_bomb(view, declarer)))
+
+
+def after_redeal(view: View) -> float:
+    return float(worth(view, standing.before_deal(view)))
 
 
 def after_playouts(view: View, contract: Any, to_come: Any) -> Floats:

@@ -56,7 +56,7 @@ int appeal(const pb::Move& move, const pb::View& view) {
   if (move.kind() == pb::MOVE_KIND_MARRY) return marriage_points(suit(card));
   int cost = kPoints[strength(card)];
   if (has_marriage(view, suit(card))) cost += 20;  // a future trump
-  if (move.kind() == pb::MOVE_KIND_GIVE) return -cost;
+  if (move.kind() == pb::MOVE_KIND_GIVE || move.kind() == pb::MOVE_KIND_DISCARD) return -cost;
   if (view.trick().empty()) return strength(card) == kAce ? 200 : -cost;
   return beats(card, winning_card(view), view.trump()) ? 50 - cost : -cost;
 }

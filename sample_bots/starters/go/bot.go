@@ -59,7 +59,7 @@ func appeal(move *pb.Move, view *pb.View) int {
 		cost += 20 // a future trump
 	}
 	switch {
-	case move.Kind == pb.MoveKind_MOVE_KIND_GIVE:
+	case move.Kind == pb.MoveKind_MOVE_KIND_GIVE, move.Kind == pb.MoveKind_MOVE_KIND_DISCARD:
 		return -cost
 	case len(view.Trick) == 0 && strength(card) == ace:
 		return 200

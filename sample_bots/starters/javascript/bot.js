@@ -33,7 +33,7 @@ function appeal({ kind, card }, view) {
   if (kind === "MOVE_KIND_MARRY") return MARRIAGE[suit(card)];
   let cost = POINTS[rank(card)];
   if (hasMarriage(view, suit(card))) cost += 20; // a future trump
-  if (kind === "MOVE_KIND_GIVE") return -cost;
+  if (kind === "MOVE_KIND_GIVE" || kind === "MOVE_KIND_DISCARD") return -cost;
   if (view.trick.length === 0) return rank(card) === "A" ? 200 : -cost;
   return beats(card, winningCard(view), view.trump) ? 50 - cost : -cost;
 }

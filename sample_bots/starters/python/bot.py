@@ -36,7 +36,7 @@ def appeal(move: Move, view: View) -> int:
     cost = card.points
     if card.suit in marriages(view.hand):  # a future trump
         cost += 20
-    if move.kind is Kind.GIVE:
+    if move.kind in (Kind.GIVE, Kind.DISCARD):
         return -cost
     if not view.trick:
         return 200 if card.rank is Rank.ACE else -cost

@@ -59,7 +59,7 @@ final class Bot {
     if (hasMarriage(view, suit(card))) {
       cost += 20; // a future trump
     }
-    if (move.getKind() == MoveKind.MOVE_KIND_GIVE) {
+    if (move.getKind() == MoveKind.MOVE_KIND_GIVE || move.getKind() == MoveKind.MOVE_KIND_DISCARD) {
       return -cost;
     }
     if (view.getTrickCount() == 0) {

@@ -46,7 +46,7 @@ fn appeal(candidate: &Move, view: &View) -> i32 {
         MoveKind::Object => 0,
         _ if card == Card::Unspecified => -100, // no bomb or claim; among such moves, the first is chosen
         MoveKind::Marry => marriage_points(suit(card)),
-        MoveKind::Give => -cost(card, view),
+        MoveKind::Give | MoveKind::Discard => -cost(card, view),
         _ => match winning_card(view) {
             None if strength(card) == ACE => 200,
             Some(winning) if beats(card, winning, view.trump()) => 50 - cost(card, view),
