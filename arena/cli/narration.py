@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from arena.errors import InputError
 from arena.game.cards import Card, Suit, spell
-from arena.game.layout import Layout
 from arena.game.moves import Kind, Turn
 from arena.game.outcome import DealOutcome, Ending
 from arena.game.packing import DealRecord
 from arena.game.played import Evidence, Played
 from arena.game.record import MatchRecord
+from arena.game.remarks import marks, remarks
+from arena.game.sheet import Sheet
 from arena.game.summary import outcome_of
 from arena.game.tricks import Trick, tricks_of
 from arena.game.view import End
@@ -17,7 +18,7 @@ from arena.text import count, indent, printable
 
 _STEPS_BEFORE_PLAY = {
     "Auction": (Kind.BID, Kind.PASS),
-    "Exchange": (Kind.BOMB, Kind.GIVE, Kind.KEEP, Kind.REDEAL, Kind.CONTRACT),
+    "Exchange": (Kind.BOMB, Kind.GIVE, Kind.DISCARD, Kind.KEEP, Kind.REDEAL, Kind.CONTRACT),
 }
 
 
@@ -40,15 +41,21 @@ def narrate(played: Played, only: int | None = None) -> Iterator[str]:
         raise InputError(f"{record.id} has {count(len(record.deals), 'deal')}, so there is no deal {only}")
     yield f"Match {record.id}, {record.rules.describe()}"
     yield "Seats: " + ", ".join(f"{seat} {name}" for seat, name in enumerate(names))
+    sheet = Sheet.first(record.rules, len(names))
     totals = [0] * len(names)
     for number, deal in enumerate(record.deals, 1):
+        outcome = outcome_of(deal)
         for seat, score in enumerate(deal.scores or ()):
             totals[seat] += score
         if only in (None, number):
             yield f"\nDeal {number}, dealt by {names[deal.dealer]}"
-            lines = list(_deal(deal, names, totals))
+            lines = list(_play(deal, names, sheet))
+            if outcome and deal.scores:
+                lines += _scoring(outcome, names, sheet, scores=deal.scores, totals=totals)
             width = max(len(label) for label, _ in lines)
             yield from (f"  {label:{width}}  {text}" for label, text in lines)
+        if outcome:
+            sheet = sheet.after(outcome)
     yield from _result(record)
     if played.evidence:
         yield from _evidence(played.evidence)
@@ -75,23 +82,36 @@ def _by_suit(hand: Sequence[Card]) -> str:
     return "  ".join(spell(cards) for cards in suits if cards)
 
 
-def _deal(deal: DealRecord, names: Sequence[str], totals: Sequence[int]) -> Iterator[tuple[str, str]]:
-    """Each line's label and text. `totals` are those after the deal."""
+def _play(deal: DealRecord, names: Sequence[str], sheet: Sheet) -> Iterator[tuple[str, str]]:
+    """Each line's label and text."""
     for name, hand in zip(names, deal.hands, strict=True):
         yield name, _by_suit(hand) or "sits out"
     yield "Talon", _by_suit(deal.talon)
+    if deal.aside:
+        yield "Aside", _by_suit(deal.aside)
     for label, kinds in _STEPS_BEFORE_PLAY.items():
         said = [f"{names[seat]} {move}" for seat, move in deal.turns if move.kind in kinds]
         if said:
             yield label, ", ".join(said)
-    tricks = tricks_of(deal.turns, Layout.of(len(names)).players)
+    tricks = tricks_of(deal.turns, sheet.layout.players)
     for number, trick in enumerate(tricks, 1):
-        yield f"Trick {number}", _trick(trick, names)
-    outcome = outcome_of(deal)
-    if outcome and deal.scores:
-        yield "Outcome", _outcome(outcome, names)
-        scores = zip(names, deal.scores, totals, strict=True)
-        yield "Scores", ", ".join(f"{name} {score:+} = {total}" for name, score, total in scores)
+        is_last = trick.claimed or (number == sheet.layout.hand_size and trick.winner is not None)
+        with_aside = ", with the cards aside" if deal.aside and is_last else ""
+        yield f"Trick {number}", _trick(trick, names) + with_aside
+
+
+def _scoring(
+    outcome: DealOutcome, names: Sequence[str], sheet: Sheet, *, scores: Sequence[int], totals: Sequence[int]
+) -> Iterator[tuple[str, str]]:
+    """`sheet` is as the deal began, and `totals` are those after it."""
+    yield "Outcome", _outcome(outcome, names)
+    standings = []
+    for name, score, total, mark in zip(names, scores, totals, marks(sheet.after(outcome)), strict=True):
+        standing = f"{name} {score:+} = {total}"
+        standings.append(f"{standing} ({mark})" if mark else standing)
+    yield "Scores", ", ".join(standings)
+    for name, words in remarks(sheet, outcome, names):
+        yield "", f"{name}: {words}"
 
 
 def _trick(trick: Trick, names: Sequence[str]) -> str:

@@ -20,13 +20,15 @@ _SEED_MASK = 2**53 - 1  # a seed fits a JavaScript number
 class Match:
     """Deals up to the target."""
 
-    def __init__(self, rules: Rules, dealing: shuffle.Dealing, keys: Sequence[int]) -> None:
+    def __init__(self, rules: Rules, dealing: shuffle.Dealing, keys: Sequence[int], sheet: Sheet | None = None) -> None:
+        """With a `sheet`, it is taken up from there instead of from the start."""
         seats = len(keys)
         if seats not in SEAT_COUNTS:
             raise ValueError(f"Thousand takes 2, 3 or 4 seats, not {seats}")
+        sheet = sheet or Sheet.first(rules, seats)
         self.rules = rules
         self.keys = keys  # by seat: the number from which its ids and seeds follow
-        self.totals = (0,) * seats
+        self.totals = sheet.totals
         self.decided = [0] * seats  # counted by seat: a shared count would betray a kept four nines
         self.end: End | None = None
         self.places: tuple[int, ...] = ()
@@ -35,12 +37,12 @@ class Match:
         self._dealing = dealing
         self._dealers = 0  # how often the deal has passed on
         self._redeals = 0  # by the present dealer
-        self._begin_deal(Sheet.first(rules, seats))
+        self._begin_deal(sheet)
 
     @staticmethod
-    def from_key(rules: Rules, seats: int, key: bytes) -> "Match":
+    def from_key(rules: Rules, seats: int, key: bytes, sheet: Sheet | None = None) -> "Match":
         layout = Layout.of(seats, rules.two_talons)
-        return Match(rules, shuffle.dealing(key, layout), shuffle.seat_keys(key, seats))
+        return Match(rules, shuffle.dealing(key, layout), shuffle.seat_keys(key, seats), sheet)
 
     @property
     def waiting(self) -> tuple[int, ...]:

@@ -51,6 +51,11 @@ def bomb_payment(seats: int) -> int:
     return 40 if seats == 4 else 60
 
 
+def rounded(taken: int, step: int) -> int:
+    """What a defender's points are worth. Halves go up."""
+    return (taken + step // 2) // step * step
+
+
 @scoring_rule("the contract")
 def contract(state: SeatState, seat: int, outcome: DealOutcome, sheet: Sheet) -> SeatState:
     if seat != outcome.declarer:
@@ -67,9 +72,7 @@ def defence(state: SeatState, seat: int, outcome: DealOutcome, sheet: Sheet) -> 
     taken = outcome.points[seat]
     if seat == outcome.declarer or outcome.ending not in PLAYED_OUT or not taken:
         return state
-    step = sheet.rules.round_to
-    steps = (taken + step // 2) // step  # halves go up
-    return state.plus(steps * step)
+    return state.plus(rounded(taken, sheet.rules.round_to))
 
 
 @scoring_rule("the talon")

@@ -8,6 +8,7 @@ from typing import Any
 
 from arena.game.cards import Card, Suit, spell
 from arena.game.moves import Kind, Move, Turn
+from arena.game.remarks import marks
 from arena.game.rules import Rules
 from arena.game.sheet import Sheet
 
@@ -120,6 +121,7 @@ class View:
         lines = {
             "position": f"deal {self.deal}, {step}, seat {self.seat} of {self.seats}, {self.rules.preset} rules",
             "totals": spell(self.totals),
+            "marks": "; ".join(f"seat {seat}: {mark}" for seat, mark in enumerate(marks(self.sheet)) if mark),
             "contract": f"{self.contract} by seat {self.declarer}",
             "moves": ", ".join(map(str, self.history)),
             "talon": spell(self.talon),

@@ -10,6 +10,7 @@ from arena.game.match_id import MatchId
 from arena.game.outcome import BOMBED, MADE, REDEALT
 from arena.game.packing import DealRecord
 from arena.game.played import Played
+from arena.game.scoring import rounded
 from arena.game.summary import outcome_of
 
 Ledger = NDArray[Any]
@@ -48,7 +49,7 @@ def _row(played: Played, index: dict[str, int]) -> tuple[Any, ...]:
     record = played.record
     styles = [dict.fromkeys(STYLE, 0) for _ in record.seats]
     for deal in record.deals:
-        _count_deal(deal, styles)
+        _count_deal(deal, styles, record.rules.round_to)
     match_id = MatchId.parse(record.id)
     earlier_in_series = match_id.rotation - 1
     return (
@@ -68,10 +69,10 @@ def _row(played: Played, index: dict[str, int]) -> tuple[Any, ...]:
     )
 
 
-def _count_deal(deal: DealRecord, styles: list[dict[str, int]]) -> None:
+def _count_deal(deal: DealRecord, styles: list[dict[str, int]], round_to: int) -> None:
     """Adds the deal to each seat's counts. A redeal, or a deal that a forfeit cut short, counts for nothing."""
     outcome = outcome_of(deal)
-    if outcome is None or deal.scores is None or outcome.ending is REDEALT:
+    if outcome is None or outcome.ending is REDEALT:
         return
     bombed = outcome.ending is BOMBED
     for seat, style in enumerate(styles):
@@ -80,7 +81,8 @@ def _count_deal(deal: DealRecord, styles: list[dict[str, int]]) -> None:
         style["deals"] += 1
         if seat != outcome.declarer and not bombed:
             style["defences"] += 1
-            style["defence_points"] += deal.scores[seat]
+            # Not its score, which the lock, the barrel or a bolt may have changed.
+            style["defence_points"] += rounded(outcome.points[seat], round_to)
     declarers = styles[outcome.declarer]
     declarers["auctions"] += 1
     if bombed:
