@@ -4,7 +4,7 @@ import pytest
 
 from arena.authoring.check import check_bot
 from arena.authoring.positions import Contest, decision_kinds
-from arena.game.rules import PRESETS
+from arena.game.rules import PRESETS, Rules
 from arena.launcher.source import parse_one_bot
 from arena.protocol.limits import Limits
 from tests.referee.test_faults import FAULTS, fault_cases
@@ -87,3 +87,27 @@ def test_a_contest_has_only_its_own_decisions(seats):
     assert online - classic == {"a gift or a bomb", "a claim in mid-trick", "a vote on a claim"}
     assert classic - online == {"a forced pass", "four nines", "a final raise"}
     assert "a card at two seats" not in online
+
+
+def test_house_rules_add_their_own_decisions():
+    def kinds(preset, seats, **switches):
+        return set(decision_kinds(Contest(Rules.of(preset, **switches), seats)))
+
+    discards = {"the first discard", "the second discard", "unseen discards"}
+    locked = {"a bid when locked", "a defence when locked"}
+    barrel = {"a bid on the barrel", "no bomb on the barrel"}
+    released = kinds("online", 3) | kinds("classic", 3)
+    assert kinds("polish", 2) - released == {*discards, *locked, "a capped bid", "a capped raise"}
+    assert kinds("russian", 3) - released == {*barrel, "a defence on two bolts", "a third bomb"}
+    assert "a gift or a bomb" not in kinds("polish", 2)
+    assert not barrel & kinds("russian", 3, target=500)
+
+
+def test_a_bot_that_counts_on_the_bomb_fails_on_the_barrel(tmp_path):
+    took_talon = "view.phase.name == 'EXCHANGE' and str(view.history[-1].move) == 'pass'"
+    code = bot_that(each_turn=f"assert not ({took_talon}) or 'bomb' in map(str, view.legal)")
+    write_files(tmp_path, {"mine.py": code})
+    steps = []
+    check_bot(parse_one_bot(str(tmp_path / "mine.py")), Limits(), steps.append, contest=Contest(PRESETS["russian"]))
+    assert (steps[-1].name, steps[-1].passed) == ("no bomb on the barrel", False)
+    assert "barrel, try 3 of 3" in steps[-1].evidence
