@@ -4,6 +4,7 @@ from typing import Any
 
 from arena.game.cards import Card, spell
 from arena.game.moves import Kind, Move
+from arena.game.remarks import marks
 from arena.game.tricks import Trick, tricks_of
 from arena.game.view import Phase, View, hand_sizes
 
@@ -23,6 +24,7 @@ _WORDS = {
     Kind.PASS: "passes",
     Kind.BOMB: "gives up with a bomb",
     Kind.GIVE: "gives {card} to {to}",
+    Kind.DISCARD: "lays {card} aside",
     Kind.KEEP: "keeps four nines",
     Kind.REDEAL: "asks for a redeal",
     Kind.CONTRACT: "plays for {amount}",
@@ -66,6 +68,7 @@ def scene_of(view: View) -> dict[str, Any]:
         "trump": str(view.trump or ""),
         "hands": _hands(view),
         "talon": "" if taken or on_table else talon,
+        "aside": _aside(view),
         "trick": on_table,
         "last": last,
         "said": _said(view, tricks),
@@ -75,11 +78,27 @@ def scene_of(view: View) -> dict[str, Any]:
 
 def deal_heading(view: View) -> dict[str, Any]:
     """The part of a scene that holds for a whole deal."""
-    return {"deal": view.deal, "dealer": view.dealer, "active": view.active, "totals": view.totals}
+    return {
+        "deal": view.deal,
+        "dealer": view.dealer,
+        "active": view.active,
+        "totals": view.totals,
+        "marks": marks(view.sheet),
+    }
 
 
 def _face_down(cards: int) -> str:
     return " ".join([_FACE_DOWN] * cards)
+
+
+def _aside(view: View) -> str:
+    """With two talons, the one that nobody sees, and then the discards."""
+    layout = view.sheet.layout
+    if not layout.discards:
+        return ""
+    discards = [turn.move.card for turn in view.history if turn.move.kind is Kind.DISCARD]
+    cards = [_FACE_DOWN if card is None else str(card) for card in discards]
+    return " ".join([_face_down(layout.talon_size), *cards])
 
 
 def _hands(view: View) -> list[str]:
@@ -102,7 +121,7 @@ def _said(view: View, tricks: list[Trick]) -> list[str]:
         move = turn.move
         if move.card and move.kind is Kind.MARRY:
             said[turn.seat] = f"marriage {move.card.suit.marriage}"
-        elif move.card is None and move.to is None:
+        elif move.card is None and move.kind not in (Kind.GIVE, Kind.DISCARD):
             said[turn.seat] = str(move)
     return said
 

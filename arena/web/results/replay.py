@@ -9,6 +9,7 @@ from arena.game.deal import Deal
 from arena.game.moves import Turn
 from arena.game.packing import DealRecord
 from arena.game.record import MatchRecord
+from arena.game.remarks import marks, remarks
 from arena.game.sheet import Sheet
 from arena.web.scene import deal_heading, in_words, scene_of
 
@@ -26,8 +27,10 @@ def replay_data(record: MatchRecord) -> dict[str, Any]:
     for stored in record.deals:
         deal = Deal(sheet, stored.hands, stored.talon)
         heading = deal_heading(deal.view(0))
-        deals.append(heading | {"steps": _steps(deal, stored, record.seats), "scores": stored.scores})
+        steps = _steps(deal, stored, record.seats)
+        why = remarks(sheet, deal.outcome, record.seats) if deal.outcome else []
         sheet = deal.next_sheet or sheet  # only the last deal can be unfinished
+        deals.append(heading | {"steps": steps, "scores": stored.scores, "remarks": why, "marks_after": marks(sheet)})
     return {"names": record.seats, "target": record.rules.target, "deals": deals}
 
 
@@ -57,7 +60,7 @@ def _steps(deal: Deal, stored: DealRecord, names: tuple[str, ...]) -> list[dict[
 def _open_scene(deal: Deal) -> Scene:
     view = replace(deal.view(deal.declarer), phase=deal.phase, talon=deal.talon, history=tuple(deal.turns))
     hands = [spell(deal.hand(seat)) for seat in range(view.seats)]
-    return scene_of(view) | {"hands": hands, "turn": deal.waiting}
+    return scene_of(view) | {"hands": hands, "aside": spell(deal.aside), "turn": deal.waiting}
 
 
 def _lines(turns: Sequence[Turn], names: tuple[str, ...]) -> list[tuple[int, str]]:

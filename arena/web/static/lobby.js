@@ -35,7 +35,9 @@ function showRivals() {
 }
 
 function followPreset() {
-  form.bombs.value = form.preset.value === "online" ? "on" : "off";
+  const { bombs, target } = form.preset.selectedOptions[0].dataset;
+  form.elements.bombs.value = bombs;
+  if (target) form.elements.target.value = target;
 }
 
 byId("quick").addEventListener("click", openQuickTable);

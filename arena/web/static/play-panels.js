@@ -20,21 +20,9 @@ function drawWaiting({ names, you }) {
   byId("inviting").hidden = you === null;
 }
 
-function sheetRow(heading, cellTag, values) {
-  const cells = values.map((value) => el(cellTag, {}, value));
-  return el("tr", {}, el("th", {}, heading), cells);
-}
-
-function drawSheet({ scene, names, sheet }) {
-  const scoreText = (score) => (score ? signed(score) : "·");
-  const deals = sheet.map((scores, index) => sheetRow(index + 1, "td", scores.map(scoreText)));
-  const table = el("table", {},
-    el("thead", {}, sheetRow("Deal", "th", names.map(nameTag))),
-    el("tbody", {}, deals),
-    el("tfoot", {}, sheetRow("Total", "th", scene.totals)));
-  const panel = byId("sheet");
-  panel.replaceChildren(table);
-  panel.scrollTop = panel.scrollHeight;
+function drawOwnSheet({ scene, names, sheet, remarks }) {
+  const deals = sheet.map((scores, index) => ({ scores, remarks: remarks[index] }));
+  drawSheet(byId("sheet"), names, deals, scene);
 }
 
 function drawLastTrick({ scene, names }) {

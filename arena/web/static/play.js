@@ -46,7 +46,7 @@ function draw() {
   if (status === "waiting") drawWaiting(state);
   if (scene) {
     drawTable(byId("table"), scene, names, you, cardButton);
-    drawSheet(state);
+    drawOwnSheet(state);
     drawLastTrick(state);
     drawLog(byId("log"), state.log);
   }

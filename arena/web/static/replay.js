@@ -62,11 +62,14 @@ function show(index) {
   const step = scenes()[at];
   const scored = step.ends && step.scores;
   const dealsScored = scored ? step.deal : step.deal - 1;
-  drawTable(document.getElementById("table"), { ...step, totals: totals[dealsScored] }, names, seat ?? 0);
+  const standing = { totals: totals[dealsScored], marks: scored ? step.marks_after : step.marks };
+  drawTable(document.getElementById("table"), { ...step, ...standing }, names, seat ?? 0);
+  drawSheet(document.getElementById("sheet"), names, deals.slice(0, dealsScored), standing);
   const lines = logOf(scenes().slice(at - step.move + 1, at + 1));
   if (scored) {
     const scores = names.map((name, each) => `${name} ${signed(step.scores[each])}`);
-    lines.push(["", scores.join(", "), true]);
+    const why = step.remarks.map(([name, words]) => `${name}: ${words}`);
+    lines.push(["", [scores.join(", "), ...why].join(". "), true]);
   }
   drawLog(document.getElementById("log"), lines);
   drawChart(document.getElementById("chart"), totals, names, target, dealsScored);
@@ -103,7 +106,7 @@ for (const button of document.querySelectorAll("[data-unit]")) {
 }
 addEventListener("hashchange", followAddress);
 addEventListener("keydown", (event) => {
-  if (event.altKey || event.ctrlKey || event.metaKey || event.target.matches("select, .log")) return;
+  if (event.altKey || event.ctrlKey || event.metaKey || event.target.matches("select, .log, .sheet")) return;
   if (event.key in KEYS) go(...KEYS[event.key]);
   else if (event.key === "Home" || event.key === "End") show(event.key === "Home" ? 0 : Infinity);
   else return;

@@ -12,6 +12,7 @@ function drawTable(node, scene, names, bottom, wrap) {
   const seats = names.map((name, seat) => drawSeat(scene, seat, name, placeOf(seat), seat === bottom && wrap));
   const centre = scene.talon ? drawTalon(scene, names) : drawTrick(scene, names, placeOf);
   node.replaceChildren(drawFacts(scene), ...seats, el("div", { class: "centre" }, centre));
+  if (scene.aside) node.append(el("div", { class: "aside" }, drawHand(split(scene.aside)), "Aside"));
 }
 
 function drawFacts(scene) {
@@ -48,6 +49,7 @@ function drawSeat(scene, seat, name, place, wrap) {
     el("b", {}, nameTag(name)),
     el("span", { class: "of" }, "total "),
     role ? `${total} · ${role}` : `${total}`,
+    scene.marks[seat] && el("span", { class: "marks" }, scene.marks[seat]),
     said && el("span", { class: "said" }, said));
   const cards = split(scene.hands[seat]);
   const turn = scene.turn.includes(seat) ? "turn" : "";
@@ -119,5 +121,3 @@ function drawLegend(names, totals) {
   });
   return el("div", { class: "legend" }, entries);
 }
-
-const signed = (score) => (score > 0 ? `+${score}` : `${score}`);

@@ -15,7 +15,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse, Response, Streamin
 from pydantic import AfterValidator, BaseModel, Field
 
 from arena.errors import InputError
-from arena.game.rules import Rules
+from arena.game.rules import PRESETS, Rules
 from arena.lobby.lobby import Lobby
 from arena.lobby.table import Table
 from arena.store.table_matches import has_match, kept_match
@@ -39,6 +39,10 @@ def _tidy_name(name: str) -> str:
     return printable(one_line)[:_LONGEST_NAME] or "Guest"
 
 
+def _known_preset(name: str) -> str:
+    return Rules.of(name).preset
+
+
 Name = Annotated[str, Field(max_length=_LONGEST_NAME), AfterValidator(_tidy_name)]
 
 
@@ -48,7 +52,7 @@ class Joining(BaseModel):
 
 class Opening(Joining):
     seats: Literal[2, 3, 4]
-    preset: Literal["online", "classic"]
+    preset: Annotated[str, AfterValidator(_known_preset)]
     target: Literal[500, 1000]
     bombs: bool
     move_time: Annotated[int, Field(ge=5, le=300)]
@@ -113,7 +117,7 @@ def _page(request: Request, template: str, **values: object) -> Response:
 @routes.get("/")
 async def lobby_page(request: Request, lobby: TheLobby) -> Response:
     guest = _cookie(request) or ""
-    return _page(request, "lobby", tables=lobby.listed(guest), guest=guest, bots=list(lobby.bots))
+    return _page(request, "lobby", tables=lobby.listed(guest), guest=guest, bots=list(lobby.bots), presets=PRESETS)
 
 
 @routes.post("/tables")

@@ -5,6 +5,7 @@ from typing import Any
 from arena.game.deal import Deal
 from arena.game.moves import Kind, Move
 from arena.game.outcome import Ending
+from arena.game.remarks import marks, remarks
 from arena.game.view import Phase, View
 from arena.lobby.table import Table
 from arena.web.scene import deal_heading, in_words, scene_of
@@ -39,9 +40,12 @@ def state_for(table: Table, guest: str) -> dict[str, Any]:
         return state
     view = table.view(seat)
     names = tuple(state["names"])
-    state["scene"] = scene_of(view) | deal_heading(view) | {"turn": table.to_move(seat), "totals": match.totals}
+    latest_sheet = match.deal.next_sheet or match.deal.sheet  # the view may be of a deal that is still on show
+    standing = {"totals": latest_sheet.totals, "marks": marks(latest_sheet)}
+    state["scene"] = scene_of(view) | deal_heading(view) | standing | {"turn": table.to_move(seat)}
     state["log"] = [(names[turn.seat], in_words(turn.move, names)) for turn in view.history]
     state["sheet"] = [deal.scores for deal in match.deals if deal.scores]
+    state["remarks"] = [remarks(deal.sheet, deal.outcome, names) for deal in match.deals if deal.outcome]
     if view.phase is Phase.OVER:
         state["outcome"] = _outcome(match.deals[view.deal - 1], names)
     question = table.people[seat].question
@@ -73,7 +77,9 @@ def _outcome(finished: Deal, names: tuple[str, ...]) -> str:
         verb = "makes" if outcome.ending is Ending.MADE else "fails"
         what = f"{names[outcome.declarer]} {verb} {outcome.contract} with {outcome.points[outcome.declarer]}"
     scores = [f"{name} {score:+}" for name, score in zip(names, finished.scores, strict=True) if score]
-    return f"{what}. {', '.join(scores)}"
+    why = [f"{name}: {words}" for name, words in remarks(finished.sheet, outcome, names)]
+    sentences = [what, ", ".join(scores), *why]
+    return " ".join(f"{sentence}." for sentence in sentences if sentence)
 
 
 def _question(view: View, names: tuple[str, ...]) -> dict[str, Any]:
@@ -88,6 +94,9 @@ def _prompt(view: View, names: tuple[str, ...]) -> str:
     receiver = view.legal[0].to
     if receiver is not None:
         return f"Give a card to {names[receiver]}."
+    if view.legal[0].kind is Kind.DISCARD:
+        is_first = view.history[-1].move.kind is not Kind.DISCARD
+        return "Lay a card aside." if is_first else "Lay a second card aside."
     if view.phase in _PROMPTS:
         return _PROMPTS[view.phase]
     return "Play a card." if view.trick else "Lead a card."
