@@ -10,6 +10,7 @@ from arena.game.view import Phase, View, hand_sizes
 
 _KINGS_AND_QUEENS = married(ALL_CARDS)
 _DISCARD = Kind.DISCARD  # quicker to read than the enum's member
+_EXCHANGE = (Kind.GIVE, Kind.DISCARD)
 
 
 class Places(NamedTuple):
@@ -154,7 +155,7 @@ def places(view: View) -> Places:
     hand = mask_of(view.hand)
     elsewhere = ALL_CARDS & ~hand & ~gone
     if sheet.rules.marriages_cap_bids:
-        for seat, worth in _promises_that_still_bind(view).items():
+        for seat, worth in _promises_that_still_bind(view):
             may_have_held = (elsewhere & ~lacking[seat]) | played_by_seat(view)[seat]
             held_by(seat, _marriages_needed(may_have_held, worth))
     hands = [elsewhere & ~cards for cards in lacking]
@@ -163,11 +164,14 @@ def places(view: View) -> Places:
     return _narrowed_by_counting(view, found) if sheet.layout.discards else found
 
 
-def _promises_that_still_bind(view: View) -> dict[int, int]:
-    """Those of the other seats, but for the declarer's bids: it may since have parted with the cards."""
+def _promises_that_still_bind(view: View) -> list[tuple[int, int]]:
+    """The other seats, each with what its marriages are worth at least. The highest comes first, as it narrows most."""
     as_dealt, after_exchange = promises(view)
-    binding = as_dealt if view.phase is Phase.AUCTION else as_dealt | {view.declarer: after_exchange}
-    return {seat: worth for seat, worth in binding.items() if worth and seat != view.seat}
+    binding = dict(as_dealt)
+    if any(turn.move.kind in _EXCHANGE for turn in view.history):
+        binding[view.declarer] = after_exchange  # it may have parted with the cards that it bid on
+    others = [(seat, worth) for seat, worth in binding.items() if worth and seat != view.seat]
+    return sorted(others, key=lambda promise: promise[1], reverse=True)
 
 
 def _marriages_needed(cards: int, worth: int) -> int:

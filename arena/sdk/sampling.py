@@ -17,7 +17,7 @@ Hands = tuple[tuple[Card, ...], ...]
 
 _TALON = -3  # its index among the holders
 _DISCARDS = -1
-_TRIES = 200_000  # the rarest case, two rivals whose bids need all four marriages, takes some thousands
+_TRIES = 200_000  # for a seat with cards, two rivals whose bids need all four marriages take some thousands
 _worth_of_pairs = cache(marriage_points)
 
 
