@@ -9,18 +9,28 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
-from arena.game.cards import DECK, Card, Suit
+from arena.game.cards import DECK, Card, Suit, cards_of
 from arena.game.match import Match
-from arena.game.moves import HIGHEST_BID, MOVES, Kind
+from arena.game.moves import DISCARD, HIGHEST_BID, MOVES, Kind
 from arena.game.record import Fault, FaultKind
 from arena.game.rules import Rules
 from arena.game.view import Phase, View
-from arena.sdk.knowledge import possible_cards
+from arena.sdk.knowledge import known_aside, played_by_seat, possible_cards
 
 _TRUMPS = (None, *Suit)
 # The lengths of an observation's parts. Trained models depend on them, and on the order below.
 _SHARED = 6 * len(DECK) + len(Phase) + len(_TRUMPS) + 2
 _PER_SEAT = 2 * len(DECK) + 8
+_HOUSE_SHARED = len(DECK)
+_HOUSE_PER_SEAT = 5
+_MOVES_WITHOUT_DISCARDS = MOVES[: DISCARD[DECK[0]].number]
+_HOUSE_SWITCHES = ("marriages_cap_bids", "two_talons", "lock", "sitter_ace", "barrel", "bolts", "rospisat", "reset_555")
+_COUNTED_TO = 3  # bolts, tries and the bombs of rospisat start again at the third
+
+
+def _has_house_rules(rules: Rules) -> bool:
+    """Only these get the discards and the longer observation, so that a model for other rules keeps its shape."""
+    return any(getattr(rules, name) for name in _HOUSE_SWITCHES)
 
 
 def _plane(cards: Iterable[Card]) -> list[float]:
@@ -35,9 +45,14 @@ def observation(view: View) -> NDArray[np.float32]:
     """The view as numbers from -1 to 1. Seats run clockwise from the observer's own."""
     values = _shared_values(view)
     possible = possible_cards(view)
-    for step in range(view.seats):
-        seat = (view.seat + step) % view.seats
-        values += _seat_values(view, seat, possible[seat])
+    played = played_by_seat(view)
+    seats = [(view.seat + step) % view.seats for step in range(view.seats)]
+    for seat in seats:
+        values += _plane(cards_of(played[seat])) + _plane(possible[seat]) + _seat_values(view, seat)
+    if _has_house_rules(view.rules):
+        values += _plane(known_aside(view))
+        for seat in seats:
+            values += _house_values(view, seat)
     return np.clip(np.array(values, np.float32), -1, 1)
 
 
@@ -57,14 +72,11 @@ def _shared_values(view: View) -> list[float]:
     ]
 
 
-def _seat_values(view: View, seat: int, possible: Iterable[Card]) -> list[float]:
+def _seat_values(view: View, seat: int) -> list[float]:
     moves = [turn.move for turn in view.history if turn.seat == seat]
-    played = [move.card for move in moves if move.card and move.to is None]
     has_passed = any(move.kind is Kind.PASS for move in moves)
     highest_bid = max((move.amount for move in moves), default=0)
     return [
-        *_plane(played),
-        *_plane(possible),
         seat == view.dealer,
         seat == view.declarer,
         seat in view.active,
@@ -74,6 +86,20 @@ def _seat_values(view: View, seat: int, possible: Iterable[Card]) -> list[float]
         view.points[seat] / HIGHEST_BID,
         view.totals[seat] / view.rules.target,
     ]
+
+
+def _house_values(view: View, seat: int) -> list[float]:
+    counts = (view.bolts[seat], view.tries[seat], view.bombs[seat] % _COUNTED_TO)
+    return [
+        view.sheet.is_locked(seat),
+        view.sheet.is_on_barrel(seat),
+        *[count / (_COUNTED_TO - 1) for count in counts],
+    ]
+
+
+def _observation_length(rules: Rules, seats: int) -> int:
+    house = _HOUSE_SHARED + seats * _HOUSE_PER_SEAT if _has_house_rules(rules) else 0
+    return _SHARED + seats * _PER_SEAT + house
 
 
 def _reward(own_place: int, places: tuple[int, ...]) -> float:
@@ -87,21 +113,21 @@ class ThousandEnv(AECEnv):  # type: ignore[misc]
     """An episode is a match. Rewards come at its end, from 1 for first place to -1 for last."""
 
     metadata = {"name": "thousand_v0", "render_modes": ["ansi"], "is_parallelizable": False}  # noqa: RUF012
-    moves = MOVES  # by action
     encode = staticmethod(observation)
 
     def __init__(self, seats: int, rules: Rules, render_mode: str | None) -> None:
         super().__init__()
         self.render_mode = render_mode
         self._rules = rules
+        self.moves = MOVES if _has_house_rules(rules) else _MOVES_WITHOUT_DISCARDS  # by action
         self._rng = Random()
         self.match = Match.from_key(rules, seats, b"")
         self.possible_agents = [f"seat_{seat}" for seat in range(seats)]
-        self.action_spaces = {agent: spaces.Discrete(len(MOVES)) for agent in self.possible_agents}
+        self.action_spaces = {agent: spaces.Discrete(len(self.moves)) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(-1, 1, (_SHARED + seats * _PER_SEAT,), np.float32),
-                action_mask=spaces.Box(0, 1, (len(MOVES),), np.int8),
+                observation=spaces.Box(-1, 1, (_observation_length(rules, seats),), np.float32),
+                action_mask=spaces.Box(0, 1, (len(self.moves),), np.int8),
             )
             for agent in self.possible_agents
         }
@@ -130,7 +156,7 @@ class ThousandEnv(AECEnv):  # type: ignore[misc]
 
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
         view = self.view(agent)
-        mask = np.zeros(len(MOVES), np.int8)
+        mask = np.zeros(len(self.moves), np.int8)
         mask[[move.number for move in view.legal]] = 1
         return {"observation": observation(view), "action_mask": mask}
 
@@ -140,8 +166,8 @@ class ThousandEnv(AECEnv):  # type: ignore[misc]
             return
         match = self.match
         seat = self.possible_agents.index(self.agent_selection)
-        if action is not None and 0 <= action < len(MOVES) and MOVES[action] in match.legal(seat):
-            match.apply(seat, MOVES[action])
+        if action is not None and 0 <= action < len(self.moves) and self.moves[action] in match.legal(seat):
+            match.apply(seat, self.moves[action])
         else:
             match.forfeit(Fault(seat, FaultKind.ILLEGAL, "chose a masked action"))
         if match.waiting:

@@ -121,7 +121,7 @@ def test_the_sdk_imports_nothing_heavy():
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 
-@pytest.mark.parametrize(("seats", "preset"), [(4, "online"), (2, "classic")])
+@pytest.mark.parametrize(("seats", "preset"), [(4, "online"), (2, "classic"), (2, "polish"), (4, "russian")])
 def test_the_environment_passes_pettingzoos_own_tests(seats, preset):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # it warns of any observation that is a dictionary, as masks require
