@@ -159,7 +159,8 @@ def random_rules(rng):
     """Every switch at random, one that was added later too, but for a short match."""
     switches = {name: rng.choice(allowed_values(name)) for name in SWITCHES}
     short = {"target": rng.choice([200, 500]), "deal_limit": rng.randint(1, 8)}
-    return Rules.of(rng.choice(list(PRESETS)), **switches | short)
+    within_reach = {name: rng.choice([0, 50, 100]) for name in ("lock", "barrel", "sitter_ace")}
+    return Rules.of(rng.choice(list(PRESETS)), **switches | short | within_reach)
 
 
 def random_move(rng, moves):
