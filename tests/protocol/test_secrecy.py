@@ -3,11 +3,14 @@
 import pickle
 import random
 from collections import Counter
+from dataclasses import replace
+
+import pytest
 
 from arena.game.cards import DECK
 from arena.game.layout import Layout
 from arena.game.match import Match
-from arena.game.moves import AGREE, GIVE, KEEP, OBJECT, Kind
+from arena.game.moves import AGREE, DISCARD, KEEP, OBJECT, PASS, Kind
 from arena.game.record import Fault, FaultKind
 from arena.game.rules import Rules
 from arena.game.view import Phase
@@ -24,9 +27,15 @@ def sent(match, seat):
 
 def first_deal(rules, seats, deck):
     def dealing(number, redeals):
-        return Layout.of(seats).deal_out(DECK if number or redeals else deck, dealer=number)
+        return Layout.of(seats, rules.two_talons).deal_out(DECK if number or redeals else deck, dealer=number)
 
     return Match(rules, dealing, range(seats))
+
+
+def mirror(move, swap):
+    """The same move in a twin whose cards are swapped. A card that is played is shown, so it cannot differ."""
+    is_face_down = move.kind in (Kind.GIVE, Kind.DISCARD)
+    return replace(move, card=swap.get(move.card, move.card)) if is_face_down else move
 
 
 def test_swapping_two_cards_that_a_seat_has_not_seen_changes_no_byte():
@@ -51,7 +60,7 @@ def test_swapping_two_cards_that_a_seat_has_not_seen_changes_no_byte():
                 break
             mover = rng.choice(match.waiting)
             move = random_move(rng, match.legal(mover))
-            mirrored = GIVE[move.to][swap.get(move.card, move.card)] if move.kind is Kind.GIVE else move
+            mirrored = mirror(move, swap)
             if mirrored not in twin.legal(mover):
                 break
             match.apply(mover, move)
@@ -63,6 +72,78 @@ def test_swapping_two_cards_that_a_seat_has_not_seen_changes_no_byte():
                 seen.add(move.card)
     assert wanted <= checked.keys()
     assert sum(count for (*_, phase), count in checked.items() if phase is Phase.VOTE) > 20
+
+
+def with_two_talons(rules, deck, discards):
+    """Seat 1 has become the declarer and discarded. Returns the match, and by seat all that was sent on the way."""
+    match, heard = first_deal(rules, 2, deck), ([], [])
+    for move in (PASS, *(DISCARD[card] for card in discards)):
+        for seat in (0, 1):
+            heard[seat].append(sent(match, seat))
+        match.apply(match.waiting[0], move)
+    return match, heard
+
+
+def play_alike(match, twin, seat, rng):
+    """Makes the same moves in both for as long as they show the same cards. Returns whether the deal ended."""
+    while match.waiting:
+        assert sent(match, seat) == sent(twin, seat)
+        mover = rng.choice(match.waiting)
+        shared = [move for move in match.legal(mover) if move in twin.legal(mover)]
+        if match.deal.hand(mover) != twin.deal.hand(mover):
+            shared = [move for move in shared if move.kind is not Kind.CLAIM]
+        if not shared:
+            return False
+        move = random_move(rng, shared)
+        match.apply(mover, move)
+        twin.apply(mover, move)
+    assert sent(match, seat) == sent(twin, seat)
+    assert encode_match_result(1, match.result(seat)) == encode_match_result(1, twin.result(seat))
+    return True
+
+
+# Where two talons put the cards of a deck, when seat 0 deals.
+DECLARERS, DEFENDERS, TALON, OTHER_TALON = slice(0, 10), slice(10, 20), slice(20, 22), slice(22, 24)
+
+
+@pytest.mark.parametrize("preset", ["polish", "russian"])
+def test_not_even_the_end_of_a_deal_tells_the_defender_which_cards_were_discarded(preset):
+    """The discards and the other talon change places, so the same four cards lie aside."""
+    rng, claimed = random.Random(preset), set()
+    for number in range(60):
+        rules = Rules.of(preset, deal_limit=1, claims=True, show_talon=number % 2 == 0)
+        deck = rng.sample(DECK, 24)
+        unseen = deck[DECLARERS] if rules.show_talon else deck[DECLARERS] + deck[TALON]
+        discards, others = rng.sample(unseen, 2), deck[OTHER_TALON]
+        swap = dict(zip(discards + others, others + discards, strict=True))
+        match, heard = with_two_talons(rules, deck, discards)
+        twin, twin_heard = with_two_talons(rules, [swap.get(card, card) for card in deck], others)
+        assert heard[0] == twin_heard[0] and heard[1] != twin_heard[1]
+        assert play_alike(match, twin, 0, rng)
+        claimed.add(match.deal.outcome.claimed)
+    assert claimed == {False, True}
+
+
+@pytest.mark.parametrize("preset", ["polish", "russian"])
+@pytest.mark.parametrize("seat", [0, 1], ids=["defender", "declarer"])
+def test_no_byte_depends_on_the_cards_aside_or_on_their_worth(preset, seat):
+    """The twin has other cards aside, and so the rival has another hand. Play goes on while that does not show."""
+    rng, cards_left = random.Random(preset), set()
+    for _ in range(60):
+        rules, deck = Rules.of(preset, deal_limit=1, claims=True, four_nines=False), rng.sample(DECK, 24)
+        discards = twin_discards = rng.sample(deck[DECLARERS] + deck[TALON], 2)
+        if seat == 0:
+            twin_discards = rng.sample(deck[DECLARERS] + deck[TALON], 2)
+            swap = {}
+        else:
+            others, held = deck[OTHER_TALON], rng.sample(deck[DEFENDERS], 2)
+            swap = dict(zip(others + held, held + others, strict=True))
+        match, heard = with_two_talons(rules, deck, discards)
+        twin, twin_heard = with_two_talons(rules, [swap.get(card, card) for card in deck], twin_discards)
+        assert heard[seat] == twin_heard[seat]
+        play_alike(match, twin, seat, rng)
+        cards_left.add(len(match.deal.hand(seat)))
+    assert min(cards_left) <= 2
 
 
 def test_a_kept_four_nines_betrays_nothing_to_any_other_seat():
