@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from arena.game.moves import Kind
+from arena.game.rules import Rules
 from arena.launcher.prepare import prepare
 from arena.launcher.sandbox import Sandbox
 from arena.launcher.source import parse_one_bot
@@ -89,6 +91,20 @@ def test_a_starter_makes_the_same_moves_as_the_python_one(built, language):
         return [each.record for each in played]
 
     assert matches_of(language) == matches_of("python")
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("language", [*QUICK_TO_BUILD[1:], *SLOW_TO_BUILD])
+def test_a_starter_discards_as_the_python_one_does(built, language):
+    def matches_of(language):
+        rules = Rules.of("polish", deal_limit=10)
+        played, _ = play_heat({"starter": built(language), "cautious": "cautious"}, 2, rules)
+        return [each.record for each in played]
+
+    records = matches_of(language)
+    assert records == matches_of("python")
+    discarders = {seat for deal in records[0].deals for seat, move in deal.turns if move.kind is Kind.DISCARD}
+    assert records[0].seats.index("starter") in discarders
 
 
 @pytest.mark.long

@@ -11,13 +11,16 @@ import pytest
 from arena.errors import InputError
 from arena.game.match import Match
 from arena.game.moves import AGREE, CLAIM, Kind
+from arena.game.outcome import DealOutcome, Ending
 from arena.game.rules import Rules
+from arena.game.scoring import SeatState
+from arena.game.sheet import Sheet
 from arena.launcher import samples
 from arena.launcher.prepare import prepare
 from arena.launcher.process import Process
 from arena.launcher.sandbox import Sandbox
 from arena.launcher.source import parse_bot, parse_one_bot
-from arena.sdk import Phase, sample_deal
+from arena.sdk import Phase, play_match, sample_deal
 from arena.sdk import marriages as sdk_marriages
 from tests.support import ROOT, arena, random_move, require
 
@@ -30,7 +33,7 @@ def search():
     sys.path.insert(0, str(FOLDER))
     try:
         bot = runpy.run_path(str(FOLDER / "bot.py"))
-        return SimpleNamespace(Search=bot["Search"], **vars(bot["tricks"]))
+        return SimpleNamespace(Search=bot["Search"], standing=sys.modules["standing"], **vars(bot["tricks"]))
     finally:
         sys.path.remove(str(FOLDER))
 
@@ -74,7 +77,7 @@ def takes_every_trick(deal):
     return (any if seat == deal.declarer else all)(outcomes)
 
 
-@pytest.mark.parametrize("preset", ["online", "classic"])
+@pytest.mark.parametrize("preset", ["online", "classic", pytest.param("russian", marks=pytest.mark.long)])
 def test_the_solver_equals_brute_force(search, preset):
     marriages = 0
     for number, deal in enumerate(endings(Rules.of(preset), 11, 60)):
@@ -90,7 +93,7 @@ def test_the_solver_equals_brute_force(search, preset):
     assert marriages > 3
 
 
-@pytest.mark.parametrize("preset", ["online", "classic"])
+@pytest.mark.parametrize("preset", ["online", "classic", "polish"])
 def test_it_agrees_to_a_claim_exactly_when_the_claim_is_true(search, preset):
     votes = []
     for deal in endings(Rules.of(preset, claims=True), 8, 900):
@@ -102,7 +105,7 @@ def test_it_agrees_to_a_claim_exactly_when_the_claim_is_true(search, preset):
     assert 5 < sum(votes) < len(votes) - 5
 
 
-@pytest.mark.parametrize(("preset", "seats"), [("online", 4), ("classic", 3)])
+@pytest.mark.parametrize(("preset", "seats"), [("online", 4), ("classic", 3), ("polish", 2)])
 def test_changing_hidden_cards_never_changes_its_choice(search, preset, seats):
     bot, rng, phases = search.Search(), random.Random(0), set()
     deal = Match.from_key(Rules.of(preset, bombs=False), seats, b"hidden").deal
@@ -115,6 +118,53 @@ def test_changing_hidden_cards_never_changes_its_choice(search, preset, seats):
             phases.add(deal.phase)
         deal.apply(seat, move)
     assert {Phase.AUCTION, Phase.EXCHANGE, Phase.TRICKS} <= phases
+
+
+def test_a_playout_counts_the_cards_aside(search):
+    for deal in endings(Rules.of("polish"), 4, 30):
+        view = deal.view(deal.waiting[0])
+        start = search.position(view, [deal.hand(seat) for seat in range(view.seats)], view.seat)
+        to_come = search.solver.play_out(start, search.solver.ANY_MOVE)
+        if not any(sdk_marriages(deal.hand(seat)) for seat in view.active):
+            left = [*deal.aside, *deal.trick, *(card for seat in view.active for card in deal.hand(seat))]
+            assert to_come.sum() == sum(card.points for card in left)
+
+
+@pytest.mark.parametrize("preset", ["online", "polish", "russian"])
+def test_its_standings_are_those_of_the_sheet_that_follows(search, preset):
+    """The bot scores played deals itself, so this holds its copy of the rules to the game's."""
+    rng, rules, standing = random.Random(0), Rules.of(preset, round_to=1), search.standing
+
+    def view_of(sheet):
+        return replace(Match.from_key(rules, 4, b"any").view(0), sheet=sheet)
+
+    for _ in range(300):
+        seats = []
+        for total in rng.choices([0, 790, 800, 850, 880], k=4):
+            tries = rng.randrange(3) * (total == rules.barrel > 0)
+            seats.append(SeatState(total, bombs=rng.randint(1, 4), bolts=rng.randrange(3) * rules.bolts, tries=tries))
+        sheet = Sheet(rules, deal=1, dealer=3, seats=seats)
+        view = view_of(sheet)
+        contract, points = rng.choice([100, 110]), [rng.choice([30, 140]), *rng.choices([0, 15, 60], k=2), 0]
+        ending = Ending.of_contract(contract, points[0])
+        winners = [seat for seat, taken in enumerate(points) if taken]
+        played = sheet.after(DealOutcome(ending, 0, contract, points, trick_winners=winners))
+        expected = standing.before_deal(view_of(played))
+        assert standing.as_declarer(view, 0, contract if ending is Ending.MADE else -contract) == expected[0]
+        assert [standing.as_other(view, seat, points[seat]) for seat in (1, 2, 3)] == expected[1:]
+        if sheet.may_bomb(0):
+            bombed = sheet.after(DealOutcome(Ending.BOMBED, 0, contract, [0] * 4))
+            assert standing.after_bomb(view, 0) == standing.before_deal(view_of(bombed))
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("preset", ["polish", "russian"])
+@pytest.mark.parametrize("seats", [2, 3, 4])
+def test_it_beats_counter_with_little_effort(search, preset, seats):
+    counter = runpy.run_path(str(FOLDER.with_name("counter") / "bot.py"))["Counter"]
+    hasty = type("Hasty", (search.Search,), {"samples": 2})
+    records = [play_match([hasty, *[counter] * (seats - 1)], Rules.of(preset), seed) for seed in range(5)]
+    assert sum(record.places[0] == 1 for record in records) >= 3
 
 
 def test_it_plays_over_grpc_and_a_flag_sets_its_effort(search):
