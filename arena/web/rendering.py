@@ -28,5 +28,6 @@ _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_as
 
 
 def render(template: str, **values: Any) -> str:
-    defaults = {"root": "/", "served": True, "site": None}
+    """`root` leads from the page to the front page. Addresses are relative, so that the site works under any path."""
+    defaults = {"root": "./", "served": True, "site": None}
     return _TEMPLATES.get_template(f"{template}.html").render(defaults | values)

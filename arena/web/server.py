@@ -45,10 +45,11 @@ def _explain(request: Request, error: Exception) -> Response:
     if request.method == "POST":  # the lobby's messages are written for guests
         message = str(error) if isinstance(error, InputError) else "that request is not understood"
         return JSONResponse({"error": message}, status or 400)
+    root = "../" * (request.url.path.count("/") - 1) or "./"
     # Arena's other messages name paths on this machine, so a visitor gets a plainer one.
     if isinstance(error, InputError | RequestValidationError | HTTPException):
-        return HTMLResponse(render("error", message="There is no such page."), status or 404)
-    return HTMLResponse(render("error", message="These results cannot be read just now."), 500)
+        return HTMLResponse(render("error", message="There is no such page.", root=root), status or 404)
+    return HTMLResponse(render("error", message="These results cannot be read just now.", root=root), 500)
 
 
 def make_app(hosting: Hosting) -> FastAPI:

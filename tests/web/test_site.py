@@ -144,7 +144,7 @@ def test_the_ranking_page_follows_a_run(cup, address, new_page):
     other = shutil.copytree(cup, cup.with_name("another"))
     page = new_page()
     page.goto(address)
-    page.locator('a[href="/t/another/"]').click()
+    page.locator('a[href="t/another/"]').click()
     expect(page.locator(".lead")).to_contain_text("59 of 60 matches")
     arena("tournament", "resume", other)
     expect(page.locator("h1")).to_contain_text("Finished", timeout=20_000)

@@ -68,7 +68,7 @@ class Site:
 
     @property
     def _shared_values(self) -> dict[str, Any]:
-        return {"site": self, "served": self._served, "root": "/" if self._served else ""}
+        return {"site": self, "served": self._served, "root": "../../" if self._served else ""}
 
     def _bot_name(self, number: int) -> str:
         for name, page_number in self.bots.items():

@@ -5,8 +5,8 @@ const form = byId("opening");
 const rivals = [...form.querySelectorAll(".rival")];
 
 async function openTable(options) {
-  const table = await post("/play/tables", { name: byId("name").value, ...options });
-  if (table) location.assign(`/play/${table.id}`);
+  const table = await post("tables", { name: byId("name").value, ...options });
+  if (table) location.assign(table.id);
 }
 
 function openQuickTable(event) {

@@ -29,7 +29,7 @@ async function makeMove({ move }) {
 
 function exitLinks() {
   const link = (href, text) => el("a", { class: "button", href }, text);
-  const toLobby = link("/play/", "Back to the lobby");
+  const toLobby = link("./", "Back to the lobby");
   if (state.status === "over") return [link(`${tablePath}/replay`, "See the replay"), toLobby];
   const tableIsFull = state.status === "playing" && !state.scene;
   return hasEnded() || tableIsFull ? [toLobby] : [];
@@ -91,7 +91,7 @@ async function checkTable() {
 
 async function leave() {
   const answer = await post(`${tablePath}/leave`);
-  if (answer !== undefined && !state.scene) location.assign("/play/");
+  if (answer !== undefined && !state.scene) location.assign("./");
 }
 
 function postOnSubmit(formId, action, makeBody) {

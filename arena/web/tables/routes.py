@@ -107,10 +107,11 @@ OwnSeat = Annotated[int, Depends(_seat)]
 
 
 def _page(request: Request, template: str, **values: object) -> Response:
-    response = HTMLResponse(render(template, **values))
+    response = HTMLResponse(render(template, root="../", **values))
     guest = _cookie(request) or secrets.token_hex(16)
     over_https = request.url.scheme == "https"
-    response.set_cookie(_COOKIE, guest, max_age=_COOKIE_SECONDS, path="/play", httponly=True, secure=over_https)
+    # With no path given, the cookie is for the page's own folder, wherever a proxy has put that.
+    response.set_cookie(_COOKIE, guest, max_age=_COOKIE_SECONDS, path=None, httponly=True, secure=over_https)
     return response
 
 
@@ -132,14 +133,14 @@ async def table_page(table_id: str, request: Request, lobby: TheLobby) -> Respon
     if table_id in lobby.tables:
         return _page(request, "table", table=lobby.tables[table_id], bots=list(lobby.bots))
     if has_match(lobby.home, table_id):
-        return RedirectResponse(f"/play/{table_id}/replay")
-    page = render("error", message="This table is closed.", section="Play")
+        return RedirectResponse(f"{table_id}/replay")
+    page = render("error", message="This table is closed.", section="Play", root="../")
     return HTMLResponse(page, status_code=HTTPStatus.NOT_FOUND)
 
 
 @routes.get("/{table_id}/replay", response_class=HTMLResponse)
 def replay(table_id: str, lobby: TheLobby) -> str:
-    return replay_page(kept_match(lobby.home, table_id))
+    return replay_page(kept_match(lobby.home, table_id), root="../../")
 
 
 @routes.post("/{table_id}/join")
