@@ -10,8 +10,9 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
-from arena.authoring.positions import ANY_CONTEST, Contest, decision_kinds, plausible_move, positions
+from arena.authoring.positions import ANY_CONTEST, DECISION_KINDS, Contest, decision_kinds, plausible_move, positions
 from arena.errors import InputError
 from arena.game.match import Match
 from arena.game.moves import Move
@@ -49,6 +50,14 @@ class Step:
     outcome: str
     evidence: str = ""
     allowances: tuple[str, ...] = ()  # what Arena put right by itself, in words
+
+
+class _Task(NamedTuple):
+    """A step that is still to be taken."""
+
+    name: str
+    run: Callable[[], Awaitable[str]]
+    only_for: Rules | None = None  # a preset that nobody asked for: a failure then gives only a note
 
 
 class _StepFailed(Exception):
@@ -119,14 +128,21 @@ class _Checker:
         self._player = BotPlayer(link, host.clock, limits, self._first_failure)
         self._serving = asyncio.create_task(self._player.serve(eager=True))
 
-    def steps(self) -> dict[str, Callable[[], Awaitable[str]]]:
-        return {
-            "handshake": self._handshake,
-            **{kind: partial(self._decide_one, kind) for kind in decision_kinds(self._contest)},
-            "many decisions at once": self._decide_many,
-            **{f"{rules.preset} matches": partial(self._play_matches, rules) for rules in self._contest.rule_sets},
-            "the last results": self._deliver_last_results,
-        }
+    def tasks(self) -> list[_Task]:
+        """Those that the bot may fail come after the others, since any failure ends the check."""
+        contest = self._contest
+
+        def under(rules: Rules, name: str, run: Callable[[], Awaitable[str]]) -> _Task:
+            return _Task(name, run, only_for=None if contest.insists_on(rules) else rules)
+
+        play = [
+            under(DECISION_KINDS[kind].rules, kind, partial(self._decide_one, kind)) for kind in decision_kinds(contest)
+        ]
+        play.append(_Task("many decisions at once", self._decide_many))
+        for rules in contest.rule_sets:
+            play.append(under(rules, f"{rules.preset} matches", partial(self._play_matches, rules)))
+        play.sort(key=lambda task: task.only_for is not None)
+        return [_Task("handshake", self._handshake), *play, _Task("the last results", self._deliver_last_results)]
 
     async def close(self) -> None:
         self._serving.cancel()
@@ -189,15 +205,23 @@ def _failed_step(name: str, began: float, *, outcome: str, evidence: str) -> Ste
     return Step(name, seconds=time.monotonic() - began, passed=False, outcome=outcome, evidence=evidence)
 
 
+def _noted_step(name: str, began: float, *, rules: Rules) -> Step:
+    note = f"it is not ready for the {rules.preset} rules; to see why, add --rules {rules.preset}"
+    return Step(name, seconds=time.monotonic() - began, passed=True, outcome="not required", allowances=(note,))
+
+
 async def _run_steps(program: Program, limits: Limits, contest: Contest, report: Callable[[Step], None]) -> bool:
     async with open_host(cores=1) as host:
         checker = _Checker(host, program, limits, contest)
         try:
-            for name, step in checker.steps().items():
+            for name, step, only_for in checker.tasks():
                 began = time.monotonic()
                 try:
                     outcome = await step()
                 except _StepFailed as failure:
+                    if only_for:
+                        report(_noted_step(name, began, rules=only_for))
+                        return True
                     report(_failed_step(name, began, outcome=failure.outcome, evidence=failure.evidence))
                     return False
                 seconds = max(time.monotonic() - began - _SETTLE_S, 0)

@@ -38,6 +38,10 @@ class Contest:
     def seat_counts(self) -> tuple[int, ...]:
         return (self.seats,) if self.seats else SEAT_COUNTS
 
+    def insists_on(self, rules: Rules) -> bool:
+        """A bot that was written before the later presets must still pass, unless one of them is asked for."""
+        return self.rules is not None or rules in (_ONLINE, _CLASSIC)
+
 
 ANY_CONTEST = Contest()
 

@@ -45,7 +45,8 @@ def test_a_rude_bot_fails_at_the_right_step(habit, name):
 
 @pytest.mark.parametrize("sample", ["random", "greedy", "cautious", "bold", "counter"])
 def test_each_sample_plays_every_decision_preset_and_seat_count(sample):
-    assert steps_of(sample)[-1].passed
+    last = steps_of(sample)[-1]
+    assert (last.name, last.passed) == ("the last results", True)
 
 
 def test_a_failed_check_shows_the_answer_and_exits_with_1():
@@ -101,6 +102,14 @@ def test_house_rules_add_their_own_decisions():
     assert kinds("russian", 3) - released == {*barrel, "a defence on two bolts", "a third bomb"}
     assert "a gift or a bomb" not in kinds("polish", 2)
     assert not barrel & kinds("russian", 3, target=500)
+
+
+def test_a_bot_that_knows_only_the_first_presets_passes_with_a_note(tmp_path):
+    write_files(tmp_path, {"mine.py": bot_that(each_turn="assert view.rules.preset in ('online', 'classic')")})
+    steps = steps_of(str(tmp_path / "mine.py"))
+    assert {"online matches", "classic matches"} <= {step.name for step in steps}
+    assert steps[-1].passed
+    assert steps[-1].allowances == ("it is not ready for the polish rules; to see why, add --rules polish",)
 
 
 def test_a_bot_that_counts_on_the_bomb_fails_on_the_barrel(tmp_path):
