@@ -152,6 +152,17 @@ class Store:
     def count(self) -> int:
         return self._number_from(select(func.max(_ARRIVAL)))
 
+    def count_fitting(self, *, bot: str | None, result: Result | None) -> int:
+        """How many matches `page` would go through with this filter."""
+        if bot is not None:
+            query = select(func.count()).where(col(SeatRow.entrant) == self.entrant(bot).id)
+            if result:
+                query = query.where(col(SeatRow.result) == result)
+            return self._number_from(query)
+        if result == "forfeited":
+            return self._number_from(select(func.count()).where(col(MatchRow.end) == End.FORFEIT.value))
+        return self.count()
+
     def numbers(self) -> Iterator[int]:
         """The stored matches' places in the schedule, ascending."""
         last = -1

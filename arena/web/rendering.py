@@ -6,7 +6,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from arena.ranking import views
-from arena.store.rows import result_of
+from arena.text import count
 
 STATIC = Path(__file__).with_name("static")
 _TEMPLATES = Environment(
@@ -22,8 +22,8 @@ _TEMPLATES.filters |= {
     "think_time": views.think_time,
     "chance": views.chance,
     "commas": "{:,}".format,
+    "count_of": count,
 }
-_TEMPLATES.globals["result_of"] = result_of
 _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
 
 

@@ -63,7 +63,7 @@ def test_a_reader_goes_from_the_ranking_to_a_bot_to_its_matches(site, cup, new_p
     page.locator("#ranking").get_by_role("link", name="flaky").click()
     assert overflow(page) == 0
     page.get_by_role("link", name="its forfeits").click()
-    forfeits = [record["id"] for record in export(cup)[: 55 if site.startswith("file") else 59] if record["fault"]]
+    forfeits = [record["id"] for record in export(cup) if record["fault"]]
     expect(page.locator(".matches li:visible > a")).to_have_text(forfeits)
     page.get_by_label("Result").select_option("")
     page.get_by_role("button", name="Filter").click()

@@ -1,6 +1,8 @@
 """The pages of one tournament. They get only what may be published: no seed, token, command or log."""
 
+from collections.abc import Set
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import cached_property, partial
 from math import ceil, floor
 from typing import Any
@@ -12,9 +14,9 @@ from arena.ranking.standings import Standings
 from arena.store.rows import Result
 from arena.tournament.tournament import Tournament
 from arena.web.rendering import render
+from arena.web.results.match_list import PAGE_SIZE, MatchLine, line_of
 from arena.web.results.replay import replay_data
 
-PAGE_SIZE = 50  # matches
 _TICK_STEPS = (1, 2, 5, 10, 20, 50, 200)  # of skill
 _MOST_TICK_GAPS = 6
 _PLOT_MARGIN = 4  # percent of the plot's width, at each side
@@ -54,7 +56,10 @@ class Site:
         self._served = served
         # What templates may read.
         self.name = tournament.name
-        self.state = tournament.state()
+        self.state: str = tournament.state()
+        if not served and self.state != "finished":
+            self.state = "unfinished"  # a file cannot know whether the run still goes on
+        self.made = datetime.now(UTC)
         self.stored = tournament.store.count()
         self.planned = tournament.planned
         self.seed_hash = tournament.seed_hash
@@ -89,7 +94,8 @@ class Site:
 
     def matches(self, *, bot: int | None, result: Result | None, after: int | None, before: int | None) -> str:
         """One page of the list. `after` and `before` are numbers in the schedule."""
-        find = partial(self._store.page, bot=self._bot_name(bot) if bot else None, result=result)
+        name = self._bot_name(bot) if bot else None
+        find = partial(self._store.page, bot=name, result=result)
         if before is None:
             page = find(PAGE_SIZE, beyond=after)
         else:
@@ -100,27 +106,30 @@ class Site:
             earlier = f"{address}&before={page[0].number}"
         if page and find(1, beyond=page[-1].number):
             later = f"{address}&after={page[-1].number}"
-        return self.match_list(page, bot=bot, result=result, earlier=earlier, later=later)
-
-    def match_list(
-        self,
-        page: list[Played],
-        *,
-        bot: int | None = None,
-        result: Result | None = None,
-        earlier: str | None = None,
-        later: str | None = None,
-    ) -> str:
-        return render(
-            "matches",
-            records=[played.record for played in page],
-            page_size=PAGE_SIZE,
-            bot=bot,
-            result=result,
-            earlier=earlier,
-            later=later,
-            **self._shared_values,
+        lines = [line_of(played.record, self.bots, has_replay=True) for played in page]
+        fitting = self._store.count_fitting(bot=name, result=result)
+        total = self._store.count()  # read last, so that a run cannot make it the smaller of the two
+        return self._match_page(
+            lines, fitting=fitting, total=total, bot=bot, result=result, earlier=earlier, later=later
         )
+
+    def all_matches(self, with_replays: Set[str]) -> str:
+        """A report's list, which the browser filters. The matches whose ids are in `with_replays` get a link."""
+        records = (played.record for played in self._store.matches())
+        lines = [line_of(record, self.bots, has_replay=record.id in with_replays) for record in records]
+        return self._match_page(
+            lines[:PAGE_SIZE],
+            fitting=len(lines),
+            total=len(lines),
+            all_lines=lines,
+            replays=len(with_replays),
+            page_size=PAGE_SIZE,
+        )
+
+    def _match_page(self, lines: list[MatchLine], **values: Any) -> str:
+        unfiltered = {"bot": None, "result": None, "earlier": None, "later": None}
+        names = {number: name for name, number in self.bots.items()}
+        return render("matches", lines=lines, names=names, **(unfiltered | values), **self._shared_values)
 
     def match(self, played: Played) -> str:
         return replay_page(played.record, withheld=not self._tournament.may_show(played), **self._shared_values)

@@ -47,7 +47,7 @@ def _files(tournament: Tournament, replays: list[Played]) -> Iterator[tuple[str,
     """Each file's name and lines."""
     site = Site(tournament, served=False)
     yield "index.html", [site.ranking()]
-    yield "matches.html", [site.match_list(replays)]
+    yield "matches.html", [site.all_matches(with_replays={played.record.id for played in replays})]
     for number in site.bots.values():
         yield f"bot-{number}.html", [site.bot(number)]
     for played in replays:

@@ -1,0 +1,31 @@
+"""The lines of a list of matches. They are tuples, which JSON keeps small: a report holds one for every match."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from arena.game.record import MatchRecord
+from arena.store.rows import Result, result_of
+
+PAGE_SIZE = 50  # matches
+
+
+class SeatEntry(NamedTuple):
+    bot: int  # the number of its page
+    result: Result
+    score: int | str  # its total, or the kind of fault by which it forfeited
+
+
+class MatchLine(NamedTuple):
+    id: str
+    has_replay: bool
+    seats: list[SeatEntry]
+
+
+def line_of(record: MatchRecord, bot_numbers: Mapping[str, int], *, has_replay: bool) -> MatchLine:
+    seats = []
+    for seat, name in enumerate(record.seats):
+        score: int | str = record.totals[seat]
+        if record.fault and record.fault.seat == seat:
+            score = str(record.fault.kind)
+        seats.append(SeatEntry(bot=bot_numbers[name], result=result_of(record, seat), score=score))
+    return MatchLine(id=record.id, has_replay=has_replay, seats=seats)
