@@ -192,3 +192,4 @@ class BotPrinted(Progress):
 class Serving(Progress):
     host: str
     port: int
+    root_path: str

@@ -17,6 +17,10 @@ def serve(
     allow_host: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="A host name by which a proxy in front is reached.")
     ] = None,
+    root_path: Annotated[
+        str, typer.Option(metavar="PATH", help="The path at which a proxy shows the site, such as /thousand.")
+    ] = "",
+    no_play: Annotated[bool, typer.Option("--no-play", help="Show results only, with no tables for people.")] = False,
     bot: Annotated[
         list[str] | None, typer.Option("--bot", metavar="BOT", help="Offer this bot too at the tables.")
     ] = None,
@@ -30,19 +34,27 @@ def serve(
     from arena.errors import InputError
     from arena.lobby.house_bots import house_bots
     from arena.store.folder import RESULTS
+    from arena.web.guards import PublicHost
+    from arena.web.proxying import tidy_root_path
     from arena.web.server import Hosting, serve_site
 
     if folder and not folder.is_dir():
         raise InputError(f"there is no folder {folder}")
+    if no_play and bot:
+        raise InputError("--bot offers a bot at the tables, and --no-play turns those off; leave one out")
+    root_path = tidy_root_path(root_path)
+    allowed_hosts = [PublicHost.parse(text) for text in allow_host or []]
     reporter = Reporter()
     with tempfile.TemporaryDirectory() as workshop:
         hosting = Hosting(
             home=folder or RESULTS,
             host=host,
             port=port,
-            allowed_hosts=allow_host or [],
-            bots=house_bots(bot or [], Path(workshop), sandboxed=bool(sandbox), report=reporter),
+            allowed_hosts=allowed_hosts,
+            bots={} if no_play else house_bots(bot or [], Path(workshop), sandboxed=bool(sandbox), report=reporter),
             pace=pace,
+            root_path=root_path,
+            play=not no_play,
         )
         serve_site(hosting, reporter)
 

@@ -57,9 +57,9 @@ def in_words(event: progress.Progress) -> str:
             return f"No referee answers at {address}{advice}; trying for {duration(patience_s)}."
         case progress.Restarting(detail):
             return f"Restarting the bot: it {detail}."
-        case progress.Serving(host, port):
+        case progress.Serving(host, port, root_path):
             host_in_url = f"[{host}]" if ":" in host else host
-            return f"Serving on http://{host_in_url}:{port}/ (Ctrl-C stops it)"
+            return f"Serving on http://{host_in_url}:{port}{root_path}/ (Ctrl-C stops it)"
     raise TypeError(f"there are no words for {event!r}")
 
 

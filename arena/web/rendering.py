@@ -24,7 +24,13 @@ _TEMPLATES.filters |= {
     "commas": "{:,}".format,
     "count_of": count,
 }
+_TEMPLATES.globals["play_offered"] = True
 _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+
+
+def offer_play(offered: bool) -> None:
+    """Whether pages lead to the tables. It holds for the whole process, which serves one site."""
+    _TEMPLATES.globals["play_offered"] = offered
 
 
 def render(template: str, **values: Any) -> str:

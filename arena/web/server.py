@@ -2,7 +2,7 @@
 
 import socket
 from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,8 +18,9 @@ from arena.launcher.program import Program
 from arena.lobby.lobby import open_lobby
 from arena.progress import Report, Serving
 from arena.protocol.listener import is_loopback
-from arena.web.guards import Guard
-from arena.web.rendering import STATIC, render
+from arena.web.guards import Guard, PublicHost
+from arena.web.proxying import HeadAsGet, UnderPath
+from arena.web.rendering import STATIC, offer_play, render
 from arena.web.results.routes import results_routes
 from arena.web.tables import routes as table_routes
 
@@ -29,15 +30,17 @@ class Hosting:
     home: Path
     host: str
     port: int
-    allowed_hosts: Sequence[str]
+    allowed_hosts: Sequence[PublicHost]
     bots: Mapping[str, Program]
     pace: float
+    root_path: str = ""
+    play: bool = True
 
     def host_names(self) -> set[str] | None:
         """The only names that the server answers to. None if it is open to other machines under any name."""
         if not self.allowed_hosts and not is_loopback(self.host):
             return None
-        return {"localhost", "127.0.0.1", "::1", self.host, *map(str.lower, self.allowed_hosts)}
+        return {"localhost", "127.0.0.1", "::1", self.host, *(public.name for public in self.allowed_hosts)}
 
 
 def _explain(request: Request, error: Exception) -> Response:
@@ -45,7 +48,7 @@ def _explain(request: Request, error: Exception) -> Response:
     if request.method == "POST":  # the lobby's messages are written for guests
         message = str(error) if isinstance(error, InputError) else "that request is not understood"
         return JSONResponse({"error": message}, status or 400)
-    root = "../" * (request.url.path.count("/") - 1) or "./"
+    root = "../" * (request.scope["path"].count("/") - 1) or "./"
     # Arena's other messages name paths on this machine, so a visitor gets a plainer one.
     if isinstance(error, InputError | RequestValidationError | HTTPException):
         return HTMLResponse(render("error", message="There is no such page.", root=root), status or 404)
@@ -55,14 +58,22 @@ def _explain(request: Request, error: Exception) -> Response:
 def make_app(hosting: Hosting) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        async with open_lobby(hosting.bots, hosting.home, hosting.pace) as app.state.lobby:
+        async with AsyncExitStack() as stack:
+            if hosting.play:
+                app.state.lobby = await stack.enter_async_context(open_lobby(hosting.bots, hosting.home, hosting.pace))
             yield
 
+    offer_play(hosting.play)
     app = FastAPI(openapi_url=None, lifespan=lifespan)
+    app.state.lobby = None
     app.mount("/static", StaticFiles(directory=STATIC))
     app.include_router(results_routes(hosting.home))
-    app.include_router(table_routes.routes)
-    app.add_middleware(Guard, names=hosting.host_names())
+    if hosting.play:
+        app.include_router(table_routes.routes)
+    # A request meets the last of these first.
+    app.add_middleware(UnderPath, root_path=hosting.root_path)
+    app.add_middleware(Guard, names=hosting.host_names(), public_hosts=hosting.allowed_hosts)
+    app.add_middleware(HeadAsGet)
     for kind in (ArenaError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _explain)
     return app
@@ -72,7 +83,8 @@ class _Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """Closing the tables first ends their streams, which would otherwise be waited for."""
         assert isinstance(self.config.app, FastAPI)
-        await self.config.app.state.lobby.close()
+        if lobby := self.config.app.state.lobby:
+            await lobby.close()
         await super().shutdown(sockets)
 
 
@@ -80,7 +92,7 @@ def serve_site(hosting: Hosting, report: Report) -> None:
     with _listen(hosting.host, hosting.port) as listening:
         config = uvicorn.Config(make_app(hosting), loop="asyncio", log_level="warning", timeout_graceful_shutdown=2)
         _, port, *_ = listening.getsockname()
-        report(Serving(hosting.host, port))
+        report(Serving(hosting.host, port, hosting.root_path))
         _Server(config).run([listening])
 
 

@@ -7,6 +7,7 @@ from playwright.sync_api import sync_playwright
 from tests.support import require
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+LOCAL = ("http://127.0.0.1:", "https://127.0.0.1:", "file:")
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +37,7 @@ def new_page(browser):
         page.on("console", lambda message: message.type == "error" and problems.append(message.text))
         page.on("pageerror", lambda error: problems.append(error))
         page.on("dialog", answer)
-        page.on("request", lambda it: it.url.startswith(("http://127.0.0.1:", "file:")) or problems.append(it.url))
+        page.on("request", lambda it: it.url.startswith(LOCAL) or problems.append(it.url))
         return page
 
     yield new_page
