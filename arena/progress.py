@@ -193,3 +193,22 @@ class Serving(Progress):
     host: str
     port: int
     root_path: str
+
+
+@dataclass(frozen=True)
+class TableBotFailed(Progress):
+    table: str
+    bot: str
+    detail: str  # what the bot did
+    output: str  # the last lines that it printed
+
+
+@dataclass(frozen=True)
+class TableMatchNotSaved(Progress):
+    table: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class TableMatchSavedLate(Progress):
+    table: str

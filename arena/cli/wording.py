@@ -57,6 +57,12 @@ def in_words(event: progress.Progress) -> str:
             return f"No referee answers at {address}{advice}; trying for {duration(patience_s)}."
         case progress.Restarting(detail):
             return f"Restarting the bot: it {detail}."
+        case progress.TableBotFailed(table, bot, detail, output):
+            return f"At table {table}, {bot} failed: {detail}.\n{output}".rstrip()
+        case progress.TableMatchNotSaved(table, reason):
+            return f"The match of table {table} is not saved: {reason}. Arena keeps trying until it is stopped."
+        case progress.TableMatchSavedLate(table):
+            return f"The match of table {table} is saved now."
         case progress.Serving(host, port, root_path):
             host_in_url = f"[{host}]" if ":" in host else host
             return f"Serving on http://{host_in_url}:{port}{root_path}/ (Ctrl-C stops it)"

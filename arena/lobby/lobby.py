@@ -4,20 +4,19 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
-from functools import partial
 from pathlib import Path
 
 from arena.errors import InputError
 from arena.game.rules import Rules
 from arena.launcher.cores import cores
 from arena.launcher.program import Program
+from arena.lobby.archive import Archive
 from arena.lobby.table import Table
+from arena.progress import Report
 from arena.referee.host import BotHost, open_host
-from arena.store.table_matches import keep_match
 
 MAX_TABLES = 20
 MAX_TABLES_PER_GUEST = 3
-ABANDONED_S = 60.0  # with no guest connected
 SEAT_KEPT_S = 300.0  # before the match: a phone drops the connection while its owner sends the link to a friend
 WAITING_S = 1800.0  # how long a table stays open with a free seat
 OVER_S = 300.0  # how long it stays after its match
@@ -25,12 +24,14 @@ _TIDY_EVERY_S = 1.0
 
 
 class Lobby:
-    def __init__(self, host: BotHost, bots: Mapping[str, Program], home: Path, pace: float) -> None:
+    def __init__(self, host: BotHost, bots: Mapping[str, Program], home: Path, pace: float, report: Report) -> None:
         self.bots = bots
         self.home = home
         self.tables: dict[str, Table] = {}
         self._host = host
         self._pace = pace
+        self._report = report
+        self._archive = Archive(home, report)
 
     def _live(self) -> list[Table]:
         return [table for table in self.tables.values() if not table.record and not table.closed]
@@ -49,14 +50,24 @@ class Lobby:
             raise InputError("there is no such bot here")
         return self.bots[bot]
 
-    def open(self, guest: str, name: str, rules: Rules, seats: int, move_s: float, bots: Sequence[str]) -> Table:
+    def open(
+        self, guest: str, name: str, rules: Rules, seats: int, move_s: float, bots: Sequence[str], intent: str = ""
+    ) -> Table:
+        """Requests with the same `intent` are one request that was sent again, and open one table."""
+        for table in self.tables.values():
+            if (guest, intent) in table.intents:
+                return table
         if len(self._live()) >= MAX_TABLES:
             raise InputError(f"all {MAX_TABLES} tables are taken; try again in a while")
         if len(bots) >= seats:
             raise InputError("there are more bots than free seats")
         self._check_room(guest)
         programs = [self._program(bot) for bot in bots]
-        table = Table(rules, seats, move_s, host=self._host, pace=self._pace, keep=partial(keep_match, self.home))
+        table = Table(
+            rules, seats, move_s, host=self._host, pace=self._pace, archive=self._archive, report=self._report
+        )
+        if intent:
+            table.intents.add((guest, intent))
         self.tables[table.id] = table
         table.seat_guest(guest, name)
         for bot, program in zip(bots, programs, strict=True):
@@ -68,13 +79,19 @@ class Lobby:
             self._check_room(guest)
             table.seat_guest(guest, name)
 
-    def add_bot(self, table: Table, bot: str) -> None:
+    def add_bot(self, table: Table, guest: str, bot: str, intent: str = "") -> None:
+        if (guest, intent) in table.intents:
+            return
         table.seat_bot(bot, self._program(bot))
+        if intent:
+            table.intents.add((guest, intent))
 
     async def close(self) -> None:
+        self._archive.try_again()
         await asyncio.gather(*(table.close() for table in self.tables.values()))
 
     async def tidy(self) -> None:
+        self._archive.try_again()
         for table in list(self.tables.values()):
             _unseat_absent_guests(table)
             if _has_expired(table):
@@ -83,13 +100,11 @@ class Lobby:
 
 
 def _unseat_absent_guests(table: Table) -> None:
-    patience_s = ABANDONED_S if table.match else SEAT_KEPT_S
-    absent = [seat for seat, person in table.people.items() if person.away_s() > patience_s]
-    somebody_stays = len(absent) < len(table.people)
-    if table.match and somebody_stays:
-        return  # the move's limit deals with those who left
-    for seat in absent:
-        table.leave(seat, "abandoned the table")
+    if table.match:
+        return  # a guest may come back for as long as their clock runs
+    for seat, person in table.people.items():
+        if person.away_s() > SEAT_KEPT_S:
+            table.leave(seat)
 
 
 def _has_expired(table: Table) -> bool:
@@ -102,9 +117,9 @@ def _has_expired(table: Table) -> bool:
 
 
 @asynccontextmanager
-async def open_lobby(bots: Mapping[str, Program], home: Path, pace: float) -> AsyncIterator[Lobby]:
+async def open_lobby(bots: Mapping[str, Program], home: Path, pace: float, report: Report) -> AsyncIterator[Lobby]:
     async with open_host(cores=cores()) as host:
-        lobby = Lobby(host, bots, home, pace)
+        lobby = Lobby(host, bots, home, pace, report)
 
         async def keep_tidy() -> None:
             while True:

@@ -1,53 +1,76 @@
 """A guest in a seat."""
 
 import asyncio
-import time
 from collections.abc import Callable
 
 from arena.errors import InputError
 from arena.game.moves import OBJECT
 from arena.game.record import FaultKind
 from arena.game.view import DealResult, MatchResult
+from arena.referee.clock import Clock
 from arena.referee.play import Failure, Question
 
 
 class Person:
+    """Their time runs on the referee's clock, which stands still while the server does."""
+
     hears_deals = False
     skips_forced_moves = False
 
-    def __init__(self, guest: str, move_s: float, claim_s: float, on_change: Callable[[], None]) -> None:
+    def __init__(
+        self, guest: str, *, clock: Clock, move_s: float, claim_s: float, on_change: Callable[[], None]
+    ) -> None:
         self.guest = guest
         self.question: Question | None = None
-        self.deadline = 0.0  # by time.monotonic
-        self.last_seen = time.monotonic()  # its page's stream renews this every few seconds
+        self._clock = clock
         self._move_s = move_s
         self._claim_s = claim_s
         self._on_change = on_change
+        self._deadline = 0.0
+        self._last_seen = clock.now()
         self._timer: asyncio.TimerHandle | None = None
+        self._moves_made: dict[int, str] = {}  # by decision
+
+    def mark_present(self) -> None:
+        self._last_seen = self._clock.now()
 
     def away_s(self) -> float:
-        return time.monotonic() - self.last_seen
+        return self._clock.now() - self._last_seen
+
+    def seconds_left(self) -> float:
+        return self._deadline - self._clock.now()
 
     def ask(self, question: Question) -> None:
         limit_s = self._claim_s if question.is_vote else self._move_s
         self.question = question
-        self.deadline = time.monotonic() + limit_s
-        self._timer = asyncio.get_running_loop().call_later(limit_s, self._time_out, question)
+        self._deadline = self._clock.now() + limit_s
+        self._watch_clock(question)
         self._on_change()
 
     def tell(self, match_id: int, result: DealResult | MatchResult) -> None:
         self._close_question()
 
     def answer(self, decision_id: int, notation: str) -> None:
-        """A move that is stale or not legal is only refused: a person may click twice."""
+        """A move that is stale or not legal is only refused. One that is sent again is made once."""
+        if self._moves_made.get(decision_id) == notation:
+            return
         question = self.question
         if not question or question.id != decision_id:
             raise InputError("it is not your move")
         move = next((move for move in question.view.legal if str(move) == notation), None)
         if move is None:
             raise InputError("that move is not legal")
+        self._moves_made[decision_id] = notation
         self._close_question()
         question.asker.answered(question, move, seconds=0.0)
+
+    def _watch_clock(self, question: Question) -> None:
+        """The loop's timers run on through a stall, so time may be left when one fires."""
+        seconds_left = self.seconds_left()
+        if seconds_left > 0:
+            self._timer = asyncio.get_running_loop().call_later(seconds_left, self._watch_clock, question)
+        else:
+            self._time_out(question)
 
     def _time_out(self, question: Question) -> None:
         self._close_question()

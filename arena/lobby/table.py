@@ -3,7 +3,6 @@
 import asyncio
 import secrets
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from arena.errors import InputError
@@ -15,11 +14,14 @@ from arena.game.rules import Rules
 from arena.game.scoring import bomb_payment
 from arena.game.view import DealResult, MatchResult, View
 from arena.launcher.program import Program
+from arena.lobby.archive import Archive
 from arena.lobby.person import Person
+from arena.progress import Report, TableBotFailed
 from arena.protocol.limits import Limits
 from arena.referee.bot_player import BotPlayer
 from arena.referee.host import BotHost
 from arena.referee.launched import LaunchedLink
+from arena.referee.link import Unavailable
 from arena.referee.observer import BotObserver
 from arena.referee.play import Failure, Play, Player, Question
 
@@ -72,9 +74,24 @@ class _Paced:
             self._player.tell(match_id, result)
 
 
+class _FailureReporter(BotObserver):
+    """Tells the host, who may be the bot's author. Guests never see what a bot printed."""
+
+    def __init__(self, report: Report, *, table: str, bot: str) -> None:
+        self._report = report
+        self._table = table
+        self._bot = bot
+
+    def bot_failed(self, failure: Failure, question: Question | None) -> None:
+        self._report(TableBotFailed(table=self._table, bot=self._bot, detail=failure.detail, output=failure.output))
+
+    def bot_withdrawn(self, error: Unavailable) -> None:
+        self._report(TableBotFailed(table=self._table, bot=self._bot, detail=error.reason, output=error.output))
+
+
 class Table:
     def __init__(
-        self, rules: Rules, seats: int, move_s: float, host: BotHost, pace: float, keep: Callable[[MatchRecord], None]
+        self, rules: Rules, seats: int, move_s: float, *, host: BotHost, pace: float, archive: Archive, report: Report
     ) -> None:
         self.id = secrets.token_hex(6)
         self.rules = rules
@@ -85,13 +102,16 @@ class Table:
         self.seats: list[Seat | None] = [None] * seats
         self.match: Match | None = None
         self.record: MatchRecord | None = None
+        self.saved = False  # its record, at the first try
+        self.intents: set[tuple[str, str]] = set()  # (guest, key) of the requests that opened it or seated a bot
         self.lingering: Deal | None = None  # a finished deal that is still on show
         self.since = time.monotonic()  # it opened, or ended
         self.news = asyncio.Event()  # set, and replaced, at every change
         self.closed = False
         self.watchers = 0
         self._host = host
-        self._keep = keep
+        self._archive = archive
+        self._report = report
         self._play: Play | None = None
         self._bots: list[asyncio.Task[None]] = []
 
@@ -108,7 +128,10 @@ class Table:
 
     def seat_guest(self, guest: str, name: str) -> None:
         if self.seat_of(guest) is None:
-            self._seat(name, Person(guest, self.move_s, BOT_LIMITS.claim, self.changed))
+            person = Person(
+                guest, clock=self._host.clock, move_s=self.move_s, claim_s=BOT_LIMITS.claim, on_change=self.changed
+            )
+            self._seat(name, person)
 
     def seat_bot(self, name: str, program: Program) -> None:
         self._seat(name, program)
@@ -133,9 +156,9 @@ class Table:
             name = f"{wanted} {number}"
         return name
 
-    def leave(self, seat: int, how: str = "left the table") -> None:
+    def leave(self, seat: int) -> None:
         if self._play:
-            self._play.abandon(seat, Failure(FaultKind.WITHDRAWN, how))
+            self._play.abandon(seat, Failure(FaultKind.WITHDRAWN, "left the table"))
         else:
             self.seats[seat] = None
             self.closed = not self.people
@@ -166,20 +189,20 @@ class Table:
             asyncio.get_running_loop().call_later(_DEAL_S * self.pace, move_on)
 
     def _start(self) -> None:
-        players = [self._player_for(seat.occupant) for seat in self.seats if seat]
+        players = [self._player_for(seat) for seat in self.seats if seat]
         self.match = Match.from_key(self.rules, len(players), secrets.token_bytes(32))
         self._play = Play(self.match, players, self._finished)
         self._play.start()
 
-    def _player_for(self, occupant: Person | Program) -> Player:
-        if isinstance(occupant, Person):
-            return _Paced(occupant, self, thinking_s=0)
-        return _Paced(self._launch(occupant), self, thinking_s=_MOVE_S)
+    def _player_for(self, seat: Seat) -> Player:
+        if isinstance(seat.occupant, Person):
+            return _Paced(seat.occupant, self, thinking_s=0)
+        return _Paced(self._launch(seat.name, seat.occupant), self, thinking_s=_MOVE_S)
 
-    def _launch(self, program: Program) -> BotPlayer:
-        nobody = BotObserver()
-        link = LaunchedLink(self._host, program, start_s=BOT_LIMITS.start, observer=nobody)
-        player = BotPlayer(link, self._host.clock, BOT_LIMITS, nobody)
+    def _launch(self, name: str, program: Program) -> BotPlayer:
+        observer = _FailureReporter(self._report, table=self.id, bot=name)
+        link = LaunchedLink(self._host, program, start_s=BOT_LIMITS.start, observer=observer)
+        player = BotPlayer(link, self._host.clock, BOT_LIMITS, observer)
 
         async def serve() -> None:
             try:
@@ -195,8 +218,8 @@ class Table:
         self.since = time.monotonic()
         for bot in self._bots:
             asyncio.get_running_loop().call_later(0.5, bot.cancel)  # time to hear the result
+        self.saved = self._archive.keep(self.record)
         self.changed()
-        self._keep(self.record)
 
     async def close(self) -> None:
         self.closed = True

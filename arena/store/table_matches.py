@@ -28,3 +28,9 @@ def kept_match(home: Path, match_id: str) -> MatchRecord:
         return MatchRecord.from_json(json.loads(_path(home, match_id).read_bytes()))
     except ValueError as error:
         raise ArenaError(f"cannot read {_path(home, match_id)}: {error}") from None
+
+
+def kept_times(home: Path) -> dict[str, float]:
+    """By id, when each match was saved, in seconds since the epoch. The newest is first."""
+    times = {path.stem: path.stat().st_mtime for path in (home / "tables").glob("*.json")}
+    return dict(sorted(times.items(), key=lambda item: item[1], reverse=True))

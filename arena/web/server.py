@@ -55,17 +55,20 @@ def _explain(request: Request, error: Exception) -> Response:
     return HTMLResponse(render("error", message="These results cannot be read just now.", root=root), 500)
 
 
-def make_app(hosting: Hosting) -> FastAPI:
+def make_app(hosting: Hosting, report: Report) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         async with AsyncExitStack() as stack:
             if hosting.play:
-                app.state.lobby = await stack.enter_async_context(open_lobby(hosting.bots, hosting.home, hosting.pace))
+                app.state.lobby = await stack.enter_async_context(
+                    open_lobby(hosting.bots, hosting.home, hosting.pace, report)
+                )
             yield
 
     offer_play(hosting.play)
     app = FastAPI(openapi_url=None, lifespan=lifespan)
     app.state.lobby = None
+    app.state.home = hosting.home
     app.mount("/static", StaticFiles(directory=STATIC))
     app.include_router(results_routes(hosting.home))
     if hosting.play:
@@ -90,7 +93,9 @@ class _Server(uvicorn.Server):
 
 def serve_site(hosting: Hosting, report: Report) -> None:
     with _listen(hosting.host, hosting.port) as listening:
-        config = uvicorn.Config(make_app(hosting), loop="asyncio", log_level="warning", timeout_graceful_shutdown=2)
+        config = uvicorn.Config(
+            make_app(hosting, report), loop="asyncio", log_level="warning", timeout_graceful_shutdown=2
+        )
         _, port, *_ = listening.getsockname()
         report(Serving(hosting.host, port, hosting.root_path))
         _Server(config).run([listening])

@@ -1,5 +1,6 @@
 import asyncio
 import json
+import time
 
 from arena.game.match import Match
 from arena.game.rules import Rules
@@ -7,14 +8,15 @@ from arena.lobby import lobby as lobby_module
 from arena.lobby import table as table_module
 from arena.lobby.house_bots import house_bots
 from arena.lobby.lobby import open_lobby
+from arena.progress import TableMatchNotSaved, TableMatchSavedLate
 from arena.protocol.limits import Limits
 from arena.web.tables.state import state_for
 from tests.support import cards
 
 
-def run_in_lobby(home, scenario):
+def run_in_lobby(home, scenario, report=print):
     async def main():
-        async with open_lobby(house_bots([], home, False, print), home, pace=0) as lobby:
+        async with open_lobby(house_bots([], home, False, print), home, pace=0, report=report) as lobby:
             await scenario(lobby)
 
     asyncio.run(main())
@@ -35,23 +37,86 @@ def seat_three(lobby, rules):
     return table
 
 
-def test_an_abandoned_table_ends_and_is_stored(tmp_path, monkeypatch):
+async def until(condition):
+    async with asyncio.timeout(30):
+        while not condition():
+            await asyncio.sleep(0.01)
+
+
+def seat_two(lobby, move_s=60):
+    table = lobby.open("a", "A", Rules(), 2, move_s, [])
+    lobby.join(table, "b", "B")
+    return table
+
+
+async def person_to_move(table):
+    await until(lambda: any(person.question for person in table.people.values()))
+    return next(person for person in table.people.values() if person.question)
+
+
+def test_an_absent_guest_keeps_a_seat_in_a_match_until_the_clock_runs_out(tmp_path, monkeypatch):
+    monkeypatch.setattr(lobby_module, "SEAT_KEPT_S", 0)
+
     async def scenario(lobby):
-        playing, waiting = (lobby.open("a", "A", Rules(), 2, 60, bots) for bots in (["cautious"], []))
+        playing = seat_two(lobby, move_s=0.3)
+        waiting = lobby.open("a", "A", Rules(), 2, 60, [])
+        await person_to_move(playing)
         await lobby.tidy()
-        assert len(lobby.listed("a")) == 2
-        monkeypatch.setattr(lobby_module, "ABANDONED_S", 0)
-        await lobby.tidy()
-        assert lobby.listed("a") == [waiting]
-        monkeypatch.setattr(lobby_module, "SEAT_KEPT_S", 0)
-        await lobby.tidy()
-        assert waiting.closed and lobby.listed("a") == []
-        assert (
-            json.loads((tmp_path / "tables" / f"{playing.id}.json").read_text())["fault"]["detail"]
-            == "abandoned the table"
-        )
+        assert waiting.closed and lobby.listed("a") == [playing]
+        await until(lambda: playing.record)
+        stored = json.loads((tmp_path / "tables" / f"{playing.id}.json").read_text())
+        assert stored["fault"]["detail"] == "ran out of time"
 
     run_in_lobby(tmp_path, scenario)
+
+
+def test_a_stall_of_the_server_is_not_charged_to_a_person(tmp_path):
+    async def scenario(lobby):
+        table = seat_two(lobby, move_s=0.5)
+        person = await person_to_move(table)
+        time.sleep(0.7)
+        await asyncio.sleep(0.05)
+        assert not table.record and person.seconds_left() > 0.3
+
+    run_in_lobby(tmp_path, scenario)
+
+
+def test_a_request_that_is_sent_again_acts_once(tmp_path):
+    async def scenario(lobby):
+        first, again, another = (lobby.open("c", "C", Rules(), 4, 60, [], intent) for intent in "xxy")
+        assert first is again and first is not another
+        for intent in "zz":
+            lobby.add_bot(first, "c", "cautious", intent)
+        assert state_for(first, "c")["names"] == [None, "C", "cautious", None]
+
+        table = seat_two(lobby)
+        person = await person_to_move(table)
+        decision = person.question.id
+        person.answer(decision, "bid 110")
+        person.answer(decision, "bid 110")
+        assert [words for _, words in state_for(table, "a")["log"]].count("bids 110") == 1
+
+    run_in_lobby(tmp_path, scenario)
+
+
+def test_a_match_that_cannot_be_saved_is_reported_and_saved_later(tmp_path, monkeypatch):
+    monkeypatch.setattr(lobby_module, "OVER_S", 0)
+    obstacle = tmp_path / "tables"
+    obstacle.touch()
+    events = []
+
+    async def scenario(lobby):
+        table = seat_two(lobby)
+        table.leave(0)
+        assert state_for(table, "a")["result"]["saved"] is False
+        await lobby.tidy()
+        assert lobby.tables == {}
+        obstacle.unlink()
+        await lobby.tidy()
+        assert (tmp_path / "tables" / f"{table.id}.json").exists()
+
+    run_in_lobby(tmp_path, scenario, events.append)
+    assert [type(event) for event in events] == [TableMatchNotSaved, TableMatchSavedLate]
 
 
 def test_others_pages_show_nothing_of_four_nines_or_of_a_first_vote_and_silence_objects(tmp_path, monkeypatch):
@@ -75,6 +140,7 @@ def test_others_pages_show_nothing_of_four_nines_or_of_a_first_vote_and_silence_
         assert (state_for(table, "b"), state_for(table, "c")) == before
         await asyncio.sleep(0.6)
         assert state_for(table, "b")["log"][-2:] == [("C", "objects"), ("A", "agrees")] and not table.record
+        assert state_for(table, "a")["objection"] == "B's claim is refused by C, so play goes on."
         assert "scene" not in state_for(table, "a stranger")
 
     run_in_lobby(tmp_path, scenario)

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import serving
-from tests.web.test_play import WIRETAP, cards_in
+from tests.web.test_play import QUICK_HANDS, WIRETAP, cards_in
 from tests.web.test_site import PHONE, overflow
 
 pytestmark = pytest.mark.xdist_group("site")
@@ -70,7 +70,7 @@ def test_a_guest_lays_a_card_aside_on_a_phone(address, new_page):
 def test_a_guest_plays_a_whole_match(address, home, new_page, preset, seats, mark):
     page, heard = new_page(), []
     page.expose_function("heard", heard.append)
-    page.add_init_script(WIRETAP)
+    page.add_init_script(WIRETAP + QUICK_HANDS)
     open_table(page, address, preset, seats)
     play_to_the_end(page)
 

@@ -23,6 +23,10 @@ window.EventSource = class extends Source {
   constructor(url) { super(url); this.addEventListener("message", ({ data }) => heard(data)); }
 };
 """
+# A whole match is played faster than any person taps twice.
+QUICK_HANDS = """
+addEventListener("click", () => setTimeout(() => document.querySelector(".tap-cover")?.remove()));
+"""
 
 
 @pytest.fixture(scope="module")
@@ -83,6 +87,8 @@ def test_two_guests_and_a_bot_play_a_whole_match_and_no_hidden_card_is_sent(addr
     host, friend, heard = new_page(), new_page(viewport={"width": 390, "height": 844}, has_touch=True), []
     friend.expose_function("heard", heard.append)
     friend.add_init_script(WIRETAP)
+    for page in (host, friend):
+        page.add_init_script(QUICK_HANDS)
     responses = []
     friend.on("response", lambda response: responses.append(response))
     host.goto(f"{address}/play/")
@@ -160,7 +166,7 @@ def test_leaving_is_a_forfeit_after_a_warning_and_frees_the_bots(address, home, 
     page.get_by_role("button", name="Leave the table").click()
     page.get_by_role("button", name="Leave and forfeit").click()
     expect(page.locator("#prompt")).to_contain_text("Guest left the table, and forfeits")
-    wait_for(lambda: len(alive(home)) == 1, 10)
+    wait_for(lambda: not alive(home, "bot.py"), 10)
 
 
 def test_running_out_of_time_is_a_forfeit_after_a_warning(address, new_page):

@@ -3,10 +3,14 @@
 
 const form = byId("opening");
 const rivals = [...form.querySelectorAll(".rival")];
+let isOpening = false; // stays so while the table's page loads
 
 async function openTable(options) {
-  const table = await post("tables", { name: byId("name").value, ...options });
+  if (isOpening) return;
+  isOpening = true;
+  const table = await post("tables", { name: byId("name").value, intent: newIntent(), ...options });
   if (table) location.assign(table.id);
+  else isOpening = false;
 }
 
 function openQuickTable(event) {
@@ -17,7 +21,7 @@ function openQuickTable(event) {
 function openChosenTable(event) {
   event.preventDefault();
   const fields = form.elements;
-  const shownRivals = rivals.filter((rival) => !rival.hidden);
+  const shownRivals = rivals.slice(0, Number(fields.seats.value) - 1);
   const choices = shownRivals.map((rival) => rival.control.value);
   openTable({
     seats: Number(fields.seats.value),
@@ -29,11 +33,6 @@ function openChosenTable(event) {
   });
 }
 
-function showRivals() {
-  const wanted = Number(form.seats.value) - 1;
-  for (const [index, rival] of rivals.entries()) rival.hidden = index >= wanted;
-}
-
 function followPreset() {
   const { bombs, target } = form.preset.selectedOptions[0].dataset;
   form.elements.bombs.value = bombs;
@@ -41,7 +40,8 @@ function followPreset() {
 }
 
 byId("quick").addEventListener("click", openQuickTable);
-form.seats.addEventListener("change", showRivals);
 form.preset.addEventListener("change", followPreset);
 form.addEventListener("submit", openChosenTable);
-showRivals();
+addEventListener("pageshow", () => {
+  isOpening = false; // Back can bring the page back as it was left
+});

@@ -14,12 +14,6 @@ function restoreFocus(key) {
   wanted?.focus({ preventScroll: true });
 }
 
-/** Focus follows the play, so a held key would make one move after another. */
-function ignoreHeldKey(event) {
-  const pressesButton = ["Enter", " "].includes(event.key) && event.target.matches("button");
-  if (event.repeat && pressesButton) event.preventDefault();
-}
-
 function followArrow(event) {
   const step = ARROW_STEPS[event.key];
   const nodes = choices();
@@ -36,6 +30,5 @@ addEventListener("pointerdown", () => {
 });
 addEventListener("keydown", (event) => {
   usingKeyboard = true;
-  ignoreHeldKey(event);
   followArrow(event);
 });

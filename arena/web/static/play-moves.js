@@ -4,14 +4,27 @@
 
 let chosenCard;
 let chosenAmount;
+let moveToConfirm;
 
 function forgetChoices() {
   chosenCard = undefined;
   chosenAmount = undefined;
+  moveToConfirm = undefined;
 }
 
 const button = (text, click, classes) => el("button", { click, class: classes, "data-key": text }, text);
-const moveButton = (move, classes) => button(move.label, () => makeMove(move), classes);
+const moveButton = (move, classes) => button(move.label, () => (move.confirm ? askFirst(move) : makeMove(move)), classes);
+
+/** Without a move, it takes the question back. */
+function askFirst(move) {
+  moveToConfirm = move;
+  draw();
+}
+
+const confirmationButtons = (move) => [
+  button("No, play on", () => askFirst(undefined), "primary"),
+  button("Yes, give it up", () => makeMove(move)),
+];
 
 /** A card with one move makes it at once. With several, each gets a button. */
 function chooseCard(card, moves) {
@@ -25,7 +38,7 @@ function chooseCard(card, moves) {
 }
 
 function cardButton(card) {
-  const offered = openQuestion()?.moves ?? [];
+  const offered = moveToConfirm ? [] : (openQuestion()?.moves ?? []);
   const moves = offered.filter((move) => move.card === card);
   const isLegal = moves.length > 0;
   const cardIsAsked = offered.some((move) => move.card);
@@ -53,6 +66,7 @@ function amountControls(moves) {
 }
 
 function moveButtons(moves) {
+  if (moveToConfirm) return confirmationButtons(moveToConfirm);
   const withChosenCard = moves.filter((move) => move.card && move.card === chosenCard).reverse();
   const withAmount = moves.filter((move) => move.amount);
   const others = moves.filter((move) => !move.card && !move.amount);

@@ -42,7 +42,8 @@ function resultHeadline({ names, result, outcome, you }) {
   const winnersText = new Intl.ListFormat("en-GB").format(winners);
   const ending = result.fault ?? outcome ?? "";
   const verdict = result.places[you] === 1 ? "You win!" : `The match goes to ${winnersText}.`;
-  return `${ending} ${verdict}`;
+  const unsaved = result.saved ? "" : " The match could not be saved, so it has no replay yet. The host has been told.";
+  return `${ending} ${verdict}${unsaved}`;
 }
 
 function waitingHeadline({ names, scene, away, you }) {
@@ -55,8 +56,9 @@ function headline(state, question) {
   if (state.result) return resultHeadline(state);
   if (!state.scene) return HEADLINES_WITHOUT_SCENE[state.status];
   if (state.status === "closed") return "The server has closed this table.";
-  if (question) return question.prompt;
-  return state.outcome ?? waitingHeadline(state);
+  if (question && moveToConfirm) return moveToConfirm.confirm;
+  const next = question?.prompt ?? state.outcome ?? waitingHeadline(state);
+  return state.objection ? `${state.objection} ${next}` : next;
 }
 
 function drawClock(question, deadline) {
@@ -67,7 +69,5 @@ function drawClock(question, deadline) {
 
   const isUrgent = question && secondsLeft <= WARNING_SECONDS;
   const warning = isUrgent ? `Time is running out: without a move, you ${question.lapse}.` : "";
-  // A screen reader would read the warning out again each time that it was set.
-  if (byId("warning").textContent !== warning) byId("warning").textContent = warning;
-  byId("warning").hidden = !warning;
+  setAlert(byId("warning"), warning);
 }

@@ -2,13 +2,12 @@
 "use strict";
 
 const TICK_MS = 250;
-const CHECK_TABLE_MS = 1000;
-const RECONNECT_MS = 2000;
 const tablePath = location.pathname;
 
 let state; // from arena/web/tables/state.py
 let deadline; // for the guest's move, by performance.now()
 let answeredId; // of the question whose answer has been sent
+let unconfirmedId; // the same, until the server is known to have the answer
 
 const hasEnded = () => ["over", "closed"].includes(state.status);
 
@@ -17,20 +16,36 @@ function openQuestion() {
   return question?.id === answeredId ? undefined : question;
 }
 
+/** The guest's clock runs until the server has the move. */
+const timedQuestion = () => (state?.question?.id === unconfirmedId ? state?.question : openQuestion());
+
+/** Sends it until it arrives, or the table has moved on. The server makes a repeated move only once. */
 async function makeMove({ move }) {
-  answeredId = state.question.id;
+  const decision = state.question.id;
+  const isStillAsked = () => state?.question?.id === decision;
+  answeredId = decision;
+  unconfirmedId = decision;
   draw();
-  const answer = await post(`${tablePath}/move`, { decision: answeredId, move });
-  if (answer === undefined) {
-    answeredId = undefined;
-    draw();
+  while (isStillAsked()) {
+    const reply = await postOnce(`${tablePath}/move`, { decision, move });
+    if (!isStillAsked()) return;
+    if (reply) {
+      unconfirmedId = undefined;
+      if (!reply.ok) answeredId = undefined;
+      showProblem("request", reply.ok ? "" : `Sorry: ${reply.answer.error}.`);
+      draw();
+      return;
+    }
+    showProblem("request", "Your move has not arrived yet. Sending it again…");
+    await pause(RETRY_MS);
   }
 }
 
 function exitLinks() {
   const link = (href, text) => el("a", { class: "button", href }, text);
   const toLobby = link("./", "Back to the lobby");
-  if (state.status === "over") return [link(`${tablePath}/replay`, "See the replay"), toLobby];
+  const hasReplay = state.status === "over" && state.result?.saved !== false;
+  if (hasReplay) return [link(`${tablePath}/replay`, "See the replay"), toLobby];
   const tableIsFull = state.status === "playing" && !state.scene;
   return hasEnded() || tableIsFull ? [toLobby] : [];
 }
@@ -55,38 +70,35 @@ function draw() {
   const actions = question ? moveButtons(question.moves) : exitLinks();
   byId("actions").replaceChildren(...actions);
   document.body.classList.toggle("asked", Boolean(question));
+  document.body.classList.toggle("seated", Boolean(scene));
   document.title = question ? "Your move · Arena" : "Table · Arena";
   restoreFocus(focusedKey);
-  drawClock(question, deadline);
+  drawClock(timedQuestion(), deadline);
 }
 
-function listen() {
-  const source = new EventSource(`${tablePath}/events`);
-  source.onopen = () => showProblem("");
-  source.onmessage = ({ data }) => {
-    const fresh = JSON.parse(data);
-    if (fresh.question?.id !== state?.question?.id) forgetChoices();
-    state = fresh;
-    deadline = performance.now() + 1000 * fresh.seconds;
-    if (hasEnded()) source.close();
-    draw();
-  };
-  source.onerror = () => {
-    showProblem("The connection is lost. Trying again; your seat is kept, but your clock runs.");
-    if (source.readyState === EventSource.CLOSED) setTimeout(checkTable, CHECK_TABLE_MS);
-  };
-}
-
-/** The stream was refused. If the table has gone meanwhile, its address says so, or leads to the replay. */
-async function checkTable() {
-  const response = await fetch(tablePath).catch(() => undefined);
-  const hasGone = response?.redirected || response?.status === 404;
-  if (hasGone) {
-    state = undefined; // so that the browser does not ask before it leaves the page
-    location.reload();
-  } else {
-    setTimeout(listen, RECONNECT_MS);
+function onState({ seconds, ...fresh }) {
+  deadline = performance.now() + 1000 * seconds;
+  showProblem("stream", "");
+  if (fresh.question?.id !== state?.question?.id) {
+    forgetChoices();
+    showProblem("request", "");
   }
+  const hasChanged = JSON.stringify(fresh) !== JSON.stringify(state);
+  state = fresh;
+  if (hasChanged) draw(); // a needless redraw would close a menu under the guest's finger
+  return !hasEnded();
+}
+
+function onLost() {
+  const isWaiting = state?.status === "waiting" && state.you !== null;
+  const meanwhile = isWaiting ? "Your seat is kept for five minutes." : "";
+  const stakes = state?.scene ? "Your clock still runs." : meanwhile;
+  showProblem("stream", `The connection is lost. Trying again… ${stakes}`);
+}
+
+function onGone() {
+  state = undefined; // so that the browser does not ask before it leaves the page
+  location.reload();
 }
 
 async function leave() {
@@ -95,14 +107,18 @@ async function leave() {
 }
 
 function postOnSubmit(formId, action, makeBody) {
-  byId(formId).addEventListener("submit", (event) => {
+  let isSending = false;
+  byId(formId).addEventListener("submit", async (event) => {
     event.preventDefault();
-    post(`${tablePath}/${action}`, makeBody());
+    if (isSending) return;
+    isSending = true;
+    await post(`${tablePath}/${action}`, makeBody());
+    isSending = false;
   });
 }
 
 postOnSubmit("joining", "join", () => ({ name: byId("name").value }));
-postOnSubmit("filling", "bot", () => ({ bot: byId("filling").bot.value }));
+postOnSubmit("filling", "bot", () => ({ bot: byId("filling").bot.value, intent: newIntent() }));
 byId("leave").addEventListener("click", () => {
   if (state.scene) byId("leaving").showModal();
   else leave();
@@ -113,5 +129,5 @@ byId("link").addEventListener("focus", ({ target }) => target.select());
 addEventListener("beforeunload", (event) => {
   if (state?.scene && state.status === "playing") event.preventDefault();
 });
-setInterval(() => drawClock(openQuestion(), deadline), TICK_MS);
-listen();
+setInterval(() => drawClock(timedQuestion(), deadline), TICK_MS);
+listen(tablePath, { onState, onLost, onGone });

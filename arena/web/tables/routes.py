@@ -1,16 +1,12 @@
 """The routes to people's tables. They are all async, so that they run in the referee's own loop."""
 
-import asyncio
-import contextlib
-import json
 import re
 import secrets
-import time
-from collections.abc import AsyncIterator
 from http import HTTPStatus
+from pathlib import Path
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends, HTTPException, Request
+from fastapi import APIRouter, Depends, HTTPException, Query, Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response, StreamingResponse
 from pydantic import AfterValidator, BaseModel, Field
 
@@ -22,12 +18,12 @@ from arena.store.table_matches import has_match, kept_match
 from arena.text import printable
 from arena.web.rendering import render
 from arena.web.results.pages import replay_page
-from arena.web.tables.state import state_for
+from arena.web.tables.finished import finished_page
+from arena.web.tables.stream import table_events
 
 _COOKIE = "arena_guest"
 _COOKIE_SECONDS = 30 * 24 * 60 * 60
 _LONGEST_NAME = 24
-_RECHECK_SECONDS = 2.0  # how often a stream looks at its table when there is no news
 _MOST_STREAMS_FOR_ONLOOKERS = 20
 _MOST_STREAMS = 40  # more, so that onlookers cannot shut out the guests who have a seat
 
@@ -44,6 +40,7 @@ def _known_preset(name: str) -> str:
 
 
 Name = Annotated[str, Field(max_length=_LONGEST_NAME), AfterValidator(_tidy_name)]
+Intent = Annotated[str, Field(max_length=64)]  # a key of the sender's choice, the same when a request is sent again
 
 
 class Joining(BaseModel):
@@ -57,10 +54,12 @@ class Opening(Joining):
     bombs: bool
     move_time: Annotated[int, Field(ge=5, le=300)]
     bots: list[str]
+    intent: Intent = ""
 
 
 class Filling(BaseModel):
     bot: str
+    intent: Intent = ""
 
 
 class Moving(BaseModel):
@@ -84,6 +83,12 @@ async def _lobby(request: Request) -> Lobby:
     return lobby
 
 
+async def _home(request: Request) -> Path:
+    home: Path = request.app.state.home
+    return home
+
+
+Home = Annotated[Path, Depends(_home)]
 Guest = Annotated[str, Depends(_guest)]
 TheLobby = Annotated[Lobby, Depends(_lobby)]
 
@@ -124,8 +129,13 @@ async def lobby_page(request: Request, lobby: TheLobby) -> Response:
 @routes.post("/tables")
 async def open_table(form: Opening, guest: Guest, lobby: TheLobby) -> dict[str, str]:
     rules = Rules.of(form.preset, target=form.target, bombs=form.bombs)
-    table = lobby.open(guest, form.name, rules, form.seats, form.move_time, form.bots)
+    table = lobby.open(guest, form.name, rules, form.seats, form.move_time, form.bots, form.intent)
     return {"id": table.id}
+
+
+@routes.get("/finished", response_class=HTMLResponse)
+def finished(home: Home, page: Annotated[int, Query(ge=1)] = 1) -> str:
+    return finished_page(home, page)
 
 
 @routes.get("/{table_id}")
@@ -139,8 +149,8 @@ async def table_page(table_id: str, request: Request, lobby: TheLobby) -> Respon
 
 
 @routes.get("/{table_id}/replay", response_class=HTMLResponse)
-def replay(table_id: str, lobby: TheLobby) -> str:
-    return replay_page(kept_match(lobby.home, table_id), root="../../")
+def replay(table_id: str, home: Home) -> str:
+    return replay_page(kept_match(home, table_id), root="../../")
 
 
 @routes.post("/{table_id}/join")
@@ -149,8 +159,8 @@ async def join(form: Joining, table: TheTable, guest: Guest, lobby: TheLobby) ->
 
 
 @routes.post("/{table_id}/bot")
-async def add_bot(form: Filling, table: TheTable, _seat: OwnSeat, lobby: TheLobby) -> None:
-    lobby.add_bot(table, form.bot)
+async def add_bot(form: Filling, table: TheTable, guest: Guest, _seat: OwnSeat, lobby: TheLobby) -> None:
+    lobby.add_bot(table, guest, form.bot, form.intent)
 
 
 @routes.post("/{table_id}/move")
@@ -170,29 +180,4 @@ async def events(table: TheTable, guest: Guest) -> Response:
     if table.watchers >= most_streams:
         raise HTTPException(HTTPStatus.TOO_MANY_REQUESTS)
     unbuffered = {"X-Accel-Buffering": "no"}  # or nginx would hold the events back
-    return StreamingResponse(_states(table, guest), media_type="text/event-stream", headers=unbuffered)
-
-
-async def _states(table: Table, guest: str) -> AsyncIterator[str]:
-    """A state is sent only when it differs for this guest: even an empty message could betray another's move."""
-    sent = None
-    table.watchers += 1
-    try:
-        while True:
-            news = table.news  # taken now, so that news that comes while this state is sent is not missed
-            state = state_for(table, guest)
-            person = table.people.get(state["you"])
-            if person:
-                person.last_seen = time.monotonic()
-            if state != sent:
-                message = dict(state)
-                if person and person.question:
-                    message["seconds"] = person.deadline - time.monotonic()
-                yield f"retry: 1000\ndata: {json.dumps(message)}\n\n"
-                sent = state
-            if table.closed:
-                return
-            with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(news.wait(), _RECHECK_SECONDS)
-    finally:
-        table.watchers -= 1
+    return StreamingResponse(table_events(table, guest), media_type="text/event-stream", headers=unbuffered)

@@ -25,6 +25,7 @@ _LABELS = {
     Kind.CLAIM: "I take the rest",
     Kind.PLAY: "Just play it",
 }
+_CONFIRMATIONS = {Kind.BOMB: "Give this deal up with a bomb? You cannot take it back."}
 
 
 def state_for(table: Table, guest: str) -> dict[str, Any]:
@@ -48,11 +49,13 @@ def state_for(table: Table, guest: str) -> dict[str, Any]:
     state["remarks"] = [remarks(deal.sheet, deal.outcome, names) for deal in match.deals if deal.outcome]
     if view.phase is Phase.OVER:
         state["outcome"] = _outcome(match.deals[view.deal - 1], names)
+    if objection := _objection(view, names):
+        state["objection"] = objection
     question = table.people[seat].question
     if table.record:
         fault = table.record.fault
         forfeit = f"{names[fault.seat]} {fault.detail}, and forfeits." if fault else None
-        state["result"] = {"places": table.record.places, "fault": forfeit}
+        state["result"] = {"places": table.record.places, "fault": forfeit, "saved": table.saved}
     elif question and not table.closed:
         state["question"] = {"id": question.id, **_question(question.view, names)}
     return state
@@ -78,8 +81,28 @@ def _outcome(finished: Deal, names: tuple[str, ...]) -> str:
         what = f"{names[outcome.declarer]} {verb} {outcome.contract} with {outcome.points[outcome.declarer]}"
     scores = [f"{name} {score:+}" for name, score in zip(names, finished.scores, strict=True) if score]
     why = [f"{name}: {words}" for name, words in remarks(finished.sheet, outcome, names)]
-    sentences = [what, ", ".join(scores), *why]
+    claim = f"{names[outcome.declarer]}'s claim is accepted" if outcome.claimed else ""
+    sentences = [claim, what, ", ".join(scores), *why]
     return " ".join(f"{sentence}." for sentence in sentences if sentence)
+
+
+def _objection(view: View, names: tuple[str, ...]) -> str | None:
+    """A refused claim is announced until every seat has had a turn since."""
+    if view.phase is not Phase.TRICKS:
+        return None
+    objectors: list[str] = []
+    cards_since = 0
+    for turn in view.history:
+        if turn.move.kind is Kind.CLAIM:
+            objectors = []
+            cards_since = 0
+        elif turn.move.kind is Kind.OBJECT:
+            objectors.append(names[turn.seat])
+        elif turn.move.card:
+            cards_since += 1
+    if not objectors or cards_since >= len(view.active):
+        return None
+    return f"{names[view.declarer]}'s claim is refused by {' and '.join(objectors)}, so play goes on."
 
 
 def _question(view: View, names: tuple[str, ...]) -> dict[str, Any]:
@@ -108,4 +131,5 @@ def _choice(move: Move) -> dict[str, Any]:
     else:
         label = _LABELS.get(move.kind, move.kind.name.title())
     card = str(move.card) if move.card else None
-    return {"move": str(move), "card": card, "amount": move.amount, "label": label}
+    confirm = _CONFIRMATIONS.get(move.kind)
+    return {"move": str(move), "card": card, "amount": move.amount, "label": label, "confirm": confirm}
