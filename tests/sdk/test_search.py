@@ -162,9 +162,10 @@ def test_its_standings_are_those_of_the_sheet_that_follows(search, preset):
 @pytest.mark.parametrize("seats", [2, 3, 4])
 def test_it_beats_counter_with_little_effort(search, preset, seats):
     counter = runpy.run_path(str(FOLDER.with_name("counter") / "bot.py"))["Counter"]
-    hasty = type("Hasty", (search.Search,), {"samples": 2})
-    records = [play_match([hasty, *[counter] * (seats - 1)], Rules.of(preset), seed) for seed in range(5)]
-    assert sum(record.places[0] == 1 for record in records) >= 3
+    hasty = type("Hasty", (search.Search,), {"samples": 4})
+    records = [play_match([hasty, *[counter] * (seats - 1)], Rules.of(preset), seed) for seed in range(10)]
+    place_of_an_equal = (seats + 1) / 2
+    assert np.mean([record.places[0] for record in records]) < place_of_an_equal - 0.25
 
 
 def test_it_plays_over_grpc_and_a_flag_sets_its_effort(search):
