@@ -62,7 +62,7 @@ def serve(
 def report(
     out: Annotated[Path, typer.Option(metavar="SITE", help="A new folder, or an earlier report to replace.")],
     folder: Dir = None,
-    replays: Annotated[int, typer.Option(metavar="N", min=0, help="The most replays, at about 150 kB each.")] = 200,
+    replays: Annotated[int, typer.Option(metavar="N", min=0, help="The most replays, at about 70 kB each.")] = 200,
     publish_seed: Annotated[
         bool,
         typer.Option(

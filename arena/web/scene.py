@@ -1,9 +1,11 @@
 """What the card table shows, worked out from one seat's view. The drawing in static/table.js knows no rules."""
 
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from arena.game.cards import Card, spell
-from arena.game.moves import Kind, Move
+from arena.game.moves import Kind, Move, Turn
 from arena.game.remarks import marks
 from arena.game.tricks import Trick, tricks_of
 from arena.game.view import Phase, View, hand_sizes
@@ -44,6 +46,7 @@ def _face(card: Card | None) -> str:
     return rank + _SIGNS[name[1]]
 
 
+@lru_cache(maxsize=1024)  # a replay words the same few moves over and over
 def in_words(move: Move, names: tuple[str, ...]) -> str:
     return _WORDS[move.kind].format(
         amount=move.amount,
@@ -74,6 +77,23 @@ def scene_of(view: View) -> dict[str, Any]:
         "said": _said(view, tricks),
         "points": view.points,
     }
+
+
+def changed_by_card(view: View) -> tuple[dict[str, Any], int | None]:
+    """What the card just played may have changed in every seat's scene, apart from where the cards lie.
+
+    With it comes the seat that takes the trick, if the card ended one.
+    """
+    scene: dict[str, Any] = {
+        "phase": _PHASES[view.phase],
+        "trump": str(view.trump or ""),
+        "talon": "",
+        "points": view.points,
+    }
+    if len(view.trick) == 1:
+        scene["said"] = _last_said(view.history[-1:], view.seats)
+    winner = None if view.trick else tricks_of(view.history, len(view.active))[-1].winner
+    return scene, winner
 
 
 def deal_heading(view: View) -> dict[str, Any]:
@@ -116,7 +136,11 @@ def _said(view: View, tricks: list[Trick]) -> list[str]:
     if led:
         lead = next(turn for turn in led[-1].turns if turn.move.card)
         turns = turns[turns.index(lead) :]
-    said = [""] * view.seats
+    return _last_said(turns, view.seats)
+
+
+def _last_said(turns: Sequence[Turn], seats: int) -> list[str]:
+    said = [""] * seats
     for turn in turns:
         move = turn.move
         if move.card and move.kind is Kind.MARRY:

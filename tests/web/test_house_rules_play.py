@@ -83,12 +83,14 @@ def test_a_guest_plays_a_whole_match(address, home, new_page, preset, seats, mar
         deal = record["deals"][state["scene"]["deal"] - 1]
         assert not set(cards_in(text)) & never_seen(deal, state["you"])
 
-    sheet = page.locator("#sheet").inner_html()
+    sheet = page.locator("#sheet tbody tr, #sheet tfoot tr").all_text_contents()
     page.get_by_role("link", name="See the replay").click()
     expect(page.locator("#log li")).to_have_count(1)
     page.keyboard.press("End")
     expect(page.locator(".legend b")).to_have_text(list(map(str, record["totals"])))
-    assert page.locator("#sheet").inner_html() == sheet
+    replayed = page.locator("#sheet tbody tr:not(.how), #sheet tfoot tr").all_text_contents()
+    assert len(replayed) > 1
+    assert replayed == sheet[-len(replayed) :]  # a long replay's sheet has several pages
 
 
 def ever_marked(record):

@@ -1,72 +1,137 @@
-"""A record as the steps that the replay viewer shows."""
+"""A record as the data of a replay page.
 
-from collections.abc import Sequence
-from dataclasses import replace
+The deals come in parts. The page holds the first, and loads any other when it is wanted. Those are scripts, because a
+page that was opened from disk may run a script but not fetch a file.
+"""
+
+import json
+from collections.abc import Iterator
+from functools import lru_cache
+from math import ceil
 from typing import Any
 
-from arena.game.cards import spell
+from arena.errors import InputError
 from arena.game.deal import Deal
-from arena.game.moves import Turn
-from arena.game.packing import DealRecord
+from arena.game.outcome import PLAYED_OUT, DealOutcome, Ending
 from arena.game.record import MatchRecord
 from arena.game.remarks import marks, remarks
+from arena.game.scoring import rounded
 from arena.game.sheet import Sheet
-from arena.web.scene import deal_heading, in_words, scene_of
+from arena.web.results.replay_steps import Stepper
+from arena.web.scene import deal_heading
 
-Scene = dict[str, Any]
+PART_SIZE = 50  # deals; most matches have fewer
+_CHART_POINTS = 250  # about one to a pixel
+
+Line = tuple[str, str]  # a name, and words about that seat
 
 
 def replay_data(record: MatchRecord) -> dict[str, Any]:
-    """A step for each move. To keep the page small, a step holds only changes, which static/replay.js adds up.
+    return {
+        "id": record.id,
+        "names": record.seats,
+        "target": record.rules.target,
+        "deal_count": len(record.deals),
+        "part_size": PART_SIZE,
+        "chart": _chart(record),
+        "deals": _deals(record, Sheet.first(record.rules, len(record.seats))),
+    }
 
-    Its `all` is what changed in the scene with every hand open. Its `seats` holds, for each seat, what must then be
-    put right to give that seat's own scene, which is made from the seat's view alone.
-    """
-    deals = []
+
+def part_script(record: MatchRecord, part: int) -> str:
+    """Parts count from 0, which is the one in the page."""
+    if part not in _later_parts(record):
+        raise InputError(f"match {record.id} has no part {part}")
+    deals = _deals(record, _first_sheets(record)[part])
+    return f"receivePart({part},{json.dumps(deals, separators=(',', ':'))});"
+
+
+def part_files(record: MatchRecord) -> Iterator[tuple[str, list[str]]]:
+    """The name and lines of each file that must lie beside the match's page."""
+    for part in _later_parts(record):
+        yield f"deals-{record.id}-{part}.js", [part_script(record, part)]
+
+
+def _later_parts(record: MatchRecord) -> range:
+    return range(1, ceil(len(record.deals) / PART_SIZE))
+
+
+@lru_cache(maxsize=2)  # a reader who wants one part soon wants the next
+def _first_sheets(record: MatchRecord) -> list[Sheet]:
+    """The sheet with which each part begins. A record keeps no bolts or tries, so the deals are played through."""
     sheet = Sheet.first(record.rules, len(record.seats))
-    for stored in record.deals:
+    sheets = []
+    for index, stored in enumerate(record.deals):
+        if index % PART_SIZE == 0:
+            sheets.append(sheet)
         deal = Deal(sheet, stored.hands, stored.talon)
-        heading = deal_heading(deal.view(0))
-        steps = _steps(deal, stored, record.seats)
-        why = remarks(sheet, deal.outcome, record.seats) if deal.outcome else []
-        sheet = deal.next_sheet or sheet  # only the last deal can be unfinished
-        deals.append(heading | {"steps": steps, "scores": stored.scores, "remarks": why, "marks_after": marks(sheet)})
-    return {"names": record.seats, "target": record.rules.target, "deals": deals}
-
-
-def _steps(deal: Deal, stored: DealRecord, names: tuple[str, ...]) -> list[dict[str, Any]]:
-    steps = []
-    open_scene: Scene = {}
-    seat_scenes: list[Scene] = [{} for _ in names]
-    turns_seen = [0] * len(names)
-    for index, turn in enumerate(stored.turns):
-        if index > 0:  # the opening bid makes itself
+        for turn in stored.turns[1:]:  # the opening bid makes itself
             deal.apply(turn.seat, turn.move)
-        scene = _open_scene(deal) | {"lines": _lines([turn], names)}
-        for_all = _changes(open_scene, scene)
-        open_scene = scene
-        for_seats = []
-        for seat in range(len(names)):
-            view = deal.view(seat)
-            news = view.history[turns_seen[seat] :]
-            turns_seen[seat] = len(view.history)
-            scene = scene_of(view) | {"turn": deal.waiting_seen_by(seat), "lines": _lines(news, names)}
-            for_seats.append(_changes(seat_scenes[seat] | for_all, scene))
-            seat_scenes[seat] = scene
-        steps.append({"all": for_all, "seats": for_seats})
-    return steps
+        sheet = deal.next_sheet or sheet
+    return sheets
 
 
-def _open_scene(deal: Deal) -> Scene:
-    view = replace(deal.view(deal.declarer), phase=deal.phase, talon=deal.talon, history=tuple(deal.turns))
-    hands = [spell(deal.hand(seat)) for seat in range(view.seats)]
-    return scene_of(view) | {"hands": hands, "aside": spell(deal.aside), "turn": deal.waiting}
+def _chart(record: MatchRecord) -> list[tuple[int, list[int]]]:
+    """Numbers of deals, each with the totals after so many. A long match gives an even sample, and its end."""
+    scored = [deal.scores for deal in record.deals if deal.scores]
+    stride = ceil(len(scored) / _CHART_POINTS)
+    totals = [0] * len(record.seats)
+    points = [(0, totals)]
+    for number, scores in enumerate(scored, start=1):
+        totals = [total + score for total, score in zip(totals, scores, strict=True)]
+        if number % stride == 0 or number == len(scored):
+            points.append((number, totals))
+    return points
 
 
-def _lines(turns: Sequence[Turn], names: tuple[str, ...]) -> list[tuple[int, str]]:
-    """What a step adds to the log."""
-    return [(turn.seat, in_words(turn.move, names)) for turn in turns]
+def _deals(record: MatchRecord, sheet: Sheet) -> list[dict[str, Any]]:
+    """The part that begins with this sheet."""
+    names = record.seats
+    first = sheet.deal - 1
+    deals = []
+    for stored in record.deals[first : first + PART_SIZE]:
+        deal = Deal(sheet, stored.hands, stored.talon)
+        shown = deal_heading(deal.view(0))
+        shown["steps"] = Stepper(deal, names).steps(stored.turns)
+        shown["scores"] = stored.scores
+        if deal.outcome and deal.next_sheet:
+            shown["label"] = deal.outcome.ending.title()
+            shown["ending"] = _ending(deal, deal.outcome, names)
+            shown["defence"] = _defence(sheet, deal.outcome, names)
+            shown["remarks"] = remarks(sheet, deal.outcome, names)
+            sheet = deal.next_sheet
+        else:
+            shown |= {"label": "Forfeited", "ending": _forfeit(record), "defence": [], "remarks": []}
+        deals.append(shown | {"marks_after": marks(sheet)})
+    return deals
 
 
-def _changes(before: Scene, after: Scene) -> Scene:
-    return {key: value for key, value in after.items() if key not in before or before[key] != value}
+def _ending(deal: Deal, outcome: DealOutcome, names: tuple[str, ...]) -> Line:
+    if outcome.ending is Ending.REDEALT:
+        return names[deal.turns[-1].seat], "had four nines, so the cards were dealt again"
+    declarer = names[outcome.declarer]
+    if outcome.ending is Ending.BOMBED:
+        is_free = not any(deal.scores or ())
+        return declarer, "gave up with a bomb" + (", and nobody scored" if is_free else "")
+    taken = outcome.points[outcome.declarer]
+    if outcome.ending is Ending.MADE:
+        words = f"made {outcome.contract} with {taken}"
+    else:
+        words = f"failed {outcome.contract} by {outcome.contract - taken}"
+    return declarer, f"claimed the rest and {words}" if outcome.claimed else words
+
+
+def _defence(sheet: Sheet, outcome: DealOutcome, names: tuple[str, ...]) -> list[Line]:
+    if outcome.ending not in PLAYED_OUT:
+        return []
+    lines = []
+    for seat in sheet.defenders(outcome.declarer):
+        taken = outcome.points[seat]
+        worth = rounded(taken, sheet.rules.round_to)
+        lines.append((names[seat], f"took {taken}" if worth == taken else f"took {taken}, rounded to {worth}"))
+    return lines
+
+
+def _forfeit(record: MatchRecord) -> Line:
+    assert record.fault is not None  # nothing else cuts a deal short
+    return record.seats[record.fault.seat], f"{record.fault.detail}, and so forfeited the match"

@@ -11,6 +11,7 @@ from arena.game.played import Played
 from arena.tournament.tournament import Tournament
 from arena.web.rendering import STATIC
 from arena.web.results.pages import Site
+from arena.web.results.replay import part_files
 
 _LISTING = ".arena-report"  # the files that the last report wrote, which the next may replace
 
@@ -52,5 +53,6 @@ def _files(tournament: Tournament, replays: list[Played]) -> Iterator[tuple[str,
         yield f"bot-{number}.html", [site.bot(number)]
     for played in replays:
         yield f"match-{played.record.id}.html", [site.match(played)]
+        yield from part_files(played.record)
     if site.verifiable:
         yield from published_files(tournament)

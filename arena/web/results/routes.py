@@ -5,13 +5,14 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query
-from fastapi.responses import HTMLResponse
+from fastapi.responses import HTMLResponse, Response
 
 from arena.errors import ArenaError, InputError
 from arena.store.folder import Folder, tournaments_in
 from arena.tournament.tournament import Tournament
 from arena.web.rendering import render
 from arena.web.results.pages import Site
+from arena.web.results.replay import part_script
 
 MatchNumber = Annotated[int | None, Query(ge=0, lt=2**63)]  # SQLite takes no larger one
 
@@ -74,5 +75,13 @@ def results_routes(home: Path) -> APIRouter:
     def match(slug: str, match_id: str) -> str:
         with opened(slug) as tournament:
             return Site(tournament).match(tournament.store.match(match_id))
+
+    @routes.get("/t/{slug}/deals-{match_id}-{part}.js")
+    def deals(slug: str, match_id: str, part: int) -> Response:
+        with opened(slug) as tournament:
+            played = tournament.store.match(match_id)
+            if not tournament.may_show(played):
+                raise InputError("these cards are still to be played")
+        return Response(part_script(played.record, part), media_type="text/javascript")
 
     return routes

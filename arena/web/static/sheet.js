@@ -8,21 +8,27 @@ function sheetRow(heading, cellTag, values) {
   return el("tr", {}, el("th", {}, heading), cells);
 }
 
-function dealRows({ scores, remarks }, number) {
-  const scoreTexts = scores.map((score) => (score ? signed(score) : "·"));
-  const remarkRows = remarks.map(([name, words]) => {
-    const cell = el("td", { colspan: scores.length + 1 }, nameTag(name), `: ${words}`);
-    return el("tr", { class: "remark" }, cell);
-  });
-  return [sheetRow(number, "td", scoreTexts), ...remarkRows];
+function dealRows({ scores, remarks, ending, href, current }, number, names) {
+  const scoreTexts = names.map((_, seat) => (scores?.[seat] ? signed(scores[seat]) : "·"));
+  const scoreRow = sheetRow(href ? el("a", { href, "aria-label": `Deal ${number}` }, number) : number, "td", scoreTexts);
+  if (current) scoreRow.setAttribute("aria-current", "true");
+  const wordsRow = (classes, name, words) => {
+    return el("tr", { class: classes }, el("td", { colspan: names.length + 1 }, nameTag(name), words));
+  };
+  const endingRows = ending ? [wordsRow("remark how", ending[0], ` ${ending[1]}`)] : [];
+  const remarkRows = remarks.map(([name, words]) => wordsRow("remark", name, `: ${words}`));
+  return [scoreRow, ...endingRows, ...remarkRows];
 }
 
-/** Each of `deals` has its `scores` and `remarks`. `totals` and `marks` are those after the last. */
+/**
+ * Each of `deals` has its `scores` and `remarks`. In a replay it also has its number `deal`, its `ending`, an `href`,
+ * and whether it is `current`. `totals` and `marks` are those after the last.
+ */
 function drawSheet(node, names, deals, { totals, marks }) {
   const standings = totals.map((total, seat) => [total, marks[seat] && el("small", {}, marks[seat])]);
   const table = el("table", {},
-    el("thead", {}, sheetRow("Deal", "th", names.map(nameTag))),
-    el("tbody", {}, deals.flatMap((deal, index) => dealRows(deal, index + 1))),
+    el("thead", {}, sheetRow("Deal", "th", names.map((name) => fittedName(name, names)))),
+    el("tbody", {}, deals.flatMap((deal, index) => dealRows(deal, deal.deal ?? index + 1, names))),
     el("tfoot", {}, sheetRow("Total", "th", standings)));
   node.replaceChildren(table);
   node.scrollTop = node.scrollHeight;

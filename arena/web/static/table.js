@@ -5,12 +5,32 @@ const PLACES = { 2: ["bottom", "top"], 3: ["bottom", "left", "right"], 4: ["bott
 const split = (cards) => (cards ? cards.split(" ") : []);
 const nameTag = (name) => el("bdi", {}, name); // a right-to-left name must not reorder the words around it
 
+/** Where `name` parts from each other name that begins alike, moved back to a word's start if that is near. */
+function forksOf(letters, names) {
+  const forks = names.map((other) => {
+    const others = [...other];
+    const fork = letters.findIndex((letter, index) => letter !== others[index]);
+    const wordStart = letters.slice(0, Math.max(fork, 0)).findLastIndex((letter) => " -_.".includes(letter)) + 1;
+    return fork - wordStart <= 2 ? wordStart : fork;
+  });
+  return [...new Set(forks)].filter((fork) => fork > 3).sort((a, b) => a - b);
+}
+
+/** A name for a narrow place. Each piece is cut short by itself, so what tells it from the other `names` stays. */
+function fittedName(name, names) {
+  const letters = [...name];
+  const starts = [0, ...forksOf(letters, names)];
+  const pieces = starts.map((start, index) => el("span", {}, letters.slice(start, starts[index + 1]).join("")));
+  return el("bdi", { class: "fitted", title: name }, pieces);
+}
+
 /** `wrap` may replace each card of the bottom seat, say with a button. */
 function drawTable(node, scene, names, bottom, wrap) {
   const count = names.length;
   const placeOf = (seat) => PLACES[count][(seat - bottom + count) % count];
-  const seats = names.map((name, seat) => drawSeat(scene, seat, name, placeOf(seat), seat === bottom && wrap));
+  const seats = names.map((name, seat) => drawSeat(scene, seat, fittedName(name, names), placeOf(seat), seat === bottom && wrap));
   const centre = scene.talon ? drawTalon(scene, names) : drawTrick(scene, names, placeOf);
+  if (scene.ending) centre.push(el("div", { class: "ending" }, nameTag(scene.ending[0]), ` ${scene.ending[1]}.`));
   node.replaceChildren(drawFacts(scene), ...seats, el("div", { class: "centre" }, centre));
   if (scene.aside) node.append(el("div", { class: "aside" }, drawHand(split(scene.aside)), "Aside"));
 }
@@ -37,6 +57,7 @@ function drawHand(cards, wrap) {
 function seatRole(scene, seat) {
   if (!scene.active.includes(seat)) return "sits out";
   if (scene.bidding) return seat === scene.dealer ? "dealer" : "";
+  if (scene.ending && scene.talon) return ""; // the deal ended before a card was played
   if (seat === scene.declarer) return `${scene.points[seat]} of ${scene.contract}`;
   return `took ${scene.points[seat]}`;
 }
@@ -46,7 +67,7 @@ function drawSeat(scene, seat, name, place, wrap) {
   const total = scene.totals[seat];
   const said = scene.said[seat];
   const plate = el("div", { class: "plate" },
-    el("b", {}, nameTag(name)),
+    el("b", {}, name),
     el("span", { class: "of" }, "total "),
     role ? `${total} · ${role}` : `${total}`,
     scene.marks[seat] && el("span", { class: "marks" }, scene.marks[seat]),
@@ -58,11 +79,21 @@ function drawSeat(scene, seat, name, place, wrap) {
   return node;
 }
 
-const drawCaption = (text) => el("div", { class: "caption" }, text);
+const drawCaption = (...words) => el("div", { class: "caption" }, ...words);
 
+function drawCardName(card) {
+  const suit = SUITS[card[1]];
+  const attributes = { class: suit.red && "red", role: "img", "aria-label": cardName(card) };
+  return el("b", attributes, card[0].replace("T", "10"), suit.sign);
+}
+
+/** After the auction its cards are in the declarer's hand, so here they are only named. */
 function drawTalon(scene, names) {
-  const caption = scene.bidding ? "Talon" : `${names[scene.declarer]} took the talon`;
-  return [drawHand(split(scene.talon)), drawCaption(caption)];
+  const cards = split(scene.talon);
+  if (scene.bidding) return [drawHand(cards), drawCaption("Talon")];
+  const named = cards.filter((card) => card !== FACE_DOWN).map(drawCardName);
+  const caption = drawCaption(fittedName(names[scene.declarer], names), " took the talon");
+  return [el("div", { class: "taken" }, named), caption];
 }
 
 /** A trick that has been taken stays on the table until the next lead. */
@@ -70,7 +101,7 @@ function drawTrick(scene, names, placeOf) {
   if (scene.trick.length || !scene.last) return scene.trick.map(([seat, card]) => drawCard(card, placeOf(seat)));
   const { cards, winner } = scene.last;
   const drawn = cards.map(([seat, card]) => drawCard(card, `${placeOf(seat)} ${seat === winner ? "" : "lost"}`));
-  return [...drawn, drawCaption(`Trick to ${names[winner]}`)];
+  return [...drawn, drawCaption("Trick to ", fittedName(names[winner], names))];
 }
 
 /** `lines` are [who, words, whether a gap goes before]. */
@@ -85,9 +116,10 @@ function drawLog(node, lines) {
 
 const PLOT = { left: 42, right: 264, top: 10, bottom: 140 }; // within the chart's view box
 
-/** `totals` holds each seat's total before the first deal and after each; `now` indexes it. */
-function drawChart(node, totals, names, target, now) {
-  const deals = totals.length - 1;
+/** Each of `course`, and the last argument for the present, is a number of deals and the seats' totals after them. */
+function drawChart(node, course, names, target, [now, totalsNow]) {
+  const [deals] = course.at(-1);
+  const totals = course.map(([, row]) => row);
   const low = Math.min(0, ...totals.flat());
   const high = Math.max(target, ...totals.flat());
   const x = (deal) => PLOT.left + ((PLOT.right - PLOT.left) * deal) / Math.max(deals, 1);
@@ -102,7 +134,7 @@ function drawChart(node, totals, names, target, now) {
     el("text", { x: PLOT.left - 4, y: y(total) + 4, "text-anchor": "end" }, total),
   ]);
   const curves = names.map((_, seat) => {
-    const points = totals.map((row, deal) => `${x(deal)},${y(row[seat])}`);
+    const points = course.map(([deal, row]) => `${x(deal)},${y(row[seat])}`);
     return el("polyline", { class: `line line${seat}`, points: points.join(" ") });
   });
   const chart = el("svg", { viewBox: "0 0 270 162", role: "img", "aria-label": "Each seat's total, deal by deal" },
@@ -110,7 +142,7 @@ function drawChart(node, totals, names, target, now) {
     el("line", { class: "now", x1: x(now), x2: x(now), y1: PLOT.top - 4, y2: PLOT.bottom + 4 }),
     el("text", { x: PLOT.right, y: PLOT.bottom + 18, "text-anchor": "end" }, `${deals} deals`),
     curves);
-  node.replaceChildren(chart, drawLegend(names, totals[now]));
+  node.replaceChildren(chart, drawLegend(names, totalsNow));
 }
 
 function drawLegend(names, totals) {

@@ -18,6 +18,7 @@ from arena.store.table_matches import has_match, kept_match
 from arena.text import printable
 from arena.web.rendering import render
 from arena.web.results.pages import replay_page
+from arena.web.results.replay import part_script
 from arena.web.tables.finished import finished_page
 from arena.web.tables.stream import table_events
 
@@ -151,6 +152,11 @@ async def table_page(table_id: str, request: Request, lobby: TheLobby) -> Respon
 @routes.get("/{table_id}/replay", response_class=HTMLResponse)
 def replay(table_id: str, home: Home) -> str:
     return replay_page(kept_match(home, table_id), root="../../")
+
+
+@routes.get("/{table_id}/deals-{match_id}-{part}.js")
+def replay_deals(table_id: str, part: int, lobby: TheLobby) -> Response:
+    return Response(part_script(kept_match(lobby.home, table_id), part), media_type="text/javascript")
 
 
 @routes.post("/{table_id}/join")
