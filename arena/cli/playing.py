@@ -97,15 +97,9 @@ def show_dry_run(settings: Settings, choice: WorkerChoice) -> None:
 
 
 def _print_comparison(result: ComparisonResult, folder: Folder) -> None:
-    meanings = {
-        "better": f"{result.new} is better than {result.old}",
-        "worse": f"{result.new} is worse than {result.old}",
-        "equal": f"{result.new} and {result.old} are within {result.margin:g} of a place",
-        "undecided": "the matches ran out first",
-    }
     low, high = result.interval
     interval = f"95% interval {low:+z.2f} to {high:+z.2f}"
-    print(f"Verdict   {result.verdict}: {meanings[result.verdict]}")
+    print(f"Verdict   {result.verdict}: {result.meaning}")
     print(f"Effect    {result.effect:+z.2f} places a match ({interval}); + favours {result.new}")
     print(f"Matches   {result.matches:,}, in {result.series:,} series")
     if result.forfeits:

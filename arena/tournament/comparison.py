@@ -36,6 +36,17 @@ class ComparisonResult:
     forfeits: dict[str, int]  # by bot
     differed_most: list[SeriesEffect]
 
+    @property
+    def meaning(self) -> str:
+        """The verdict in words, for a comparison that has ended."""
+        meanings = {
+            "better": f"{self.new} is better than {self.old}",
+            "worse": f"{self.new} is worse than {self.old}",
+            "equal": f"{self.new} and {self.old} are within {self.margin:g} of a place",
+            "undecided": "the matches ran out first",
+        }
+        return meanings[self.verdict]
+
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
 

@@ -7,6 +7,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from arena.ranking import views
 from arena.text import count
+from arena.web.results.charts import Axis, shade
 
 STATIC = Path(__file__).with_name("static")
 _TEMPLATES = Environment(
@@ -22,9 +23,11 @@ _TEMPLATES.filters |= {
     "think_time": views.think_time,
     "chance": views.chance,
     "commas": "{:,}".format,
+    "signed": "{:+z.2f}".format,
     "count_of": count,
 }
 _TEMPLATES.globals["play_offered"] = True
+_TEMPLATES.globals |= {"axis_over": Axis.over, "shade": shade}
 _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
 
 

@@ -1,10 +1,8 @@
 """The pages of one tournament. They get only what may be published: no seed, token, command or log."""
 
 from collections.abc import Set
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property, partial
-from math import ceil, floor
 from typing import Any
 
 from arena.errors import InputError
@@ -14,37 +12,14 @@ from arena.ranking.standings import Standings
 from arena.store.rows import Result
 from arena.tournament.tournament import Tournament
 from arena.web.rendering import render
+from arena.web.results.charts import MOST_CHARTED
 from arena.web.results.match_list import PAGE_SIZE, MatchLine, line_of
 from arena.web.results.replay import replay_data
-
-_TICK_STEPS = (1, 2, 5, 10, 20, 50, 200)  # of skill
-_MOST_TICK_GAPS = 6
-_PLOT_MARGIN = 4  # percent of the plot's width, at each side
+from arena.web.results.verdict import comparison_result
 
 
 def replay_page(record: MatchRecord, withheld: bool = False, **values: Any) -> str:
     return render("match", record=record, replay=None if withheld else replay_data(record), **values)
-
-
-@dataclass(frozen=True)
-class Axis:
-    """Skill along the interval plot."""
-
-    ticks: range
-
-    @staticmethod
-    def over(standings: Standings) -> "Axis":
-        low = min(row.mu_low for row in standings.ranking)
-        high = max(row.mu_high for row in standings.ranking)
-        step = next((step for step in _TICK_STEPS if high - low <= _MOST_TICK_GAPS * step), _TICK_STEPS[-1])
-        # The hundredth keeps the ends apart even if all intervals are one point on a tick.
-        first = floor(low / step - 0.01) * step
-        last = ceil(high / step + 0.01) * step
-        return Axis(range(first, last + 1, step))
-
-    def at(self, skill: float) -> str:
-        share = (skill - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
-        return f"{_PLOT_MARGIN + (100 - 2 * _PLOT_MARGIN) * share:.2f}%"
 
 
 class Site:
@@ -84,7 +59,18 @@ class Site:
     def ranking(self) -> str:
         standings = self._standings
         summary = self._tournament.describe(standings.matches)
-        return render("ranking", standings=standings, summary=summary, axis=Axis.over(standings), **self._shared_values)
+        return render(
+            "ranking",
+            standings=standings,
+            summary=summary,
+            comparison=comparison_result(self._tournament),
+            most_charted=MOST_CHARTED,
+            **self._shared_values,
+        )
+
+    def projector(self) -> str:
+        comparison = comparison_result(self._tournament)
+        return render("projector", standings=self._standings, comparison=comparison, **self._shared_values)
 
     def bot(self, number: int) -> str:
         name = self._bot_name(number)

@@ -1,16 +1,15 @@
 """The routes to tournaments' pages."""
 
-import contextlib
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
 from fastapi.responses import HTMLResponse, Response
 
-from arena.errors import ArenaError, InputError
+from arena.errors import InputError
 from arena.store.folder import Folder, tournaments_in
 from arena.tournament.tournament import Tournament
-from arena.web.rendering import render
+from arena.web.results.front_page import front_page
 from arena.web.results.pages import Site
 from arena.web.results.replay import part_script
 
@@ -22,12 +21,6 @@ def _folders_in(home: Path) -> dict[str, Folder]:
     is_one_tournament = Folder(home).database.exists()
     found = [Folder(home.resolve())] if is_one_tournament else tournaments_in(home)
     return {folder.path.name: folder for folder in reversed(found)}
-
-
-def _tile(slug: str, tournament: Tournament) -> dict[str, Any]:
-    """What the front page shows of a tournament."""
-    site = Site(tournament)
-    return {"slug": slug, "site": site, "created": tournament.created, "summary": tournament.describe(site.stored)}
 
 
 def results_routes(home: Path) -> APIRouter:
@@ -42,17 +35,18 @@ def results_routes(home: Path) -> APIRouter:
 
     @routes.get("/")
     def index() -> str:
-        tiles = []
-        for slug, folder in _folders_in(home).items():
-            with contextlib.suppress(ArenaError), Tournament.read(folder) as tournament:
-                tiles.append(_tile(slug, tournament))
-        return render("index", tournaments=tiles)
+        return front_page(_folders_in(home))
 
     @routes.get("/t/{slug}/")
     @routes.get("/t/{slug}/index.html")
     def ranking(slug: str) -> str:
         with opened(slug) as tournament:
             return Site(tournament).ranking()
+
+    @routes.get("/t/{slug}/projector.html")
+    def projector(slug: str) -> str:
+        with opened(slug) as tournament:
+            return Site(tournament).projector()
 
     @routes.get("/t/{slug}/bot-{number}.html")
     def bot(slug: str, number: int) -> str:

@@ -1,32 +1,57 @@
-// Keeps the ranking fresh until the tournament is finished.
+// Keeps the part of a page whose id is "live" up to date, and says so when it cannot.
+// It never stops, since even a finished tournament can be extended.
 "use strict";
 
-const REFRESH_MS = 2000;
+const REFRESH_MS = { fast: 2000, slow: 5000 }; // by the part's data-pace
+const PATIENCE_MS = 8000; // a connection can go silent without closing
 
-/** A reader keeps their place: the focus, and how far each table is scrolled. */
+let lastHtml = document.getElementById("live").outerHTML;
+let lastHeard = new Date();
+const outOfDate = Object.assign(document.createElement("p"), { className: "note lost" });
+outOfDate.setAttribute("role", "alert");
+
+/** A reader keeps their place: the focus, what is unfolded, and how far each table is scrolled. */
 function replaceKeepingPlace(shown, fresh) {
-  const linksAndTables = (root) => [...root.querySelectorAll("a, .scroll")];
-  const before = linksAndTables(shown);
-  const focused = before.indexOf(document.activeElement);
-  const offsets = before.map((node) => node.scrollLeft);
+  const placesIn = (root) => [...root.querySelectorAll("a, summary, .scroll")];
+  const focused = placesIn(shown).indexOf(document.activeElement);
+  const offsets = [...shown.querySelectorAll(".scroll")].map((node) => [node.scrollLeft, node.scrollTop]);
+  const unfolded = [...shown.querySelectorAll("details")].map((node) => node.open);
+  for (const [index, node] of fresh.querySelectorAll("details").entries()) node.open = unfolded[index];
   shown.replaceWith(fresh);
-  const after = linksAndTables(fresh);
-  for (const [index, node] of after.entries()) node.scrollLeft = offsets[index] ?? 0;
-  after[focused]?.focus({ preventScroll: true });
+  for (const [index, node] of fresh.querySelectorAll(".scroll").entries()) node.scrollTo(...(offsets[index] ?? [0, 0]));
+  placesIn(fresh)[focused]?.focus({ preventScroll: true });
+}
+
+function warn(cause) {
+  const words = `${cause} This page is as it was at ${lastHeard.toLocaleTimeString()}. Trying again…`;
+  if (outOfDate.textContent !== words) outOfDate.textContent = words;
+  if (!outOfDate.isConnected) document.body.append(outOfDate);
 }
 
 async function refresh() {
-  const shown = document.getElementById("live");
-  if (shown.dataset.state === "finished") return;
+  let html;
   try {
-    const response = await fetch(location.pathname);
-    const page = new DOMParser().parseFromString(await response.text(), "text/html");
-    const fresh = page.getElementById("live");
-    if (fresh && !fresh.isEqualNode(shown)) replaceKeepingPlace(shown, fresh);
+    const response = await fetch(location.pathname, { signal: AbortSignal.timeout(PATIENCE_MS) });
+    html = await response.text();
   } catch {
-    // The server is away; the next try may find it.
+    return warn("The connection to the server is lost.");
   }
-  setTimeout(refresh, REFRESH_MS);
+  const fresh = new DOMParser().parseFromString(html, "text/html").getElementById("live");
+  if (!fresh) return warn("The server cannot give this page just now.");
+  lastHeard = new Date();
+  outOfDate.remove();
+  if (fresh.outerHTML === lastHtml) return;
+  lastHtml = fresh.outerHTML;
+  replaceKeepingPlace(document.getElementById("live"), fresh);
+  document.dispatchEvent(new Event("refreshed"));
 }
 
-setTimeout(refresh, REFRESH_MS);
+async function keepFresh() {
+  for (;;) {
+    const pace = document.getElementById("live").dataset.pace ?? "fast";
+    await new Promise((wake) => setTimeout(wake, REFRESH_MS[pace]));
+    if (!document.hidden) await refresh();
+  }
+}
+
+keepFresh();

@@ -1,0 +1,38 @@
+"""The front page, with a tile for each tournament."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from arena.errors import ArenaError
+from arena.store.folder import Folder
+from arena.tournament.tournament import Tournament
+from arena.web.rendering import render
+from arena.web.results.pages import Site
+
+_BOTS_NAMED = 5
+
+
+def front_page(folders: Mapping[str, Folder]) -> str:
+    """`folders` are keyed by the name that each has in an address."""
+    tiles = [{"slug": slug, **_tile(folder)} for slug, folder in folders.items()]
+    return render("index", tournaments=tiles, bots_named=_BOTS_NAMED)
+
+
+def _tile(folder: Folder) -> dict[str, Any]:
+    try:
+        with Tournament.read(folder) as tournament:
+            site = Site(tournament)
+            summary = tournament.describe(site.stored)
+            return {"problem": None, "site": site, "created": tournament.created, "summary": summary}
+    except (ArenaError, OSError, ValueError) as error:
+        return {"problem": _why_unreadable(folder, error)}
+
+
+def _why_unreadable(folder: Folder, error: Exception) -> str:
+    """The error's own words name paths on this machine, so a visitor gets plainer ones."""
+    if not os.access(folder.database, os.R_OK):
+        return "The server has no permission to read its database."
+    if "newer version of Arena" in str(error):
+        return "It was written by a newer version of Arena."
+    return "Its database is damaged, or is not Arena's."
