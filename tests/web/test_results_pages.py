@@ -133,7 +133,7 @@ def test_the_projector_fills_one_screen_and_turns_its_pages(address, new_page):
     expect(page.locator("#screen")).to_have_text("Page 2 of 3")
 
 
-@pytest.mark.parametrize("name", ["index.html", "projector.html"])
+@pytest.mark.parametrize("name", [pytest.param("index.html", marks=pytest.mark.long), "projector.html"])
 def test_a_finished_page_notices_an_extension(home, address, new_page, name):
     folder = Folder(shutil.copytree(home / "class", home / f"extended-{name}"))
     page = new_page()
@@ -168,7 +168,7 @@ def test_a_page_says_when_its_server_is_silent_or_failing_and_recovers(address, 
     expect(alert).to_have_count(0, timeout=30_000)
 
 
-@pytest.mark.parametrize("served", [True, False])
+@pytest.mark.parametrize("served", [pytest.param(True, marks=pytest.mark.long), False])
 def test_a_list_holds_and_counts_every_match_and_its_filter_is_true_after_back(
     home, address, new_page, tmp_path, served
 ):
