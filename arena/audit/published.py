@@ -1,11 +1,12 @@
 """The files that let anyone check a finished tournament."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
 from arena.ranking.formats import as_json
+from arena.ranking.standings import Standings
 from arena.store.schema import Entrant
 from arena.tournament.comparison import Tally
 from arena.tournament.tournament import Tournament
@@ -14,6 +15,8 @@ FORMAT = 1
 SETTINGS = "tournament.json"
 MATCHES = "matches.jsonl"
 RANKING = "ranking.json"
+POOL_FORMAT = 1
+POOL = "pool.json"
 
 
 def published_files(tournament: Tournament) -> Iterator[tuple[str, Iterable[str]]]:
@@ -21,6 +24,22 @@ def published_files(tournament: Tournament) -> Iterator[tuple[str, Iterable[str]
     yield SETTINGS, [_json_text(_public_settings(tournament))]
     yield RANKING, [_json_text(as_json(tournament.standings()))]
     yield MATCHES, (played.record.to_line() for played in tournament.store.matches())
+
+
+def part_folder(number: int) -> str:
+    """Where a pooled report keeps the files of one of its tournaments, counted from 1."""
+    return f"tournament-{number}"
+
+
+def published_pool_files(
+    tournaments: Sequence[Tournament], standings: Standings, *, titles: Sequence[str], excluded: Sequence[str]
+) -> Iterator[tuple[str, Iterable[str]]]:
+    """Each tournament is published whole, so that the matches that were left out can be checked too."""
+    yield POOL, [_json_text({"format": POOL_FORMAT, "tournaments": titles, "excluded": excluded})]
+    yield RANKING, [_json_text(as_json(standings))]
+    for number, tournament in enumerate(tournaments, 1):
+        for name, lines in published_files(tournament):
+            yield f"{part_folder(number)}/{name}", lines
 
 
 def _json_text(data: dict[str, Any]) -> str:

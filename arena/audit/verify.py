@@ -1,12 +1,13 @@
 """`arena verify`: works a published tournament out again from its seed and its moves."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from arena.audit.difference import Difference, check_same, well_formed
-from arena.audit.published import FORMAT, MATCHES, RANKING, SETTINGS
+from arena.audit.published import FORMAT, MATCHES, POOL, POOL_FORMAT, RANKING, SETTINGS, part_folder
 from arena.audit.replaying import verified_record
 from arena.errors import InputError
 from arena.game.played import Played, ThinkTime
@@ -16,49 +17,106 @@ from arena.pairing.schedule import Pairing
 from arena.ranking.compute import compute_standings
 from arena.ranking.formats import as_json
 from arena.ranking.ledger import ledger_of
+from arena.ranking.pool import Pool
+from arena.ranking.pool_parts import Part, PartBot, Version
 from arena.ranking.standings import Standings
 from arena.settings.field import check_field
 from arena.settings.model import Settings
+from arena.text import printable
 from arena.tournament.comparison import Tally
 from arena.tournament.schedules import schedule_of
 from arena.tournament.tournament import hash_of
 
 
 class Verified(NamedTuple):
-    seed_hash: str
+    seed_hashes: dict[str, str]  # by the title of each tournament
     standings: Standings
 
 
-def verify(site: Path, announced_hash: str | None) -> Verified:
+def verify(site: Path, announced_hashes: Sequence[str] | None) -> Verified:
     """Raises the first difference, if not all is as published."""
-    for name in (SETTINGS, MATCHES, RANKING):
-        if not (site / name).is_file():
-            raise InputError(f"there is no {site / name}; the organiser writes it with: arena report --publish-seed")
+    if (site / POOL).exists():
+        parts, standings = _verified_pool(site)
+    else:
+        part, standings = _verified_tournament(site, title=site.name)
+        parts = [part]
+    seed_hashes = {part.title: hash_of(part.seed) for part in parts}
+    _check_announced(list(seed_hashes.values()), announced_hashes or [])
+    return Verified(seed_hashes, standings)
+
+
+def _verified_pool(site: Path) -> tuple[list[Part], Standings]:
+    _check_present(site, RANKING)
+    with well_formed(POOL):
+        public = json.loads((site / POOL).read_bytes())
+        _check_format(site, public["format"], newest=POOL_FORMAT)
+        titles = [printable(title) for title in public["tournaments"]]
+        if not titles or len(set(titles)) < len(titles):
+            raise Difference(f"{POOL} must name each of its tournaments once")
+    parts = []
+    for number, title in enumerate(titles, 1):
+        try:
+            part, _ = _verified_tournament(site / part_folder(number), title)
+        except Difference as difference:
+            raise Difference(f"{part_folder(number)}: {difference}") from None
+        parts.append(part)
+    with well_formed(POOL):
+        try:
+            standings = Pool(parts, public["excluded"]).standings()
+        except InputError as error:
+            raise Difference(f"{POOL}: {error}") from None
+    _check_ranking(site, standings)
+    return parts, standings
+
+
+def _verified_tournament(site: Path, title: str) -> tuple[Part, Standings]:
+    _check_present(site, SETTINGS, MATCHES, RANKING)
     with well_formed(SETTINGS):
         public = json.loads((site / SETTINGS).read_bytes())
-        if public["format"] > FORMAT:
-            raise InputError(f"{site} was published by a newer version of Arena; upgrade to verify it")
-        seed_hash = _verified_seed_hash(public, announced_hash)
+        _check_format(site, public["format"], newest=FORMAT)
+        check_same(f"{SETTINGS}, the seed's hash", public["seed_sha256"], hash_of(public["seed"]))
         settings = _settings_from(public)
         names = [bot.name for bot in settings.bots]
         matches = _PublishedMatches(site / MATCHES, settings, public["bots"])
         ledger = ledger_of(matches, names, settings.seats)
         result = matches.tally.result().to_json() if matches.tally else None
         check_same(f"{SETTINGS}, the result", public["result"], result)
+        bots = [
+            PartBot(Version(bot["name"], bot["content_hash"]), withdrawn=bot["withdrawn"], skipped=bot["skipped"])
+            for bot in public["bots"]
+        ]
     standings = compute_standings(ledger, names)
+    _check_ranking(site, standings)
+    part = Part(title, seed=settings.seed, seats=settings.seats, rules=settings.rules, bots=bots, ledger=ledger)
+    return part, standings
+
+
+def _check_present(site: Path, *names: str) -> None:
+    for name in names:
+        if not (site / name).is_file():
+            raise InputError(f"there is no {site / name}; the organiser writes it with: arena report --publish-seed")
+
+
+def _check_format(site: Path, published: int, newest: int) -> None:
+    if published > newest:
+        raise InputError(f"{site} was published by a newer version of Arena; upgrade to verify it")
+
+
+def _check_ranking(site: Path, standings: Standings) -> None:
+    """Notes are not compared, since their wording may change from one version of Arena to the next."""
     with well_formed(RANKING):
         ranking = json.loads((site / RANKING).read_bytes())
         ranking.pop("notes", None)
-    check_same(RANKING, ranking, as_json(standings))
-    return Verified(seed_hash, standings)
+    check_same(RANKING, ranking, as_json(replace(standings, notes=[])))
 
 
-def _verified_seed_hash(public: dict[str, Any], announced_hash: str | None) -> str:
-    seed_hash = hash_of(public["seed"])
-    check_same(f"{SETTINGS}, the seed's hash", public["seed_sha256"], seed_hash)
-    if announced_hash and announced_hash.strip().lower() != seed_hash:
-        raise Difference(f"the published seed has the hash {seed_hash}, not the announced one")
-    return seed_hash
+def _check_announced(seed_hashes: Sequence[str], announced_hashes: Sequence[str]) -> None:
+    for announced in filter(None, announced_hashes):
+        if announced.strip().lower() in seed_hashes:
+            continue
+        if len(seed_hashes) == 1:
+            raise Difference(f"the published seed has the hash {seed_hashes[0]}, not the announced one")
+        raise Difference(f"no published seed has the announced hash {announced}; they have {', '.join(seed_hashes)}")
 
 
 def _settings_from(public: dict[str, Any]) -> Settings:

@@ -49,9 +49,12 @@ def _of_one(tournament: Tournament, view: str, rebuild: bool) -> _Ranking:
 
 
 def _pooled(tournaments: Sequence[Tournament], exclude: Sequence[str], view: str, rebuild: bool) -> _Ranking:
-    from arena.ranking.pool import pooled_standings  # it imports numpy, which kept figures do not need
+    # These import numpy, which kept figures do not need.
+    from arena.ranking.pool import Pool
+    from arena.ranking.pool_parts import stored_parts
 
-    standings = pooled_standings([tournament.store for tournament in tournaments], exclude, rebuild=rebuild)
+    parts = stored_parts([tournament.store for tournament in tournaments], rebuild=rebuild)
+    standings = Pool(parts, exclude).standings()
     settings = tournaments[0].settings
     names = " + ".join(tournament.name for tournament in tournaments)
     summary = f"{count(standings.matches, 'match')}, {settings.seats} seats, {settings.rules.describe()}"

@@ -62,6 +62,10 @@ def serve(
 def report(
     out: Annotated[Path, typer.Option(metavar="SITE", help="A new folder, or an earlier report to replace.")],
     folder: Dir = None,
+    more_folders: Annotated[
+        list[Path] | None, typer.Argument(metavar="[DIR]...", help="More tournaments, to pool with the first.")
+    ] = None,
+    exclude: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Leave out this bot's matches.")] = None,
     replays: Annotated[int, typer.Option(metavar="N", min=0, help="The most replays, at about 70 kB each.")] = 200,
     publish_seed: Annotated[
         bool,
@@ -72,28 +76,18 @@ def report(
     ] = False,
 ) -> None:
     """Write the rankings and replays as static files."""
+    from arena.cli.reports import make_report
     from arena.store.folder import find_folder
-    from arena.text import count
-    from arena.tournament.opening import writable
-    from arena.tournament.tournament import Tournament
-    from arena.web.results.report import check_destination, write_report
 
-    source = find_folder(folder)
-    check_destination(out)  # first, since publishing the seed cannot be undone
-    if publish_seed:
-        with writable(source) as tournament:
-            tournament.publish_seed()
-    with Tournament.read(source) as tournament:
-        written = write_report(tournament, out, most_replays=replays)
-        matches = count(tournament.store.count(), "match")
-        print(f"Wrote {out / 'index.html'}, with replays of {written:,} of {matches}.")
-        tournament.store.check_none_damaged()
+    folders = [find_folder(path) for path in (folder, *(more_folders or []))]
+    make_report(folders, out, exclude=exclude or [], most_replays=replays, publish_seeds=publish_seed)
 
 
 def verify(
     site: Annotated[Path, typer.Argument(metavar="SITE", help="A report written with --publish-seed.")],
     seed_hash: Annotated[
-        str | None, typer.Option(metavar="HEX", help="The seed's hash as announced at the start.")
+        list[str] | None,
+        typer.Option(metavar="HEX", help="The seed's hash as announced at the start; one for each pooled tournament."),
     ] = None,
 ) -> None:
     """Work out a published tournament's schedule, cards, moves, scores and ranking again."""
@@ -101,7 +95,11 @@ def verify(
     from arena.cli.terminal import print_standings
     from arena.text import count
 
-    verified_hash, standings = verify_site(site, seed_hash)
+    seed_hashes, standings = verify_site(site, seed_hash)
     print_standings(standings, f"Verified: all {count(standings.matches, 'match')} and ranking.json are as published.")
-    print(f"The seed's SHA-256 is {verified_hash}")
+    announced = {text.strip().lower() for text in seed_hash or []}
+    for title, verified_hash in seed_hashes.items():
+        whose = f"In {title}, the" if len(seed_hashes) > 1 else "The"
+        remark = " (you gave no --seed-hash for it)" if announced and verified_hash not in announced else ""
+        print(f"{whose} seed's SHA-256 is {verified_hash}{remark}")
     print("The HTML pages are not checked: compare their ranking with this one.")

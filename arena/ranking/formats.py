@@ -30,6 +30,11 @@ def as_csv(standings: Standings, view: str = "ranking") -> str:
     return output.getvalue()
 
 
+def as_csv_file(standings: Standings) -> str:
+    """Without the byte-order mark, Excel reads a file in the system's old code page, and garbles names."""
+    return "\N{BYTE ORDER MARK}" + as_csv(standings)
+
+
 def _csv_cells(row: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     """Each column and its value. Nested keys are joined with dots."""
     for key, value in row.items():

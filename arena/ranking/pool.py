@@ -1,145 +1,113 @@
 """One ranking from several tournaments, or without some bots."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations
-from typing import NamedTuple
 
 import numpy as np
 
-from arena.errors import InputError, suggest
-from arena.game.rules import SWITCHES
+from arena.errors import InputError
 from arena.ranking.compute import compute_standings
-from arena.ranking.kept_ledger import current_ledger, ranked_names
 from arena.ranking.ledger import Ledger
-from arena.ranking.read import notes_on
+from arena.ranking.pool_parts import Part, PartBot, check_poolable, labels_named, labels_of
 from arena.ranking.standings import Standings
-from arena.store.store import Store
+from arena.ranking.update import Bools, Ints
+from arena.store.store import damage_note
 from arena.text import count
 
-_EXCLUDED = -1  # stands for an excluded bot in a ledger
-_HASH_SHOWN = 8  # characters
 
+class Pool:
+    """The matches of its parts, each once, without those of the excluded bots."""
 
-class _Version(NamedTuple):
-    """A bot is the same in two tournaments if both of these are."""
+    def __init__(self, parts: Sequence[Part], excluded: Sequence[str]) -> None:
+        check_poolable(parts)
+        self.parts = parts
+        self.labels = labels_of(parts)
+        self.excluded = sorted(labels_named(excluded, self.labels))
+        self.names = sorted(set(self.labels.values()) - set(self.excluded))
+        if not self.names:
+            raise InputError("--exclude leaves no bot to rank")
+        self._rows = np.concatenate([self._renumbered(part) for part in parts])
 
-    name: str
-    content_hash: str
+        # These have an item for each row.
+        self._part_indexes = np.repeat(np.arange(len(parts)), [len(part.ledger) for part in parts])
+        seeds = [part.seed for part in parts]
+        self._seed_indexes = np.array([seeds.index(seed) for seed in seeds])[self._part_indexes]
+        self._repeated = np.zeros(len(self._rows), bool)
+        if len(set(seeds)) < len(seeds):
+            self._repeated = _repeats(self._rows, self._seed_indexes)
+        has_excluded_bot = (self._rows["bots"] >= len(self.names)).any(axis=1)
+        self._counted = ~self._repeated & ~has_excluded_bot
+        if self.excluded and not self._counted.any():
+            raise InputError("--exclude leaves no match: those bots sat at every table")
 
-
-def pooled_standings(stores: Sequence[Store], excluded: Sequence[str], *, rebuild: bool = False) -> Standings:
-    for one, other in combinations(stores, 2):
-        _check_poolable(one, other)
-    labels = _labels(stores)
-    left_out = _labels_named(excluded, labels)
-    names = sorted(set(labels.values()) - left_out)
-    if not names:
-        raise InputError("--exclude leaves no bot to rank")
-    index_of = {version: _EXCLUDED if label in left_out else names.index(label) for version, label in labels.items()}
-    whole, notes = _pooled_ledger(stores, index_of, rebuild=rebuild)
-    ledger = whole[(whole["bots"] != _EXCLUDED).all(axis=1)]
-    if left_out and len(ledger) == 0:
-        raise InputError("--exclude leaves no match: those bots sat at every table")
-    if left_out:
-        matches_left_out = count(len(whole) - len(ledger), "match")
-        notes.append(f"Excluded: {', '.join(sorted(left_out))}. This leaves out {matches_left_out}.")
-    if unlinked := _unlinked(ledger, names):
-        notes.append(f"No chain of matches links {', '.join(unlinked)} to the rest, so their places say nothing.")
-    return replace(compute_standings(ledger, names), notes=notes)
-
-
-def _check_poolable(one: Store, other: Store) -> None:
-    if one.stamp() == other.stamp():
-        raise InputError(f"{one.folder} and {other.folder} are the same tournament; give it once")
-    differing = [switch for switch in SWITCHES if getattr(one.rules, switch) != getattr(other.rules, switch)]
-    if one.row.seats != other.row.seats:
-        differing.insert(0, "seats")
-    if differing:
-        raise InputError(f"{one.folder} and {other.folder} cannot be pooled: they differ in {', '.join(differing)}")
-
-
-def _versions_in(store: Store) -> list[_Version]:
-    return [_Version(name, store.entrant(name).content_hash) for name in ranked_names(store)]
-
-
-def _labels(stores: Sequence[Store]) -> dict[_Version, str]:
-    """What the ranking calls each bot: its name, or NAME@HASH if several versions share that name."""
-    versions = {version for store in stores for version in _versions_in(store)}
-    sharing = Counter(version.name for version in versions)
-    labels = {}
-    for version in versions:
-        suffix = version.content_hash[:_HASH_SHOWN] or "remote"
-        labels[version] = version.name if sharing[version.name] == 1 else f"{version.name}@{suffix}"
-    return labels
-
-
-def _labels_named(wanted: Sequence[str], labels: dict[_Version, str]) -> set[str]:
-    """A name stands for all of its versions."""
-    named = set()
-    for text in wanted:
-        found = {
-            label for version, label in labels.items() if text.casefold() in (version.name.casefold(), label.casefold())
-        }
-        if not found:
-            names = sorted({version.name for version in labels})
-            raise InputError(f"--exclude: no bot named {text!r} played; {suggest(text, names)}")
-        named |= found
-    return named
-
-
-def _pooled_ledger(
-    stores: Sequence[Store], index_of: dict[_Version, int], *, rebuild: bool
-) -> tuple[Ledger, list[str]]:
-    """Every match once, with its bots numbered as in the pool; and what a reader must know of them."""
-    notes: list[str] = []
-    by_seed = defaultdict(list)
-    for store in stores:
-        rows, damaged = current_ledger(store, rebuild=rebuild)
-        pooled_indexes = np.array([index_of[version] for version in _versions_in(store)])
-        rows["bots"] = pooled_indexes[rows["bots"]]
-        by_seed[store.row.seed].append(rows)
-        notes += [note for note in notes_on(store, damaged) if note not in notes]
-    ledgers = []
-    for seed, parts in by_seed.items():
-        distinct = _without_repeats(parts)
-        ledgers.append(distinct)
-        if len(parts) > 1:
-            sharing = [store for store in stores if store.row.seed == seed]
-            notes.append(_shared_seed_note(sharing, repeats=sum(map(len, parts)) - len(distinct)))
-    return _joined(ledgers), notes
-
-
-def _without_repeats(ledgers: Sequence[Ledger]) -> Ledger:
-    """From tournaments with one seed. A match that has the same cards, bots and play in two of them is one match."""
-    rows = np.concatenate(ledgers)
-    if len(ledgers) == 1:
+    def _renumbered(self, part: Part) -> Ledger:
+        """Its bots become indexes into the pool's names. The excluded ones come after those."""
+        everyone = self.names + self.excluded
+        indexes = np.array([everyone.index(self.labels[version]) for version in part.field])
+        rows = part.ledger.copy()
+        rows["bots"] = indexes[rows["bots"]]
         return rows
+
+    def counted_in(self, part_index: int) -> set[int]:
+        """The numbers, in that part's schedule, of the matches that the ranking rests on."""
+        return set(self._rows["number"][self._counted & (self._part_indexes == part_index)].tolist())
+
+    def standings(self) -> Standings:
+        ledger = self._rows[self._counted]
+        # A seed, a round and a table fix the cards, and so make a series.
+        cards = np.column_stack([self._seed_indexes[self._counted], ledger["round"], ledger["table"]])
+        _, series = np.unique(cards, axis=0, return_inverse=True)
+        ledger["series"] = series.ravel()
+        notes = list(dict.fromkeys(self._notes(ledger)))
+        return replace(compute_standings(ledger, self.names), notes=notes)
+
+    def _notes(self, ledger: Ledger) -> Iterator[str]:
+        for part in self.parts:
+            yield from (self._withdrawal_note(bot, part) for bot in part.bots if bot.withdrawn and not bot.skipped)
+            yield from (self._absence_note(bot, part) for bot in part.bots if bot.skipped)
+            if part.damaged:
+                where = f"{part.title}: " if len(self.parts) > 1 else ""
+                yield where + damage_note(part.damaged)
+        yield from self._shared_seed_notes()
+        if self.excluded:
+            left_out = int((~self._counted & ~self._repeated).sum())
+            yield f"Excluded: {', '.join(self.excluded)}. This leaves out {count(left_out, 'match')}."
+        if unlinked := _unlinked(ledger, self.names):
+            yield f"No chain of matches links {', '.join(unlinked)} to the rest, so their places say nothing."
+
+    def _withdrawal_note(self, bot: PartBot, part: Part) -> str:
+        where = f" from {part.title}" if len(self.parts) > 1 else ""
+        return f"{self.labels[bot.version]} was withdrawn{where}: it {bot.withdrawn}."
+
+    def _absence_note(self, bot: PartBot, part: Part) -> str:
+        """An entry that was broken in one tournament may have been mended for another."""
+        name = bot.version.name
+        played_in = [other.title for other in self.parts if any(version.name == name for version in other.field)]
+        if not played_in:
+            return f"{name} did not play: it {bot.skipped}."
+        return f"{name} played in {' and '.join(played_in)}, but not in {part.title}, where it {bot.skipped}."
+
+    def _shared_seed_notes(self) -> Iterator[str]:
+        for index, part in enumerate(self.parts):
+            sharing = [other for other in self.parts if other.seed == part.seed]
+            if len(sharing) == 1 or sharing[0] is not part:
+                continue
+            titles = " and ".join(other.title for other in sharing)
+            note = f"{titles} have the same seed, so their matches on the same cards count as one piece of evidence."
+            if repeats := int(self._repeated[self._seed_indexes == index].sum()):
+                note += f" This leaves out {count(repeats, 'repeated match')}."
+            yield note
+
+
+def _repeats(rows: Ledger, seeds: Ints) -> Bools:
+    """Which rows have the same cards, bots and play as an earlier one. That is one match, in two tournaments."""
     rotation = rows["number"] - rows["series"]
     play = rows["style"].sum(axis=1)
-    identity = np.column_stack([rows["round"], rows["table"], rotation, rows["bots"], rows["places"], play])
+    identity = np.column_stack([seeds, rows["round"], rows["table"], rotation, rows["bots"], rows["places"], play])
     _, firsts = np.unique(identity, axis=0, return_index=True)
-    return rows[np.sort(firsts)]
-
-
-def _shared_seed_note(stores: Sequence[Store], repeats: int) -> str:
-    folders = " and ".join(store.folder.path.resolve().name for store in stores)
-    note = f"{folders} have the same seed, so their matches on the same cards count as one piece of evidence."
-    if repeats:
-        note += f" This leaves out {count(repeats, 'repeated match')}."
-    return note
-
-
-def _joined(ledgers: Sequence[Ledger]) -> Ledger:
-    """Each ledger has its own seed. Within one, a round and a table fix the cards, and so make a series."""
-    first_series = 0
-    for ledger in ledgers:
-        cards = np.column_stack([ledger["round"], ledger["table"]])
-        _, series_from_zero = np.unique(cards, axis=0, return_inverse=True)
-        ledger["series"] = first_series + series_from_zero.ravel()
-        first_series += len(ledger)
-    return np.concatenate(ledgers)
+    repeated = np.ones(len(rows), bool)
+    repeated[firsts] = False
+    return repeated
 
 
 def _unlinked(ledger: Ledger, names: list[str]) -> list[str]:

@@ -177,8 +177,11 @@ class Tournament:
         """The matches that are stored are all that it will have."""
         self.store.update(planned=self.store.count())
 
-    def publish_seed(self) -> None:
-        """From now on it cannot be extended, since anyone could work out its cards."""
+    def check_publishable(self) -> None:
         if self.matches_left():
             raise InputError(f"{self.folder} is not finished, so its seed must stay secret; resume it first")
+
+    def publish_seed(self) -> None:
+        """From now on it cannot be extended, since anyone could work out its cards."""
+        self.check_publishable()
         self.store.update(seed_published=True)

@@ -92,15 +92,18 @@ def read_the_results(page):
 
 def play_a_move(page):
     page.get_by_role("link", name="Play", exact=True).click()
-    page.locator("#quick button").first.click()
+    page.wait_for_load_state()
+    for rival in page.locator(".rival:visible select").all():
+        rival.select_option("greedy")
+    page.get_by_role("button", name="Open the table").click()
     offer = page.locator("button.legal, #actions button:text-is('Pass')").first
     expect(offer).to_be_visible(timeout=60_000)
     assert page.evaluate(STREAM_LASTS, READ_TIMEOUT + 2)
-    before = page.locator("#log").inner_text()
+    before = page.locator("#log").text_content()
     with page.expect_response(re.compile("/move$")) as answer:
         offer.press("Enter")
     assert answer.value.ok
-    expect(page.locator("#log")).not_to_have_text(before, use_inner_text=True)
+    expect(page.locator("#log")).not_to_have_text(before)
 
 
 def test_the_whole_site_and_a_table_work_behind_the_manuals_nginx(site, new_page):

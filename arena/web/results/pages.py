@@ -1,15 +1,19 @@
 """The pages of one tournament. They get only what may be published: no seed, token, command or log."""
 
-from collections.abc import Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from datetime import UTC, datetime
 from functools import cached_property, partial
+from itertools import islice
 from typing import Any
 
+from arena.audit.published import published_files
 from arena.errors import InputError
 from arena.game.played import Played
 from arena.game.record import MatchRecord
+from arena.ranking.formats import as_csv_file
 from arena.ranking.standings import Standings
 from arena.store.rows import Result
+from arena.tournament.comparison import ComparisonResult
 from arena.tournament.tournament import Tournament
 from arena.web.rendering import render
 from arena.web.results.charts import MOST_CHARTED
@@ -41,10 +45,37 @@ class Site:
         self.verifiable = tournament.seed_published and not served
         # By name, the number of each bot's page.
         self.bots = {entrant.name: entrant.id + 1 for entrant in tournament.store.entrants if not entrant.skipped}
+        self.parts: Sequence[object] = ()  # the tournaments of a pool
+
+    # What the pages rest on. A pooled report has its own of each.
 
     @cached_property
     def _standings(self) -> Standings:
         return self._tournament.standings()
+
+    def _summary(self) -> str:
+        return self._tournament.describe(self._standings.matches)
+
+    def _comparison(self) -> ComparisonResult | None:
+        return comparison_result(self._tournament)
+
+    def _content_hash(self, name: str) -> str:
+        return self._store.entrant(name).content_hash
+
+    def _all_played(self) -> Iterator[Played]:
+        return self._store.matches()
+
+    def _may_show(self, played: Played) -> bool:
+        return self._tournament.may_show(played)
+
+    def replays(self, most: int) -> list[Played]:
+        """The matches that get a page in a report: the first in schedule order."""
+        return list(islice(filter(self._may_show, self._all_played()), most))
+
+    def published_files(self) -> Iterator[tuple[str, Iterable[str]]]:
+        return published_files(self._tournament)
+
+    # The pages
 
     @property
     def _shared_values(self) -> dict[str, Any]:
@@ -57,25 +88,26 @@ class Site:
         raise InputError(f"there is no bot {number}")
 
     def ranking(self) -> str:
-        standings = self._standings
-        summary = self._tournament.describe(standings.matches)
         return render(
             "ranking",
-            standings=standings,
-            summary=summary,
-            comparison=comparison_result(self._tournament),
+            standings=self._standings,
+            summary=self._summary(),
+            comparison=self._comparison(),
             most_charted=MOST_CHARTED,
             **self._shared_values,
         )
 
+    def ranking_csv(self) -> str:
+        return as_csv_file(self._standings)
+
     def projector(self) -> str:
-        comparison = comparison_result(self._tournament)
+        comparison = self._comparison()
         return render("projector", standings=self._standings, comparison=comparison, **self._shared_values)
 
     def bot(self, number: int) -> str:
         name = self._bot_name(number)
         (row,) = [row for row in self._standings.ranking if row.name == name]
-        content_hash = self._store.entrant(name).content_hash
+        content_hash = self._content_hash(name)
         return render("bot", row=row, standings=self._standings, content_hash=content_hash, **self._shared_values)
 
     def matches(self, *, bot: int | None, result: Result | None, after: int | None, before: int | None) -> str:
@@ -101,7 +133,7 @@ class Site:
 
     def all_matches(self, with_replays: Set[str]) -> str:
         """A report's list, which the browser filters. The matches whose ids are in `with_replays` get a link."""
-        records = (played.record for played in self._store.matches())
+        records = (played.record for played in self._all_played())
         lines = [line_of(record, self.bots, has_replay=record.id in with_replays) for record in records]
         return self._match_page(
             lines[:PAGE_SIZE],
@@ -118,4 +150,4 @@ class Site:
         return render("matches", lines=lines, names=names, **(unfiltered | values), **self._shared_values)
 
     def match(self, played: Played) -> str:
-        return replay_page(played.record, withheld=not self._tournament.may_show(played), **self._shared_values)
+        return replay_page(played.record, withheld=not self._may_show(played), **self._shared_values)

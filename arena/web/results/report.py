@@ -1,14 +1,12 @@
 """A tournament's pages as static files."""
 
+import contextlib
 import shutil
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from pathlib import Path
 
-from arena.audit.published import published_files
 from arena.errors import InputError
 from arena.game.played import Played
-from arena.tournament.tournament import Tournament
 from arena.web.rendering import STATIC
 from arena.web.results.pages import Site
 from arena.web.results.replay import part_files
@@ -22,18 +20,19 @@ def check_destination(out: Path) -> None:
         raise InputError(f"{out} is not empty, and is not an earlier report; choose another --out")
 
 
-def write_report(tournament: Tournament, out: Path, most_replays: int) -> int:
-    """Returns the number of replays: the first in schedule order. `check_destination` must have passed."""
+def write_report(site: Site, out: Path, most_replays: int) -> int:
+    """Returns the number of replays. `check_destination` must have passed."""
     out.mkdir(parents=True, exist_ok=True)
     (out / _LISTING).touch()  # first of all, so that the next report knows the folder even if this one is killed
     _remove_earlier_report(out)
     (out / "static").mkdir(exist_ok=True)
     for file in STATIC.iterdir():
         shutil.copyfile(file, out / "static" / file.name)
-    replays = list(islice(filter(tournament.may_show, tournament.store.matches()), most_replays))
+    replays = site.replays(most_replays)
     with (out / _LISTING).open("w", buffering=1) as listing:
-        for name, lines in _files(tournament, replays):
+        for name, lines in _files(site, replays):
             print(name, file=listing)
+            (out / name).parent.mkdir(exist_ok=True)
             with (out / name).open("w", encoding="utf-8") as page:
                 page.writelines(f"{line}\n" for line in lines)
     return len(replays)
@@ -41,13 +40,19 @@ def write_report(tournament: Tournament, out: Path, most_replays: int) -> int:
 
 def _remove_earlier_report(out: Path) -> None:
     for name in (out / _LISTING).read_text().split():
-        (out / Path(name).name).unlink(missing_ok=True)
+        file = out / name
+        if not file.parent.resolve().is_relative_to(out.resolve()):
+            continue  # no report wrote that line
+        file.unlink(missing_ok=True)
+        if file.parent != out:
+            with contextlib.suppress(OSError):  # until its last file is gone
+                file.parent.rmdir()
 
 
-def _files(tournament: Tournament, replays: list[Played]) -> Iterator[tuple[str, Iterable[str]]]:
+def _files(site: Site, replays: list[Played]) -> Iterator[tuple[str, Iterable[str]]]:
     """Each file's name and lines."""
-    site = Site(tournament, served=False)
     yield "index.html", [site.ranking()]
+    yield "ranking.csv", site.ranking_csv().splitlines()
     yield "matches.html", [site.all_matches(with_replays={played.record.id for played in replays})]
     for number in site.bots.values():
         yield f"bot-{number}.html", [site.bot(number)]
@@ -55,4 +60,4 @@ def _files(tournament: Tournament, replays: list[Played]) -> Iterator[tuple[str,
         yield f"match-{played.record.id}.html", [site.match(played)]
         yield from part_files(played.record)
     if site.verifiable:
-        yield from published_files(tournament)
+        yield from site.published_files()

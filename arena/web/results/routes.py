@@ -43,6 +43,11 @@ def results_routes(home: Path) -> APIRouter:
         with opened(slug) as tournament:
             return Site(tournament).ranking()
 
+    @routes.get("/t/{slug}/ranking.csv")
+    def ranking_csv(slug: str) -> Response:
+        with opened(slug) as tournament:
+            return Response(Site(tournament).ranking_csv(), media_type="text/csv")
+
     @routes.get("/t/{slug}/projector.html")
     def projector(slug: str) -> str:
         with opened(slug) as tournament:

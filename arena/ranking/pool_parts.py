@@ -1,0 +1,100 @@
+"""The tournaments of a pool, whether they are stored or published, and the bots in them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import NamedTuple
+
+from arena.errors import InputError, suggest
+from arena.game.rules import SWITCHES, Rules
+from arena.ranking.kept_ledger import current_ledger
+from arena.ranking.ledger import Ledger
+from arena.store.store import Store
+
+_HASH_SHOWN = 8  # characters
+
+
+class Version(NamedTuple):
+    """A bot is the same in two tournaments if both of these are."""
+
+    name: str
+    content_hash: str
+
+
+class PartBot(NamedTuple):
+    version: Version
+    withdrawn: str | None  # the reason
+    skipped: str | None  # likewise
+
+
+@dataclass(frozen=True)
+class Part:
+    """One tournament of a pool."""
+
+    title: str
+    seed: str
+    seats: int
+    rules: Rules
+    bots: Sequence[PartBot]
+    ledger: Ledger  # its bots are indexes into `field`
+    damaged: Sequence[str] = ()  # the ids of matches that could not be read
+
+    @property
+    def field(self) -> list[Version]:
+        return [bot.version for bot in self.bots if not bot.skipped]
+
+
+def stored_parts(stores: Sequence[Store], *, rebuild: bool = False) -> list[Part]:
+    for one, other in combinations(stores, 2):
+        if one.stamp() == other.stamp():
+            raise InputError(f"{one.folder} and {other.folder} are the same tournament; give it once")
+    # Not whole paths, since titles are published.
+    titles = [store.folder.path.resolve().name for store in stores]
+    if len(set(titles)) < len(titles):
+        titles = [f"{title} ({number})" for number, title in enumerate(titles, 1)]
+    return [_stored_part(store, title, rebuild=rebuild) for store, title in zip(stores, titles, strict=True)]
+
+
+def _stored_part(store: Store, title: str, *, rebuild: bool) -> Part:
+    ledger, damaged = current_ledger(store, rebuild=rebuild)
+    bots = [
+        PartBot(Version(entrant.name, entrant.content_hash), withdrawn=entrant.withdrawn, skipped=entrant.skipped)
+        for entrant in store.entrants
+    ]
+    row = store.row
+    return Part(title, seed=row.seed, seats=row.seats, rules=store.rules, bots=bots, ledger=ledger, damaged=damaged)
+
+
+def check_poolable(parts: Sequence[Part]) -> None:
+    for one, other in combinations(parts, 2):
+        differing = [switch for switch in SWITCHES if getattr(one.rules, switch) != getattr(other.rules, switch)]
+        if one.seats != other.seats:
+            differing.insert(0, "seats")
+        if differing:
+            raise InputError(f"{one.title} and {other.title} cannot be pooled: they differ in {', '.join(differing)}")
+
+
+def labels_of(parts: Sequence[Part]) -> dict[Version, str]:
+    """What the ranking calls each bot: its name, or NAME@HASH if several versions share that name."""
+    versions = {version for part in parts for version in part.field}
+    sharing = Counter(version.name for version in versions)
+    labels = {}
+    for version in versions:
+        suffix = version.content_hash[:_HASH_SHOWN] or "remote"
+        labels[version] = version.name if sharing[version.name] == 1 else f"{version.name}@{suffix}"
+    return labels
+
+
+def labels_named(wanted: Sequence[str], labels: dict[Version, str]) -> set[str]:
+    """A name stands for all of its versions."""
+    named = set()
+    for text in wanted:
+        found = {
+            label for version, label in labels.items() if text.casefold() in (version.name.casefold(), label.casefold())
+        }
+        if not found:
+            names = sorted({version.name for version in labels})
+            raise InputError(f"--exclude: no bot named {text!r} played; {suggest(text, names)}")
+        named |= found
+    return named
