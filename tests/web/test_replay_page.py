@@ -2,13 +2,15 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
 
 from arena.game.record import MatchRecord
 from arena.web.results import replay
-from tests.support import arena, export, fetch, serving, tournament_file
+from tests.support import arena, export, fetch, serving, tournament_file, write_files
 
 pytestmark = pytest.mark.xdist_group("replay")
 BOTS = {f"university-of-warsaw-team-{end}": "random" for end in ("red", "blue", "blue2")}
@@ -58,6 +60,18 @@ def test_deals_are_loaded_as_they_are_wanted(home, record, on_disk, new_page):
             page.keyboard.press("End")
             expect(page.locator(".legend b")).to_have_text(list(map(str, record["totals"])))
         assert [fetch(f"{address}/t/long/deals-{record['id']}-{part}.js")[0] for part in (3, "x")] == [404, 404]
+
+
+def test_later_deals_are_served_for_a_table_but_not_for_a_series_that_is_unfinished(home, record, tmp_path):
+    unfinished = shutil.copytree(home / "results" / "long", tmp_path / "long", ignore=shutil.ignore_patterns("figures"))
+    with closing(sqlite3.connect(unfinished / "tournament.db")) as database, database:
+        database.execute("DELETE FROM seat WHERE number = 2")
+        database.execute("DELETE FROM match WHERE number = 2")
+    write_files(tmp_path, {"tables/abcdefgh.json": json.dumps(record | {"id": "abcdefgh"})})
+    with serving(tmp_path) as address:
+        assert fetch(f"{address}/t/long/match-{record['id']}.html")[0] == 200
+        assert fetch(f"{address}/t/long/deals-{record['id']}-1.js")[0] == 404
+        assert fetch(f"{address}/play/abcdefgh/deals-abcdefgh-1.js")[1].startswith('receivePart(1,[{"deal":51,')
 
 
 def test_a_later_part_inherits_the_bolts_and_bombs(record, monkeypatch):

@@ -110,7 +110,7 @@ def test_cards_aside_are_open_only_with_all_hands_and_to_the_seat_that_laid_them
     [
         (CLAIM, "Made", ("B", "claimed the rest and made 100 with 120")),
         (CLAIM.replace("contract 100", "contract 150"), "Failed", ("B", "claimed the rest and failed 150 by 30")),
-        ("pass, pass, bomb", "Bombed", ("B", "gave up with a bomb, and nobody scored")),
+        ("pass, pass, bomb", "Bombed", ("B", "gave up with a first bomb, which is free")),
         ("pass, pass, give 9H 2, give JH 0, redeal", "Redealt", ("C", "had four nines, so the cards were dealt again")),
         ("pass", "Forfeited", ("A", "ran out of time, and so forfeited the match")),
     ],

@@ -111,8 +111,9 @@ def _ending(deal: Deal, outcome: DealOutcome, names: tuple[str, ...]) -> Line:
         return names[deal.turns[-1].seat], "had four nines, so the cards were dealt again"
     declarer = names[outcome.declarer]
     if outcome.ending is Ending.BOMBED:
-        is_free = not any(deal.scores or ())
-        return declarer, "gave up with a bomb" + (", and nobody scored" if is_free else "")
+        is_first = deal.sheet.bombs[outcome.declarer] == 0
+        is_free = is_first and not any(deal.scores or ())
+        return declarer, "gave up with a first bomb, which is free" if is_free else "gave up with a bomb"
     taken = outcome.points[outcome.declarer]
     if outcome.ending is Ending.MADE:
         words = f"made {outcome.contract} with {taken}"

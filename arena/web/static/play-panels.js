@@ -31,7 +31,7 @@ function drawLastTrick({ scene, names }) {
     return;
   }
   const cards = scene.last.cards.map(([seat, card]) => {
-    const player = el("small", {}, nameTag(names[seat]), seat === scene.last.winner && " ★");
+    const player = el("small", {}, fittedName(names[seat], names), seat === scene.last.winner && " ★");
     return el("div", {}, drawCard(card), player);
   });
   byId("last").replaceChildren(...cards);

@@ -155,8 +155,8 @@ def replay(table_id: str, home: Home) -> str:
 
 
 @routes.get("/{table_id}/deals-{match_id}-{part}.js")
-def replay_deals(table_id: str, part: int, lobby: TheLobby) -> Response:
-    return Response(part_script(kept_match(lobby.home, table_id), part), media_type="text/javascript")
+def replay_deals(table_id: str, part: int, home: Home) -> Response:
+    return Response(part_script(kept_match(home, table_id), part), media_type="text/javascript")
 
 
 @routes.post("/{table_id}/join")
