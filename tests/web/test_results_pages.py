@@ -177,7 +177,7 @@ def test_a_list_holds_and_counts_every_match_and_its_filter_is_true_after_back(
         page.goto(f"{address}/t/class/matches.html")
     else:
         with Tournament.read(Folder(home / "class")) as tournament:
-            write_report(tournament, tmp_path, most_replays=2)
+            write_report(Site(tournament, served=False), tmp_path, most_replays=2)
         page.goto((tmp_path / "matches.html").as_uri())
         expect(page.locator(".lead")).to_contain_text("lists them all, and holds replays of 2")
         expect(page.locator(".matches a[href]")).to_have_count(2)
@@ -202,7 +202,7 @@ def test_a_report_made_during_a_run_does_not_claim_to_be_live(tmp_path):
     with created(settings, tmp_path / "cup", ignore) as running:
         store_matches(running, most=4)
         assert "Live" in Site(running).ranking()
-        write_report(running, tmp_path / "site", most_replays=0)
+        write_report(Site(running, served=False), tmp_path / "site", most_replays=0)
     for name in ("index.html", "bot-1.html", "matches.html"):
         html = (tmp_path / "site" / name).read_text()
         assert "Live" not in html and "<progress" not in html
