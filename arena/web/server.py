@@ -4,10 +4,11 @@ import socket
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import uvicorn
-from fastapi import FastAPI, Request, Response
+from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
@@ -20,6 +21,7 @@ from arena.progress import Report, Serving
 from arena.protocol.listener import is_loopback
 from arena.web.guards import Guard, PublicHost
 from arena.web.proxying import HeadAsGet, UnderPath
+from arena.web.readers import Readers, ToReaders
 from arena.web.rendering import STATIC, offer_play, render
 from arena.web.results.routes import results_routes
 from arena.web.tables import routes as table_routes
@@ -55,30 +57,46 @@ def _explain(request: Request, error: Exception) -> Response:
     return HTMLResponse(render("error", message="These results cannot be read just now.", root=root), 500)
 
 
+def _routers(home: Path, play: bool) -> list[APIRouter]:
+    return [results_routes(home), table_routes.routes] if play else [results_routes(home)]
+
+
+def _make_site(home: Path, play: bool) -> FastAPI:
+    """The pages alone, as the server and each of its readers have them."""
+    offer_play(play)
+    site = FastAPI(openapi_url=None)
+    site.state.home = home
+    site.mount("/static", StaticFiles(directory=STATIC))
+    for router in _routers(home, play):
+        site.include_router(router)
+    for kind in (ArenaError, RequestValidationError, HTTPException):
+        site.add_exception_handler(kind, _explain)
+    return site
+
+
 def make_app(hosting: Hosting, report: Report) -> FastAPI:
+    make_site = partial(_make_site, hosting.home, hosting.play)
+    readers = Readers(make_site)
+    readers.warm_up()
+
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         async with AsyncExitStack() as stack:
+            stack.callback(readers.close)
             if hosting.play:
-                app.state.lobby = await stack.enter_async_context(
-                    open_lobby(hosting.bots, hosting.home, hosting.pace, report)
-                )
+                lobby = open_lobby(hosting.bots, hosting.home, hosting.pace, report)
+                app.state.lobby = await stack.enter_async_context(lobby)
             yield
 
-    offer_play(hosting.play)
-    app = FastAPI(openapi_url=None, lifespan=lifespan)
+    app = make_site()
+    app.router.lifespan_context = lifespan
     app.state.lobby = None
-    app.state.home = hosting.home
-    app.mount("/static", StaticFiles(directory=STATIC))
-    app.include_router(results_routes(hosting.home))
-    if hosting.play:
-        app.include_router(table_routes.routes)
+    routes = [route for router in _routers(hosting.home, hosting.play) for route in router.routes]
     # A request meets the last of these first.
+    app.add_middleware(ToReaders, readers=readers, routes=routes)
     app.add_middleware(UnderPath, root_path=hosting.root_path)
     app.add_middleware(Guard, names=hosting.host_names(), public_hosts=hosting.allowed_hosts)
     app.add_middleware(HeadAsGet)
-    for kind in (ArenaError, RequestValidationError, HTTPException):
-        app.add_exception_handler(kind, _explain)
     return app
 
 

@@ -9,6 +9,12 @@ let pressedAt = -Infinity; // a button, by a key
 function coverTappedSpot(event) {
   const byPointer = event.detail > 0;
   if (!byPointer || !event.target.closest("button")) return;
+  coverSpotIn(document.body, event);
+  const dialog = document.querySelector("dialog[open]"); // it lies above the body, and may be about to close
+  if (dialog) coverSpotIn(dialog, event);
+}
+
+function coverSpotIn(layer, event) {
   const cover = document.createElement("div");
   cover.className = "tap-cover";
   Object.assign(cover.style, {
@@ -20,8 +26,7 @@ function coverTappedSpot(event) {
     touchAction: "manipulation",
     userSelect: "none",
   });
-  const topLayer = document.querySelector("dialog[open]") ?? document.body;
-  topLayer.append(cover);
+  layer.append(cover);
   setTimeout(() => cover.remove(), DOUBLE_TAP_MS);
 }
 

@@ -1,4 +1,4 @@
-"""The routes to people's tables. They are all async, so that they run in the referee's own loop."""
+"""The routes to people's tables. The async ones run in the referee's own loop; the others go to web/readers.py."""
 
 import re
 import secrets
