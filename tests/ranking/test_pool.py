@@ -3,6 +3,12 @@ import shutil
 import sqlite3
 from contextlib import closing
 
+from arena.ranking.pool import Pool
+from arena.ranking.pool_parts import stored_parts
+from arena.store.folder import Folder
+from arena.store.store import Store
+from arena.tournament.tournament import Tournament
+from arena.web.results.pooled import PooledSite
 from tests.support import arena
 
 
@@ -40,3 +46,18 @@ def test_other_matches_on_the_same_cards_all_count_but_as_one_piece_of_evidence(
     assert same_seed["matches"] == other_seed["matches"] == 40
     assert "notes" not in other_seed
     assert widths(same_seed)["greedy"] > 1.1 * widths(other_seed)["greedy"]
+
+
+def test_a_withdrawal_is_noted_with_its_tournament_and_its_version(demo, tmp_path):
+    statement = "UPDATE entrant SET content_hash = 'new', withdrawn = 'kept crashing' WHERE name = 'bold'"
+    with Store(Folder(demo)) as first, Store(Folder(played_again(demo, tmp_path / "late", statement))) as second:
+        notes = Pool(stored_parts([first, second]), excluded=[]).standings().notes
+    assert notes[0] == "bold@new was withdrawn from late: it kept crashing."
+
+
+def test_a_pool_shows_no_cards_that_another_of_its_tournaments_has_still_to_play(demo, tmp_path):
+    unfinished = played_again(demo, tmp_path / "again", "UPDATE tournament SET planned = 40")
+    with Tournament.read(Folder(demo)) as first, Tournament.read(Folder(unfinished)) as second:
+        alone = PooledSite([first], Pool(stored_parts([first.store]), excluded=[]))
+        both = PooledSite([first, second], Pool(stored_parts([first.store, second.store]), excluded=[]))
+        assert (len(alone.replays(200)), len(both.replays(200))) == (20, 0)
