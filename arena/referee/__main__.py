@@ -74,8 +74,10 @@ class _Referee:
             loop.call_soon_threadsafe(self._stop)
 
     def _stop(self) -> None:
-        if self._serving and not self._serving.cancelling():
-            self._serving.cancel()
+        """Cancels once, so as not to cut the tidying up short. `Task.cancelling` cannot tell: timeouts cancel too."""
+        serving, self._serving = self._serving, None
+        if serving:
+            serving.cancel()
 
     def _send(self, event: Event) -> None:
         try:
