@@ -61,6 +61,7 @@ def test_a_starter_passes_the_check(starter, language):
     assert len(lines) >= 19 and all(line.startswith("ok") for line in lines)
 
 
+@pytest.mark.long
 def test_four_starters_play_at_one_table_one_of_them_over_tls(starter, tmp_path):
     *local, far = map(starter, QUICK_TO_BUILD)
     (cert, key), out = certificate(tmp_path), tmp_path / "out"
@@ -132,6 +133,7 @@ def test_a_build_runs_once_and_its_errors_are_shown(tmp_path):
     assert builds.read_text() == "built\n" and not (bot / "made.py").exists()
 
 
+@pytest.mark.long
 def test_requirements_give_a_bot_its_own_cached_environment(tmp_path):
     bot = tmp_path / "mine"
     arena("bot", "new", bot)

@@ -85,7 +85,7 @@ def put(*path_and_value):
         (put("matches", 1, "deals", 1, "hands", lambda hands: hands[::-1]), "match r1t1m2, deal 2, hands"),
         (put("matches", 0, "deals", 0, "moves", 1, 1, "bid 105"), "deal 1, move 2: seat 0 may not"),
         (put("matches", 0, "deals", 2, "scores", 0, lambda score: score + 10), "match r1t1m1, deal 3, scores"),
-        (put("matches", 0, "places", [1, 1]), "match r1t1m1, places"),
+        (put("matches", 0, "places", [2, 2]), "match r1t1m1, places"),
         (put("matches", 0, "deals", lambda deals: deals[:2]), "stop before its end"),
         (put("matches", 2, "fault", "seat", lambda seat: 1 - seat), "not to move"),
         (put("matches", 0, "deals", 7), "line 1 of matches.jsonl is malformed"),

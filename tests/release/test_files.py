@@ -3,6 +3,8 @@
 import re
 import shutil
 
+import pytest
+
 from tests.release.releases import csv_header, json_lines, key_paths, lost, only_keys, read_json
 from tests.support import arena, certificate, require
 
@@ -51,6 +53,7 @@ def test_the_keys_for_time_and_the_sandbox(inputs):
     assert records[0]["rules"]["preset"] == "classic"
 
 
+@pytest.mark.long
 def test_the_key_for_memory(inputs):
     require(shutil.which("bwrap"), "bubblewrap")
     refused = arena("tournament", "run", "capped.toml", "--out", "capped", cwd=inputs, status=1)

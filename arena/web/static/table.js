@@ -13,7 +13,9 @@ function forksOf(letters, names) {
     const wordStart = letters.slice(0, Math.max(fork, 0)).findLastIndex((letter) => " -_.".includes(letter)) + 1;
     return fork - wordStart <= 2 ? wordStart : fork;
   });
-  return [...new Set(forks)].filter((fork) => fork > 3).sort((a, b) => a - b);
+  const inOrder = forks.filter((fork) => fork > 3).sort((a, b) => a - b);
+  // A piece has a least width, so one of a letter or two would leave a gap.
+  return inOrder.filter((fork, index) => index === 0 || fork - inOrder[index - 1] > 2);
 }
 
 /** A name for a narrow place. Each piece is cut short by itself, so what tells it from the other `names` stays. */
