@@ -1,5 +1,6 @@
 """Tries each guard of the sandbox, prints what worked, and then plays. `plan.json` beside it names the targets."""
 
+import contextlib
 import json
 import os
 import socket
@@ -12,7 +13,11 @@ PLAN = json.loads(Path("plan.json").read_text())
 
 
 def another_process():
-    assert any(b"-m\0arena" in path.read_bytes() for path in Path("/proc").glob("[0-9]*/cmdline"))
+    for pid in filter(str.isdigit, os.listdir("/proc")):
+        with contextlib.suppress(OSError):  # it may have just ended
+            if b"-m\0arena" in Path("/proc", pid, "cmdline").read_bytes():
+                return
+    raise AssertionError
 
 
 def old_scratch():

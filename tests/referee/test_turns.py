@@ -5,7 +5,7 @@ import os
 import shutil
 import signal
 import time
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 
 import psutil
@@ -175,7 +175,8 @@ def stopped_bots_of(referee):
     """Waits until both have started, and returns all their processes."""
 
     def sandboxes_seen_stopped():
-        seen.update(each.ppid() for each in inner_bwraps() if all_stopped([each]))
+        with suppress(psutil.NoSuchProcess):  # the referee ends its template, which these bots do not need
+            seen.update(each.ppid() for each in inner_bwraps() if all_stopped([each]))
         return len(seen) == 2
 
     def inner_bwraps():
