@@ -33,6 +33,7 @@ class RefereeProcess:
         self._process_mark = new_mark()
         self._stderr = tempfile.TemporaryFile()  # noqa: SIM115 (`close` closes it)
         self._input_lock = threading.Lock()
+        self._killer: threading.Timer | None = None
         command = [sys.executable, "-P", "-m", "arena.referee", self._process_mark]
         if logging.getLogger("arena").isEnabledFor(logging.DEBUG):
             command.append("--verbose")
@@ -93,9 +94,16 @@ class RefereeProcess:
         return f"the referee ended with status {self._popen.returncode}\n{last_output}".strip()
 
     def stop(self) -> None:
-        """Close its input, upon which it kills its bots and exits. Unfinished matches are not recorded."""
+        """Close its input, upon which it kills its bots and exits. Unfinished matches are not recorded.
+
+        A referee that has not gone a second later is killed, which ends `events`.
+        """
         assert self._popen.stdin is not None
-        if self._input_lock.acquire(timeout=_STUCK_WRITE_S):  # else a write is stuck, and `_wait` will kill it
+        if self._killer is None:
+            self._killer = threading.Timer(_STOP_S, self._popen.kill)
+            self._killer.daemon = True
+            self._killer.start()
+        if self._input_lock.acquire(timeout=_STUCK_WRITE_S):  # else a write is stuck, as while the referee loads
             with contextlib.suppress(OSError):
                 self._popen.stdin.close()
             self._input_lock.release()
@@ -114,11 +122,9 @@ class RefereeProcess:
         log.debug("referee process %d ended with status %d", self._popen.pid, self._popen.returncode)
 
     def _wait(self) -> None:
-        try:
-            self._popen.wait(_STOP_S)
-        except subprocess.TimeoutExpired:
-            self._popen.kill()
+        assert self._killer is not None, "it has been stopped"
         status = self._popen.wait()
+        self._killer.cancel()
         if status != 0:  # it had no chance to kill its bots
             kill_marked(self._process_mark)
 

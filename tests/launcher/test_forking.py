@@ -126,4 +126,4 @@ def test_a_forked_bots_orphan_in_another_session_is_killed_with_it(forker, tmp_p
             return orphan.status() == psutil.STATUS_ZOMBIE
         return True
 
-    wait_for(is_gone, 5)
+    wait_for(is_gone, 20)

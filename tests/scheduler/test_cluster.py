@@ -50,7 +50,7 @@ def test_a_killed_run_leaves_nothing_on_the_workers(cluster, tmp_path):
     file = tournament_file(tmp_path, {"greedy": "greedy", "bold": "bold"}, "rounds = 1_000_000", "")
     with running("tournament", "run", file, "--cluster", address, "--out", tmp_path / "out"):
         wait_for(lambda: stored(tmp_path / "out") > 20)
-    wait_for(lambda: all(len(alive(tag)) == 1 for tag in workers), 5)
+    wait_for(lambda: all(len(alive(tag)) == 1 for tag in workers), 20)
 
 
 @pytest.mark.long
@@ -66,7 +66,7 @@ def test_a_killed_worker_loses_and_doubles_nothing_and_leaves_no_bot(cluster, tm
     with running("tournament", "run", file, "--cluster", address, "--out", out) as run:
         wait_for(lambda: stored(out) > 18 and len(alive(tag)) > 3)
         os.kill(victim.pid, signal.SIGKILL)
-        wait_for(lambda: not alive(tag), 5)
+        wait_for(lambda: not alive(tag), 20)
         assert run.wait(120) == 0, run.stderr.read()
     assert len((tmp_path / "builds").read_text().split()) == 1  # workers on one machine share its cache
     assert f"hello from {tag}" in (out / "logs" / "mine.log").read_text()

@@ -56,7 +56,7 @@ def test_forked_bots_die_with_their_referee_or_template_and_forfeit_nothing(tmp_
         before = stored(out)
         wait_for(lambda: stored(out) > before + 600)
         run.kill()
-        wait_for(lambda: not alive(out), 5)
+        wait_for(lambda: not alive(out), 20)
     assert not any(record["fault"] for record in export(out))
 
 

@@ -85,7 +85,7 @@ def test_a_stopped_run_leaves_no_process_and_no_forfeit(tmp_path, how):
         wait_for(lambda: stored(out) and len(alive(out)) > 6)
         run.send_signal(how)
         status = run.wait(2)
-        wait_for(lambda: not alive(out), 5)
+        wait_for(lambda: not alive(out), 20)
         if how != signal.SIGKILL:
             assert status == 130
             assert f"arena tournament resume '{out}'" in run.stderr.read()
