@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from functools import partial
 from typing import Annotated, Any, Literal, Self
 
@@ -72,6 +73,15 @@ class Comparison:
         return 2 * seats if self.against else seats
 
 
+@dataclass(frozen=True)
+class LadderTerms:
+    matches_each: int = 400  # after which a version is settled
+    uploads_a_day: int = 10  # for each name
+    upload_size_mb: int = 50
+    closes: datetime | None = None  # for uploads; it knows its time zone
+    url: str = "http://127.0.0.1:8000"  # of its site, for the links in invitations
+
+
 class Settings(BaseModel):
     """A setting that is absent from a stored tournament takes its default, so a default never changes.
 
@@ -110,12 +120,13 @@ class Settings(BaseModel):
     # These are worked out, and are no keys of a tournament file.
     challengers: tuple[str, ...] = ()  # of a gauntlet
     comparison: Comparison | None = None
+    ladder: LadderTerms | None = None
     file: str | None = None  # the tournament file, which a sandbox hides
 
     @classmethod
     def file_keys(cls) -> list[str]:
         """The keys and sections at the top of a tournament file."""
-        worked_out = ("challengers", "comparison", "file")
+        worked_out = ("challengers", "comparison", "ladder", "file")
         keys = [str(field.validation_alias or name) for name, field in cls.model_fields.items()]
         return [key for key in keys if key not in worked_out]
 

@@ -15,7 +15,7 @@ from sqlalchemy import Connection, Engine, NullPool, QueuePool, create_engine
 from arena.errors import ArenaError, InputError
 from arena.store.schema import TABLES
 
-SCHEMA = 1  # the newest migration
+SCHEMA = 2  # the newest migration
 MIGRATIONS = Path(__file__).with_name("migrations")
 _BUSY_S = 30  # how long to wait for another connection's lock
 

@@ -58,6 +58,11 @@ class Folder:
         return self.path / "withdrawals"
 
     @property
+    def uploads(self) -> Path:
+        """On a ladder, what authors have handed in, as it arrived."""
+        return self.path / "uploads"
+
+    @property
     def private_folders(self) -> list[Path]:
         """They hold the entrants' code and output, which other users of the machine must not read."""
         return [self.path / name for name in ("bots", "builds", "logs")]
@@ -158,6 +163,17 @@ def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def flush_to_disk(folder: Path) -> None:
+    """After this, the folder and all that is in it would survive a power cut."""
+    for path in (*folder.rglob("*"), folder, folder.parent):
+        if not path.is_symlink():
+            descriptor = os.open(path, os.O_RDONLY)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)
 
 
 def new_folder(name: str) -> Folder:

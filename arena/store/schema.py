@@ -68,3 +68,53 @@ class SeatRow(SQLModel, table=True):
     entrant: int = Field(foreign_key="entrant.id", primary_key=True)
     number: int = Field(sa_type=BigInteger, foreign_key="match.number", primary_key=True)
     result: str  # "won", "lost", "forfeited", or "void" when another bot forfeited
+
+
+# The rest are empty, except on a ladder. There each entrant is one version of a name.
+
+
+class Author(SQLModel, table=True):
+    """A name on a ladder, and whoever owns it."""
+
+    id: int = Field(default=None, primary_key=True)
+    name: str
+    folded_name: str = Field(unique=True)  # names that differ only in their letter case are one
+    token_hash: str | None = Field(default=None, unique=True)  # None until it is invited
+    roster: dict[str, str] = Field(default_factory=dict, sa_type=JSON)  # the other columns of its row in a roster
+    playing: int | None = Field(default=None, foreign_key="entrant.id")  # its current version
+    withdrawn: bool = False  # by the organiser
+
+
+class Upload(SQLModel, table=True):
+    """A bot that was handed in, or a wish to go back to an earlier version."""
+
+    id: int = Field(default=None, primary_key=True)  # in the order of arrival
+    author: int = Field(foreign_key="author.id", index=True)
+    arrived: datetime  # in UTC
+    by_organiser: bool
+    kind: str  # "sample", "file" or "folder", as in a `Source`
+    file_name: str  # or the sample's name
+    key: str  # names its places in uploads/, bots/ and builds/
+    state: str = Field(index=True)  # see `UploadState`
+    outcome: str = ""  # one line for its author
+    evidence: str = ""  # the build's output, or the failing position
+    version: int | None = Field(default=None, foreign_key="entrant.id")  # what it became, if it was accepted
+
+
+class VersionRow(SQLModel, table=True):
+    __tablename__ = "version"
+    __table_args__ = (Index("ix_version_number", "author", "number", unique=True),)
+
+    entrant: int = Field(foreign_key="entrant.id", primary_key=True)
+    author: int = Field(foreign_key="author.id")
+    number: int  # from 1, for each name
+    upload: int = Field(foreign_key="upload.id")  # the one that brought its files
+    accepted: datetime  # in UTC
+
+
+class Draw(SQLModel, table=True):
+    """A round of tables. It is stored before it is played, so that a kill loses none and none is drawn again."""
+
+    round: int = Field(primary_key=True)  # from 1
+    first_match: int = Field(sa_type=BigInteger)  # its number; the others follow it, table by table
+    tables: list[list[int]] = Field(sa_type=JSON)  # entrants' ids, clockwise

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, Self
 
 from sqlalchemy import event, func, insert, select, update
@@ -28,7 +29,7 @@ _NUMBER = col(MatchRow.number)
 
 class Store:
     def __init__(self, folder: Folder, *, writable: bool = False) -> None:
-        """Whoever asks for a `writable` store must hold the folder's lock."""
+        """Whoever writes must hold the folder's lock, except to change a ladder's names and uploads."""
         self.folder = folder
         self.damaged: set[str] = set()  # the ids of the matches that could not be read so far
         open_engine = open_to_write if writable else open_to_read
@@ -39,7 +40,7 @@ class Store:
                 error.orig, f"cannot open {folder.database} as a tournament", folder.path
             ) from None
         event.listen(self._engine, "handle_error", self._explain)
-        self._load()
+        self.reload()
 
     @staticmethod
     def create(folder: Folder, row: TournamentRow, entrants: Sequence[Entrant]) -> "Store":
@@ -71,10 +72,28 @@ class Store:
         if isinstance(cause, Exception):
             raise StoreError.because(cause, f"cannot use {self.folder.database}", self.folder.path)
 
-    def _load(self) -> None:
+    @contextmanager
+    def reading(self) -> Iterator[Session]:
         with Session(self._engine) as session:
-            row = session.get(TournamentRow, 1)
+            yield session
+
+    @contextmanager
+    def changing(self) -> Iterator[Session]:
+        """One transaction. Other writers wait from its start, so what it reads stays true."""
+        with Session(self._engine, expire_on_commit=False) as session, session.begin():
+            session.connection().exec_driver_sql("BEGIN IMMEDIATE")
+            yield session
+
+    def reload(self) -> None:
+        """Read the tournament's row and its entrants again. On a ladder, other processes add entrants."""
+        self.reload_row()
+        with self.reading() as session:
             self.entrants = list(session.scalars(select(Entrant).order_by(col(Entrant.id))))
+        self.names = [entrant.name for entrant in self.entrants]
+
+    def reload_row(self) -> None:
+        with self.reading() as session:
+            row = session.get(TournamentRow, 1)
         if row is None or not isinstance(row.rules, dict) or not isinstance(row.settings, dict):
             raise StoreError(f"{self.folder.database} is damaged: its rules and settings cannot be read")
         self.row = row
@@ -82,7 +101,6 @@ class Store:
             self.rules = Rules.from_json(self.row.rules)
         except ValueError as error:
             raise InputError(f"cannot read {self.folder}: {error}") from None
-        self.names = [entrant.name for entrant in self.entrants]
 
     # The tournament and its entrants
 
@@ -102,12 +120,12 @@ class Store:
     def update(self, **values: object) -> None:
         with self._engine.begin() as connection:
             connection.execute(update(TournamentRow).values(**values))
-        self._load()
+        self.reload()
 
     def update_entrant(self, name: str, /, **values: object) -> None:
         with self._engine.begin() as connection:
             connection.execute(update(Entrant).where(col(Entrant.name) == name).values(**values))
-        self._load()
+        self.reload()
 
     # Its matches
 
@@ -134,8 +152,14 @@ class Store:
         with self._engine.connect() as connection:
             return connection.scalar(query) or 0
 
+    def _meet_new_entrants(self) -> None:
+        """A match that has just been read may seat a version that a ladder accepted after this store was opened."""
+        if self._number_from(select(func.max(col(Entrant.id)))) >= len(self.names):
+            self.reload()
+
     def _whole_matches(self, rows: Sequence[Any], damaged: set[str]) -> list[Played]:
         """A damaged match is left out, and its id is added to `damaged`."""
+        self._meet_new_entrants()
         matches = []
         for row in rows:
             try:
@@ -171,8 +195,10 @@ class Store:
             last = rows[-1].number
 
     def has_all(self, numbers: range) -> bool:
-        stored = self._number_from(select(func.count()).where(_NUMBER.between(numbers[0], numbers[-1])))
-        return stored == len(numbers)
+        return len(self.stored_among(numbers)) == len(numbers)
+
+    def stored_among(self, numbers: range) -> set[int]:
+        return {row.number for row in self._rows(select(_NUMBER).where(_NUMBER.between(numbers[0], numbers[-1])))}
 
     def arrivals(self, after: int, until: int, damaged: set[str]) -> Iterator[Played]:
         """In the order stored, so that derived figures can be brought up to date. `damaged` gains those left out."""
@@ -225,6 +251,7 @@ class Store:
         rows = self._rows(select(MatchRow).where(col(MatchRow.id) == match_id.strip().lower()))
         if not rows:
             raise InputError(f"{self.folder} has no match {match_id!r}; `arena match list` shows the ids")
+        self._meet_new_entrants()
         try:
             return played_from(rows[0], self.names, self.rules)
         except DamagedRow as error:

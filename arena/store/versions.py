@@ -1,0 +1,107 @@
+"""The versions on a ladder, as everything that reads one sees them."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import select
+from sqlmodel import col
+
+from arena.store.schema import Author, Entrant, Upload, VersionRow
+from arena.store.store import Store
+
+
+class UploadState(StrEnum):
+    QUEUED = "queued"
+    BUILDING = "building"
+    CHECKING = "checking"
+    ACCEPTED = "accepted"
+    REJECTED = "rejected"
+
+
+PENDING = (UploadState.QUEUED, UploadState.BUILDING, UploadState.CHECKING)
+
+
+def label_of(name: str, number: int) -> str:
+    """A version's name as an entrant, and so in the records of its matches."""
+    return f"{name}@{number}"
+
+
+def split_label(label: str) -> tuple[str, int]:
+    name, _, number = label.rpartition("@")
+    return name, int(number)
+
+
+@dataclass(frozen=True)
+class Version:
+    """One content hash under a name. It is what plays and is rated."""
+
+    id: int  # as an entrant
+    name: str
+    number: int
+    content_hash: str
+    accepted: datetime
+    is_current: bool
+    withdrawn: str | None  # why it was taken out of play; it follows the word "it"
+    # Of the upload that brought its files:
+    kind: str
+    file_name: str
+    key: str
+
+    @property
+    def label(self) -> str:
+        return label_of(self.name, self.number)
+
+
+def all_versions(store: Store) -> list[Version]:
+    """Oldest first. A tournament has none."""
+    return _versions(store)
+
+
+def current_versions(store: Store) -> list[Version]:
+    return _versions(store, col(Author.playing) == VersionRow.entrant)
+
+
+def versions_of(store: Store, name: str) -> list[Version]:
+    return _versions(store, col(Author.folded_name) == name.casefold())
+
+
+def _versions(store: Store, *conditions: Any) -> list[Version]:
+    columns = (
+        VersionRow.entrant,
+        VersionRow.number,
+        VersionRow.accepted,
+        Author.name,
+        Author.playing,
+        Entrant.content_hash,
+        Entrant.withdrawn,
+        Upload.kind,
+        Upload.file_name,
+        Upload.key,
+    )
+    query = (
+        select(*map(col, columns))
+        .join(Author, col(Author.id) == VersionRow.author)
+        .join(Entrant, col(Entrant.id) == VersionRow.entrant)
+        .join(Upload, col(Upload.id) == VersionRow.upload)
+        .where(*conditions)
+        .order_by(col(VersionRow.entrant))
+    )
+    with store.reading() as session:
+        return [_version_from(row) for row in session.execute(query)]
+
+
+def _version_from(row: Any) -> Version:
+    return Version(
+        id=row.entrant,
+        name=row.name,
+        number=row.number,
+        content_hash=row.content_hash,
+        accepted=row.accepted.replace(tzinfo=UTC),
+        is_current=row.playing == row.entrant,
+        withdrawn=row.withdrawn,
+        kind=row.kind,
+        file_name=row.file_name,
+        key=row.key,
+    )
