@@ -110,7 +110,15 @@ class OnTrial:
     """The matches are only played to measure the pace."""
 
 
-GoalStatus = TimeLeft | EffectSoFar | OnTrial
+@dataclass(frozen=True)
+class Settling:
+    """How many of a ladder's names still need matches."""
+
+    unsettled: int
+    names: int
+
+
+GoalStatus = TimeLeft | EffectSoFar | OnTrial | Settling
 
 
 @dataclass(frozen=True)
@@ -139,6 +147,48 @@ class BotWithdrawn(Progress):
 @dataclass(frozen=True)
 class RefereeDied(Progress):
     matches_left: int
+
+
+# A ladder
+
+
+@dataclass(frozen=True)
+class LadderBegins(Progress):
+    name: str
+    summary: str
+
+
+@dataclass(frozen=True)
+class UploadChecked(Progress):
+    name: str
+    accepted: bool
+    outcome: str
+
+
+@dataclass(frozen=True)
+class CheckFailed(Progress):
+    """The check itself keeps dying."""
+
+    name: str
+    files: Path
+    output: str
+
+
+@dataclass(frozen=True)
+class VersionPlays(Progress):
+    name: str
+    number: int
+
+
+@dataclass(frozen=True)
+class AllSettled(Progress):
+    names: int
+
+
+@dataclass(frozen=True)
+class TooFewNames(Progress):
+    names: int
+    seats: int
 
 
 # Remote bots, as the organiser sees them

@@ -44,6 +44,18 @@ def in_words(event: progress.Progress) -> str:
             return f"{bot} is withdrawn and forfeits the rest of its matches: it {reason}.\n{indent(output)}".rstrip()
         case progress.RefereeDied(matches_left):
             return f"A referee died; the {matches_left:,} matches that it had left are played again."
+        case progress.LadderBegins(name, summary):
+            return f"{name}: {summary}"
+        case progress.UploadChecked(name, accepted, outcome):
+            return f"An upload by {name}: {outcome}." if accepted else f"An upload by {name} is rejected: {outcome}."
+        case progress.CheckFailed(name, files, output):
+            return f"Warning: an upload by {name} could not be checked. It is kept in {files}.\n{indent(output)}"
+        case progress.VersionPlays(name, number):
+            return f"{name} now plays version {number}."
+        case progress.AllSettled(names):
+            return f"All {names} names are settled. There is nothing to play until a new version comes."
+        case progress.TooFewNames(names, seats):
+            return f"Too few names to play: a table needs {seats} with a bot, and the ladder has {names}."
         case progress.AwaitingRemoteBots():
             return _invitation(event)
         case progress.RemoteBotMoved(bot, present, missing):
@@ -78,6 +90,8 @@ def goal_in_words(status: progress.GoalStatus) -> str:
             return f"effect {effect:+z.2f} ({low:+z.2f} to {high:+z.2f})" if series else "no whole series yet"
         case progress.OnTrial():
             return "a trial"
+        case progress.Settling(unsettled, names):
+            return f"{unsettled} of {count(names, 'name')} need more tables"
 
 
 def shares_in_words(shares: Sequence[progress.TimeShare]) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from arena.errors import ArenaError, InputError
 from arena.launcher.build import BuildError
+from arena.launcher.cache import UNTIL_EXIT, Holds
 from arena.launcher.prepare import Caching, needs_build, prepare
 from arena.launcher.program import Program
 from arena.launcher.sandbox import Sandbox
@@ -46,8 +47,10 @@ class BrokenBots(ArenaError):
         super().__init__("\n\n".join(paragraphs))
 
 
-def build_all(entries: Sequence[Entry], report: Report) -> tuple[dict[str, Program], list[Broken]]:
-    """The programs by name, and the bots that could not be built."""
+def build_all(
+    entries: Sequence[Entry], report: Report, holds: Holds = UNTIL_EXIT
+) -> tuple[dict[str, Program], list[Broken]]:
+    """The programs by name, and the bots that could not be built. `holds` keeps their builds in the cache."""
     if entries and entries[0].sandbox:  # all have a sandbox, or none has
         entries[0].sandbox.check()
     programs: dict[str, Program] = {}
@@ -56,7 +59,7 @@ def build_all(entries: Sequence[Entry], report: Report) -> tuple[dict[str, Progr
     for entry in entries:
         name = entry.source.name
         try:
-            programs[name] = _program_of(entry, builds, report)
+            programs[name] = _program_of(entry, builds, report, holds)
         except BuildError as error:
             broken.append(Broken(name, error.reason, printable(error.details)))
         except InputError as error:
@@ -64,10 +67,10 @@ def build_all(entries: Sequence[Entry], report: Report) -> tuple[dict[str, Progr
     return programs, broken
 
 
-def _program_of(entry: Entry, builds: dict[str, Program], report: Report) -> Program:
+def _program_of(entry: Entry, builds: dict[str, Program], report: Report, holds: Holds) -> Program:
     """`builds` holds those made so far by content hash, so that copies of one folder share a build."""
     report_once = cache(lambda: report(Building(entry.source.name)))
-    caching = Caching(on_build=report_once)
+    caching = Caching(holds=holds, on_build=report_once)
     if not needs_build(entry.source):
         return prepare(entry.source, entry.workshop, entry.sandbox, caching)
     if entry.content_hash not in builds:

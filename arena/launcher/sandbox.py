@@ -92,6 +92,7 @@ class Sandbox:
 
     @property
     def filters_calls(self) -> bool:
+        """Whether the whole filter holds, which is so for a bot and not for a build."""
         return not self.building_in and can_filter()
 
     def wrap(self, command: Iterable[str], directory: str, readable: Iterable[str], handover: Handover) -> list[str]:
@@ -99,8 +100,8 @@ class Sandbox:
         bwrap = shutil.which("bwrap") or "bwrap"
         mounts = self._mounts(own=[directory, *readable])
         options = [*self._isolation(), *identity.OPTIONS, *mounts.options(handover), "--chdir", directory]
-        if self.filters_calls:
-            options += ["--seccomp", handover.add(call_filter())]
+        if can_filter():
+            options += ["--seccomp", handover.add(call_filter(building=self.building_in is not None))]
         set_limits = " && ".join([*self._limits(), 'exec "$@"'])
         return [bwrap, *options, "/bin/sh", "-c", set_limits, "sh", *command]
 

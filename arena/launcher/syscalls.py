@@ -63,13 +63,17 @@ _SKIPPED = {
 }
 
 
+_WAYS_OFF_THE_CORES = ("sched_setaffinity", "io_uring_setup")
+
+
 def can_filter() -> bool:
     is_64_bit = struct.calcsize("P") == 8
     return platform.machine() in _MACHINES and is_64_bit
 
 
-def call_filter() -> bytes:
-    """In the form that bwrap reads."""
+def call_filter(*, building: bool = False) -> bytes:
+    """In the form that bwrap reads. A build is only kept on its cores."""
+    calls = [_SKIPPED[name] for name in (_WAYS_OFF_THE_CORES if building else _SKIPPED)]
     column = _MACHINES.index(platform.machine())
     refuse = _instruction(_RETURN, _SKIP_WITH_ERRNO | errno.ENOSYS)
     program = [
@@ -80,7 +84,7 @@ def call_filter() -> bytes:
         _instruction(_JUMP_IF_AT_LEAST, _FIRST_X32_CALL, skip_if_false=1),
         refuse,
     ]
-    for call in _SKIPPED.values():
+    for call in calls:
         verdict = _verdict(call)
         program.append(_instruction(_JUMP_IF_EQUAL, call.numbers[column], skip_if_false=len(verdict)))
         program += verdict

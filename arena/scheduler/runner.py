@@ -6,18 +6,17 @@ import queue
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from math import ceil
 
 from arena.errors import ArenaError
 from arena.game.fixture import Fixture
 from arena.game.played import Played
 from arena.launcher.logs import append_log
-from arena.pairing.heats import Heats, unplayed
 from arena.pairing.schedule import Pairing
 from arena.progress import Advanced, BotWithdrawn, Forfeited, RefereeDied, Report
 from arena.referee.heat import forfeited
 from arena.referee.messages import Ended, Event, Heat, Logged, Refused, TimeUsed, Withdrawn
 from arena.scheduler.goals import Goal
+from arena.scheduler.source import HeatSource, rest_of_schedule
 from arena.scheduler.time_shares import TimeShares
 from arena.scheduler.workers.interface import Listen, RunningHeat, Workers
 from arena.tournament.tournament import BY_THE_ORGANISER, Tournament
@@ -50,31 +49,23 @@ class Job:
 
 
 class Runner:
-    def __init__(self, tournament: Tournament, workers: Workers, report: Report, goal: Goal) -> None:
+    def __init__(
+        self, tournament: Tournament, workers: Workers, report: Report, goal: Goal, source: HeatSource | None = None
+    ) -> None:
+        """With no `source`, it plays what is left of the tournament's schedule."""
         self._tournament = tournament
         self._workers = workers
         self._report = report
         self._goal = goal
-        self._heats = self._heats_left()
+        self._heats = source or rest_of_schedule(
+            tournament, jobs=workers.capacity, pace=goal.pace, series_wanted=self._series_wanted
+        )
         self._withdrawn = tournament.withdrawn
         self._events: queue.Queue[tuple[Job, Event]] = queue.Queue(_BACKLOG)
         self._jobs: list[Job] = []
         self._unstored: list[Played] = []
         self._deaths = 0
         self._time_shares = TimeShares()
-
-    def _heats_left(self) -> Heats:
-        tournament = self._tournament
-        schedule = tournament.schedule
-        return Heats(
-            unplayed(schedule.series(tournament.settings.rounds), stored=tournament.store.numbers()),
-            series_left=ceil(tournament.matches_left() / schedule.series_size),
-            series_size=schedule.series_size,
-            jobs=self._workers.capacity,
-            fresh=tournament.settings.deals == "fresh",
-            pace=self._goal.pace,
-            series_wanted=self._series_wanted,
-        )
 
     def _series_wanted(self) -> int | None:
         """Beyond those that are being played."""
@@ -85,11 +76,10 @@ class Runner:
         return to_go - len(being_played)
 
     def run(self, after_each_batch: Callable[[], None]) -> None:
-        """Play to the end of the schedule, or until the goal is reached."""
+        """Play until the source has no more heats, or until the goal is reached."""
         try:
             while not self._goal.is_reached():
-                for bot in take_requests(self._tournament):
-                    self._withdraw(Withdrawn(bot, reason=BY_THE_ORGANISER, output=""))
+                self._follow_withdrawals()
                 self._hand_out_heats()
                 if not self._jobs and not self._unstored:
                     return
@@ -99,6 +89,25 @@ class Runner:
                 after_each_batch()
         finally:
             self._wind_up()
+
+    def seated(self) -> set[str]:
+        """The bots that have matches in the heats being played."""
+        return {bot for job in self._jobs for pairing in job.unplayed.values() for bot in pairing.seats}
+
+    def call_off(self, heat: RunningHeat) -> None:
+        """Its unplayed matches are handed out again."""
+        for job in self._jobs:
+            if job.running is heat and not job.stopped:
+                job.stop()
+
+    def _follow_withdrawals(self) -> None:
+        """Others can withdraw a bot too. On a ladder, they can also bring one back."""
+        for bot in take_requests(self._tournament):
+            self.withdraw(Withdrawn(bot, reason=BY_THE_ORGANISER, output=""))
+        stored = self._tournament.withdrawn
+        for bot in stored.keys() - self._withdrawn.keys():
+            self._take_out(Withdrawn(bot, reason=stored[bot], output=""), finder=None)
+        self._withdrawn = stored
 
     # Handing out
 
@@ -155,7 +164,7 @@ class Runner:
             case TimeUsed() if event.bot not in self._withdrawn:
                 self._time_shares.add(event)
             case Withdrawn():
-                self._withdraw(event, finder=job)
+                self.withdraw(event, finder=job)
             case Refused(reason):
                 raise ArenaError(reason)
             case Ended(error):
@@ -170,12 +179,14 @@ class Runner:
             if bot not in self._withdrawn:
                 self._report(Forfeited(bot=bot, match=played.record.id, kind=fault.kind, detail=fault.detail))
 
-    def _withdraw(self, event: Withdrawn, finder: Job | None = None) -> None:
+    def withdraw(self, event: Withdrawn, finder: Job | None = None) -> None:
+        if event.bot not in self._withdrawn:
+            self._tournament.withdraw(event.bot, event.reason)
+            self._take_out(event, finder)
+
+    def _take_out(self, event: Withdrawn, finder: Job | None) -> None:
         """The `finder` forfeits the bot's matches by itself. Other heats are handed out again without them."""
-        if event.bot in self._withdrawn:
-            return
         self._withdrawn[event.bot] = event.reason
-        self._tournament.withdraw(event.bot, event.reason)
         self._time_shares.forget(event.bot)
         self._report(BotWithdrawn(bot=event.bot, reason=event.reason, output=event.output))
         for job in self._jobs:

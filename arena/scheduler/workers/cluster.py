@@ -6,7 +6,7 @@ import logging
 import pickle
 import secrets
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from distributed import Client, Queue
@@ -51,8 +51,20 @@ class _Task:
             self.future.cancel()  # which calls `end_if_failed`
 
 
+@contextlib.contextmanager
+def _workers_errors() -> Iterator[None]:
+    try:
+        yield
+    except ArenaError:
+        raise
+    except Exception as error:
+        raise ArenaError(f"a worker failed: {error!r}; does each have Arena {__version__} and this Python?") from None
+
+
 class ClusterWorkers:
     """One heat at a time for each thread of each worker."""
+
+    spare_cores: tuple[int, ...] = ()
 
     def __init__(self, client: Any, jobs: int | None) -> None:
         self._client = client
@@ -60,16 +72,21 @@ class ClusterWorkers:
         self._run_name = f"arena-{secrets.token_hex(8)}"
         self._queue = Queue(self._run_name, client)
         self._entries: dict[str, Entry] = {}
-        self._plugin_names: list[str] = []
+        self._plugin_names: set[str] = set()
+        self._shipping = threading.Lock()
         self._tasks: dict[int, _Task] = {}
         self._task_numbers = itertools.count()
         self._threads = 1
         self._closed = threading.Event()
         self._receiver = threading.Thread(target=self._receive, daemon=True)
+        self._receiver.start()
 
     @property
     def capacity(self) -> int:
         return min(self._jobs or self._threads, self._threads)
+
+    def spare(self, wanted: bool) -> None:
+        """No heat is played on this machine."""
 
     def make_ready(self, entries: Sequence[Entry], limits: Limits, report: Report) -> list[Broken]:
         for entry in entries:
@@ -77,20 +94,31 @@ class ClusterWorkers:
                 raise InputError(
                     f"{entry.source.name} is a bare command, which cannot be shipped; enter it as a file or folder"
                 )
-        self._entries = {entry.source.name: entry for entry in entries}
         workers = self._await_workers()
         report(Shipping(workers=len(workers)))
-        try:
+        with _workers_errors():
             self._ship(entries)
-            broken = self._call_roll(workers, entries, limits)
-        except ArenaError:
-            raise
-        except Exception as error:
-            raise ArenaError(
-                f"a worker failed: {error!r}; does each have Arena {__version__} and this Python?"
-            ) from None
-        self._receiver.start()
-        return broken
+            return self._on_each(workers, cluster_tasks.call_roll, list(entries), limits)
+
+    def admit(self, entry: Entry, report: Report) -> Broken | None:
+        workers = self._await_workers()
+        with _workers_errors():
+            self._ship([entry])
+            broken = self._on_each(workers, cluster_tasks.build, entry)
+        if broken:
+            self.dismiss(entry.source.name)
+            return broken[0]
+        return None
+
+    def dismiss(self, name: str) -> None:
+        with self._shipping:
+            content_hash = self._entries.pop(name).content_hash
+            plugin_name = f"{self._run_name}-{content_hash}"
+            is_shared = any(entry.content_hash == content_hash for entry in self._entries.values())
+            if plugin_name in self._plugin_names and not is_shared:
+                self._plugin_names.remove(plugin_name)
+                with contextlib.suppress(Exception):  # the scheduler may be lost, which the next heat reports
+                    self._client.unregister_worker_plugin(plugin_name)
 
     def _await_workers(self) -> list[str]:
         """Returns their addresses."""
@@ -105,24 +133,18 @@ class ClusterWorkers:
         return list(threads_by_worker)
 
     def _ship(self, entries: Sequence[Entry]) -> None:
-        by_content = {entry.content_hash: entry for entry in entries if entry.source.kind != "sample"}
-        for content_hash, entry in by_content.items():
-            # A plugin reaches each worker once, also one that joins or restarts later.
-            plugin_name = f"{self._run_name}-{content_hash}"
-            self._plugin_names.append(plugin_name)
-            self._client.register_plugin(cluster_tasks.BotFiles(entry), plugin_name)
+        with self._shipping:
+            for entry in entries:
+                self._entries[entry.source.name] = entry
+                plugin_name = f"{self._run_name}-{entry.content_hash}"
+                if entry.source.kind != "sample" and plugin_name not in self._plugin_names:
+                    self._plugin_names.add(plugin_name)
+                    # A plugin reaches each worker once, also one that joins or restarts later.
+                    self._client.register_plugin(cluster_tasks.BotFiles(entry), plugin_name)
 
-    def _call_roll(self, workers: list[str], entries: Sequence[Entry], limits: Limits) -> list[Broken]:
+    def _on_each(self, workers: list[str], task: Callable[..., list[Broken]], *arguments: object) -> list[Broken]:
         calls = [
-            self._client.submit(
-                cluster_tasks.call_roll,
-                list(entries),
-                limits,
-                __version__,
-                workers=[worker],
-                allow_other_workers=True,
-                pure=False,
-            )
+            self._client.submit(task, *arguments, __version__, workers=[worker], allow_other_workers=True, pure=False)
             for worker in workers
         ]
         by_name = {bot.name: bot for broken in self._client.gather(calls) for bot in broken}
@@ -167,7 +189,7 @@ class ClusterWorkers:
         if self._receiver.is_alive():
             self._receiver.join(timeout=1)  # so that it does not ask for a queue that has gone
         with contextlib.suppress(Exception):  # the scheduler may be lost
-            for name in self._plugin_names:
+            for name in list(self._plugin_names):
                 self._client.unregister_worker_plugin(name)
             self._queue.close()
             self._client.close(timeout=1)

@@ -9,11 +9,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from distributed import Queue, Reschedule, WorkerPlugin, get_client, get_worker
+from distributed import Queue, Reschedule, WorkerPlugin, get_client, get_worker, secede
 
 from arena import __version__
 from arena.errors import ArenaError
 from arena.launcher.build import once
+from arena.launcher.cache import Holds
 from arena.launcher.entry import Broken, BrokenBots, Entry, build_all
 from arena.launcher.snapshot import pack_bot, unpack_bot
 from arena.progress import ignore
@@ -54,9 +55,21 @@ def _on_this_worker(entry: Entry) -> Entry:
     return replace(entry, source=replace(entry.source, location=str(location)), workshop=home / "build")
 
 
-def call_roll(entries: list[Entry], limits: Limits, version: str) -> list[Broken]:
+def _check_version(version: str) -> None:
     if version != __version__:
         raise ArenaError(f"the worker {get_worker().address} has Arena {__version__}, not {version}")
+
+
+def build(entry: Entry, version: str) -> list[Broken]:
+    _check_version(version)
+    secede()  # gives its thread back, so that heats go on beside a slow build
+    with contextlib.closing(Holds()) as holds:
+        _, broken = build_all([_on_this_worker(entry)], ignore, holds)
+    return broken
+
+
+def call_roll(entries: list[Entry], limits: Limits, version: str) -> list[Broken]:
+    _check_version(version)
     _, broken = make_ready([_on_this_worker(entry) for entry in entries], limits, ignore)
     return broken
 
@@ -92,8 +105,8 @@ class _Outbox:
 
 def play_heat(orders: bytes, queue_name: str, task_number: int) -> None:
     heat, entries, fixtures = pickle.loads(orders)
-    with contextlib.closing(_Outbox(queue_name, task_number)) as outbox:
-        programs, broken = build_all([_on_this_worker(entry) for entry in entries], ignore)
+    with contextlib.closing(_Outbox(queue_name, task_number)) as outbox, contextlib.closing(Holds()) as holds:
+        programs, broken = build_all([_on_this_worker(entry) for entry in entries], ignore, holds)
         if broken:
             outbox.send([Refused(f"on the worker {get_worker().address}: {BrokenBots(broken)}"), Ended()])
             return

@@ -22,8 +22,21 @@ class Workers(Protocol):
     def capacity(self) -> int:
         """How many heats can be played at once."""
 
+    @property
+    def spare_cores(self) -> tuple[int, ...]:
+        """Those of this machine that `spare` would free. There are none if it has nothing to spare, or no need."""
+
+    def spare(self, wanted: bool) -> RunningHeat | None:
+        """Start no heat on the spare cores, or use them again. Returns a heat that is in the way there."""
+
     def make_ready(self, entries: Sequence[Entry], limits: Limits, report: Report) -> list[Broken]:
         """Build the bots wherever they will run, and see that they start."""
+
+    def admit(self, entry: Entry, report: Report) -> Broken | None:
+        """Build one more bot wherever it will run. Any thread may call this, also while heats are played."""
+
+    def dismiss(self, name: str) -> None:
+        """Let go of a bot that was admitted, and has no match left."""
 
     def start(self, heat: Heat, fixtures: Sequence[Fixture], listen: Listen) -> RunningHeat:
         """Play a heat with those bots' programs."""

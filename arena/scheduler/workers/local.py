@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from arena.game.fixture import Fixture
+from arena.launcher.cache import Holds
 from arena.launcher.cores import cores, usable_cores
-from arena.launcher.entry import Broken, Entry
+from arena.launcher.entry import Broken, Entry, build_all
 from arena.launcher.program import Program
 from arena.progress import Report
 from arena.protocol.limits import Limits
@@ -71,19 +72,51 @@ class LocalWorkers:
 
     def __init__(self, jobs: int | None = None) -> None:
         """The first referees begin to load at once, so make this before anything else that takes time."""
-        self.capacity = min(jobs or cores(), cores())
+        slots = min(jobs or cores(), cores())
         self.programs: dict[str, Program] = {}
+        self._holds: dict[str, Holds] = {}  # of the bots that were admitted
         usable = usable_cores()
-        share = len(usable) // self.capacity
-        self._busy_cores = cores() // self.capacity  # of a share; under a quota, fewer than all
-        self._free_slots = [_Slot(tuple(usable[job * share : (job + 1) * share])) for job in range(self.capacity)]
+        share = len(usable) // slots
+        self._busy_cores = cores() // slots  # of a share; under a quota, fewer than all
+        self._free_slots = [_Slot(tuple(usable[job * share : (job + 1) * share])) for job in range(slots)]
+        self._slots = slots
+        self._spare_slot = self._free_slots[0] if slots > 1 else None
+        self._is_sparing = False
         self._running: dict[_Slot, _LocalHeat] = {}
         for slot in self._free_slots[-_STARTED_EARLY:]:
             slot.referee()
 
+    @property
+    def capacity(self) -> int:
+        return self._slots - 1 if self._is_sparing else self._slots
+
+    @property
+    def spare_cores(self) -> tuple[int, ...]:
+        return self._spare_slot.own_cores if self._spare_slot else ()
+
+    def spare(self, wanted: bool) -> RunningHeat | None:
+        if self._spare_slot is None:
+            return None
+        self._is_sparing = wanted
+        return self._running.get(self._spare_slot) if wanted else None
+
     def make_ready(self, entries: Sequence[Entry], limits: Limits, report: Report) -> list[Broken]:
         self.programs, broken = make_ready(entries, limits, report, self._call_roll)
         return broken
+
+    def admit(self, entry: Entry, report: Report) -> Broken | None:
+        holds = Holds()
+        programs, broken = build_all([entry], report, holds)
+        if broken:
+            holds.close()
+            return broken[0]
+        self._holds[entry.source.name] = holds
+        self.programs.update(programs)
+        return None
+
+    def dismiss(self, name: str) -> None:
+        del self.programs[name]
+        self._holds.pop(name).close()
 
     def _call_roll(self, heat: Heat) -> Iterator[Event]:
         """Each referee tries its share of the bots."""
@@ -104,7 +137,9 @@ class LocalWorkers:
         return self._start(replace(heat, programs=programs), fixtures, listen)
 
     def _start(self, heat: Heat, fixtures: Sequence[Fixture], listen: Listen) -> RunningHeat:
-        slot = self._free_slots.pop()
+        usable = [slot for slot in self._free_slots.copy() if not (self._is_sparing and slot is self._spare_slot)]
+        slot = usable[-1]
+        self._free_slots.remove(slot)
 
         def free_the_slot_at_the_end(event: Event) -> None:
             if isinstance(event, Ended):
