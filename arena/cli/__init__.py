@@ -11,13 +11,14 @@ from typing import Annotated, NoReturn
 import typer
 
 from arena import __version__
-from arena.cli import bot, compare, match, results, site, tournament
+from arena.cli import bot, compare, ladder, match, results, site, tournament
 from arena.cli.options import group
 from arena.errors import ArenaError
 from arena.text import printable
 
 app = group("Tournaments and rankings for bots that play Thousand. Start with: arena tournament run")
 app.add_typer(tournament.app, name="tournament")
+app.add_typer(ladder.app, name="ladder")
 app.command()(results.ranking)
 app.command()(results.export)
 app.command()(compare.compare)

@@ -43,7 +43,7 @@ def check_as_table(sources: list[Source], check: Check) -> bool:
     failures = []
     for source in sources:
         if len(sources) == 1:
-            steps = check.steps(source, alone=True, on_step=lambda step: _print_line(step.name, _STEP_WIDTH, step))
+            steps = check.steps(source, alone=True, on_step=print_step)
         else:
             steps = check.steps(source, alone=False)
             _print_line(source.name, name_width, _summary(steps))
@@ -81,6 +81,10 @@ def _summary(steps: list[Step]) -> Step:
     outcome = f"{len(steps)} steps" if last.passed else f"{last.name}: {last.outcome}"
     seconds = sum(step.seconds for step in steps)
     return replace(last, seconds=seconds, outcome=outcome, allowances=_allowances(steps))
+
+
+def print_step(step: Step) -> None:
+    _print_line(step.name, _STEP_WIDTH, step)
 
 
 def _print_line(label: str, label_width: int, step: Step) -> None:

@@ -16,13 +16,18 @@ from arena.toml import checked_table, read_toml
 
 _BOT_KINDS = ("sample", "path", "command", "remote")
 _BOT_KEYS = ("name", *_BOT_KINDS, "directory", "challenger")
+_LADDER_KEYS = ("matches_each", "uploads_a_day", "upload_size", "closes", "url")
 
 
 def read_file(path: Path, *, with_bots: bool = True) -> Typed:
-    """What the file says, with every key and value checked and its bots found."""
+    """What the file says, with every key and value checked and its bots found.
+
+    A ladder's own keys are gathered under "ladder", with their values still to be checked.
+    """
     folder = Path(os.path.abspath(path)).parent
     document = read_toml(path)
-    written = _checked_keys(document, Settings.file_keys(), where=str(path))
+    written = _checked_keys(document, [*Settings.file_keys(), *_LADDER_KEYS], where=str(path))
+    terms = {key: written.pop(key) for key in _LADDER_KEYS if key in written}
     if not with_bots:
         written.pop("bots", None)
     if isinstance(written.get("rules"), str):
@@ -39,7 +44,7 @@ def read_file(path: Path, *, with_bots: bool = True) -> Typed:
         if "bots" in written:
             written["bots"], written["challengers"] = _read_bots(written["bots"], folder)
         Settings.from_user(written)  # also the values that a flag will override
-    return written
+    return written | {"ladder": terms} if terms else written
 
 
 def _checked_keys(section: object, keys: Collection[str], where: str) -> dict[str, Any]:
@@ -52,7 +57,7 @@ def _checked_keys(section: object, keys: Collection[str], where: str) -> dict[st
 
 
 def _home_of(key: str) -> str | None:
-    if key in Settings.file_keys():
+    if key in Settings.file_keys() or key in _LADDER_KEYS:
         return "at the top, before any [section]"
     for section, keys in SECTIONS.items():
         if key in keys:

@@ -21,18 +21,20 @@ from arena.settings.values import reading
 
 def resolve(file: Path | None, flags: Flags) -> Settings:
     written = read_file(file) if file else {"bots": [from_sample(name) for name in DEFAULT_SAMPLES]}
+    if terms := written.get("ladder"):
+        raise InputError(f"{file}: {next(iter(terms))} is for a ladder; make one with `arena ladder create`")
     flagged = flags.settings()
     settings = Settings.from_user(flags.over(written))
     if file:
         settings = settings.changed(file=os.path.abspath(file))
     with reading(str(file)):
-        settings = _with_memory(settings, flagged)
+        settings = with_memory(settings, flagged)
     settings = _with_rounds(settings, flagged)
     settings = _with_flagged_bots(settings, flags, flagged)
     with reading(f"{file}: bots" if file and not flags.bots else "--bot"):
         settings = _with_seats(_with_schedule(_with_names_settled(settings)))
         check_field(settings)
-    return _with_listener(_with_deals(settings))
+    return _with_listener(with_deals(settings))
 
 
 def resolve_for_check(file: Path | None, flags: Flags) -> Settings:
@@ -40,10 +42,12 @@ def resolve_for_check(file: Path | None, flags: Flags) -> Settings:
     flagged = flags.settings()  # first, so that a wrong value is reported under its flag
     if not file:
         return flagged
-    return Settings.from_user(flags.over(read_file(file, with_bots=False)))
+    written = read_file(file, with_bots=False)
+    written.pop("ladder", None)
+    return Settings.from_user(flags.over(written))
 
 
-def _with_memory(settings: Settings, flagged: Settings) -> Settings:
+def with_memory(settings: Settings, flagged: Settings) -> Settings:
     if settings.sandbox or not settings.is_given("memory_mb"):
         return settings
     if flagged.is_given("sandbox"):  # --no-sandbox, to try a contest's file with trusted bots
@@ -116,7 +120,7 @@ def _with_seats(settings: Settings) -> Settings:
     return settings.changed(seats=max(fitting, default=min(SEAT_COUNTS)))
 
 
-def _with_deals(settings: Settings) -> Settings:
+def with_deals(settings: Settings) -> Settings:
     """Two processes of one entry can signal to each other even from their sandboxes, and so pass cards on."""
     if settings.sandbox and not settings.is_given("deals"):
         return settings.changed(deals="fresh")

@@ -77,11 +77,11 @@ def seconds(value: object) -> float:
     return time_s
 
 
-def megabytes(value: object) -> int:
+def megabytes(value: object, least: int = _SMALLEST_MB) -> int:
     found = re.fullmatch(r"(?P<number>\d{1,7}\.?\d*)\s*(?P<unit>[mg])i?b?", _lower_case(value))
     size_mb = round(float(found["number"]) * _MEGABYTES_IN[found["unit"]]) if found else 0
-    if size_mb < _SMALLEST_MB:
-        raise InputError(f'expected a size of at least {_SMALLEST_MB} MB, such as "512MB" or "2GB", not {value!r:.80}')
+    if size_mb < least:
+        raise InputError(f'expected a size of at least {least} MB, such as "512MB" or "2GB", not {value!r:.80}')
     return size_mb
 
 

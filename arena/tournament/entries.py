@@ -16,6 +16,7 @@ from arena.launcher.source import Source
 from arena.progress import FileChanged, SampleChanged
 from arena.store.folder import Folder
 from arena.store.schema import Entrant
+from arena.store.versions import Version
 from arena.text import printable
 from arena.tournament.tournament import Tournament
 
@@ -50,6 +51,20 @@ def as_entered(source: Source, folder: Folder) -> Source:
     if source.kind == "file":
         return replace(source, location=str(copy / Path(source.location).name))
     return source
+
+
+def kept_source(folder: Folder, name: str, *, kind: str, file_name: str, key: str) -> Source:
+    """A bot that a ladder holds under this key."""
+    if kind == "sample":
+        return Source(name, kind="sample", location=file_name)
+    copy = folder.bot(key).absolute()
+    if kind == "file":
+        return Source(name, kind="file", location=str(copy / file_name))
+    return Source(name, kind="folder", location=str(copy))
+
+
+def source_of(version: Version, folder: Folder) -> Source:
+    return kept_source(folder, version.label, kind=version.kind, file_name=version.file_name, key=version.key)
 
 
 def _sources_and_entrants(tournament: Tournament) -> Iterator[tuple[Source, Entrant]]:

@@ -106,6 +106,7 @@ def writable(folder: Folder) -> Iterator[Tournament]:
 def resumed(folder: Folder, flags: Flags, withdraw: Sequence[str], report: Report) -> Iterator[Tournament]:
     """A stored tournament, locked for writing, with the changes that the organiser asks for."""
     with writable(folder) as tournament:
+        tournament.check_no_ladder(instead="run")
         folder.make_private()  # an earlier version left them open to all
         if listener := tournament.settings.listener:
             tournament.set_listener(listener_after(flags, listener))

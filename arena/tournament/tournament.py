@@ -42,8 +42,16 @@ class Tournament:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.folder = store.folder
-        with reading(f"cannot read {store.folder}"):
-            self.settings = Settings.from_json(store.row.settings, seed=store.row.seed)
+        self.settings = self._stored_settings()
+
+    def _stored_settings(self) -> Settings:
+        with reading(f"cannot read {self.folder}"):
+            return Settings.from_json(self.store.row.settings, seed=self.store.row.seed)
+
+    def follow_settings(self) -> None:
+        """Another process may change a ladder's terms."""
+        self.store.reload_row()
+        self.settings = self._stored_settings()
 
     @staticmethod
     def read(folder: Folder) -> "Tournament":
@@ -101,7 +109,7 @@ class Tournament:
     def state(self) -> State:
         if self.folder.running():
             return "running"
-        return "stopped" if self.matches_left() else "finished"
+        return "stopped" if self.matches_left() or self.settings.ladder else "finished"
 
     # Its results
 
@@ -117,7 +125,7 @@ class Tournament:
         """A match's cards may be shown only when no other match is still to be played on them."""
         if self.settings.deals == "fresh":
             return True
-        series_size = self.schedule.series_size
+        series_size = self.settings.seats if self.settings.ladder else self.schedule.series_size
         first = played.number - played.number % series_size
         return self.store.has_all(range(first, first + series_size))
 
@@ -125,7 +133,7 @@ class Tournament:
         """A line that says what a ranking of `covered` matches rests on."""
         settings = self.settings
         matches = count(covered, "match")
-        if covered < self.planned:
+        if covered < self.planned and not settings.ladder:
             matches = f"{covered:,} of {count(self.planned, 'match')}"
         return f"{matches}, {settings.seats} seats, {settings.rules.describe()}, {settings.deals} deals"
 
@@ -134,6 +142,10 @@ class Tournament:
         return as_markdown(standings, self.name, subtitle, view)
 
     # Changing it
+
+    def check_no_ladder(self, instead: str) -> None:
+        if self.settings.ladder:
+            raise InputError(f"{self.folder} is a ladder; use `arena ladder {instead}`")
 
     def set_rounds(self, rounds: int) -> None:
         if self.seed_published:
@@ -178,6 +190,8 @@ class Tournament:
         self.store.update(planned=self.store.count())
 
     def check_publishable(self) -> None:
+        if self.settings.ladder:
+            raise InputError(f"{self.folder} is a ladder, which can always go on, so its seed must stay secret")
         if self.matches_left():
             raise InputError(f"{self.folder} is not finished, so its seed must stay secret; resume it first")
 

@@ -20,6 +20,7 @@ _PATIENCE_S = 10.0
 def withdraw(folder: Folder, name: str) -> bool:
     """Returns False if a run has yet to see the request, as while it builds the bots. It will before it plays on."""
     with Tournament.read(folder) as tournament:
+        tournament.check_no_ladder(instead="withdraw")
         name = tournament.store.entrant(name).name
         if tournament.state() == "finished":
             raise InputError(

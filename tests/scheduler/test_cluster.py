@@ -9,7 +9,8 @@ import sys
 import pytest
 from distributed import Client
 
-from tests.support import ROOT, alive, arena, running, stored, tagged, tournament_file, wait_for
+from tests.ladder.ladders import bot_file, bot_text, new_ladder, send
+from tests.support import ROOT, alive, arena, export, read_until, running, stored, tagged, tournament_file, wait_for
 
 pytestmark = pytest.mark.xdist_group("cluster")
 DASK = [sys.executable, "-m", "dask"]
@@ -115,3 +116,18 @@ def test_a_run_that_waits_for_a_bot_leaves_no_traceback_in_the_schedulers_log(tm
     with dask_cluster(tmp_path) as (address, _):
         arena("tournament", "run", file, "--cluster", address, "--out", tmp_path / "out")
     assert "Traceback" not in (tmp_path / "scheduler.log").read_text()
+
+
+@pytest.mark.long
+def test_a_ladder_plays_on_a_cluster_and_ships_a_version_that_comes_meanwhile(tmp_path):
+    folder = new_ladder(tmp_path / "ladder")
+    arena("ladder", "add", folder, "greedy", f"ann={bot_file(tmp_path, 'first')}")
+    with dask_cluster(tmp_path) as (address, workers), running("ladder", "run", folder, "--cluster", address) as run:
+        read_until(run, "All 2 names are settled")
+        send(folder, "ann", bot_text(choice="view.legal[-1]"))
+        read_until(run, "ann now plays version 2")
+        read_until(run, "All 2 names are settled")
+        assert any(list(home.glob("*/*/arena/*/bot/bot.py")) for home in workers)
+    matches = export(folder)
+    assert sum("ann@2" in match["seats"] for match in matches) >= 8
+    assert not any(match["fault"] for match in matches)

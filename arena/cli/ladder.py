@@ -1,0 +1,199 @@
+"""`arena ladder`."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.cli.options import Cluster, Jobs, MoveTime, RulesFlag, SandboxFlag, Seats, Seed, StartTime, Switches, group
+from arena.text import printable
+
+app = group("Run a ladder: a lasting competition, in which new versions of bots replace old ones.")
+
+LadderDir = Annotated[Path, typer.Argument(metavar="DIR", help="The ladder's folder.")]
+Name = Annotated[str, typer.Argument(metavar="NAME", help="A name on the ladder.")]
+MatchesEach = Annotated[int | None, typer.Option(metavar="N", help="Matches that settle a version; by default 400.")]
+UploadsADay = Annotated[int | None, typer.Option(metavar="N", help="For each name; by default 10.")]
+UploadSize = Annotated[str | None, typer.Option(metavar="SIZE", help="The largest upload; by default 50MB.")]
+Closes = Annotated[str | None, typer.Option(metavar="TIME", help="The deadline, as in 2027-01-31T23:59+01:00.")]
+Url = Annotated[str | None, typer.Option("--url", metavar="URL", help="Where authors reach `arena serve`.")]
+
+
+@app.command()
+def create(
+    folder: LadderDir,
+    file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="A ladder file; flags override it.")] = None,
+    name: Annotated[str | None, typer.Option(metavar="TEXT", help="The ladder's name.")] = None,
+    rules: RulesFlag = None,
+    switches: Switches = None,
+    seats: Seats = None,
+    move_time: MoveTime = None,
+    start_time: StartTime = None,
+    seed: Seed = None,
+    sandbox: SandboxFlag = None,
+    matches_each: MatchesEach = None,
+    uploads_a_day: UploadsADay = None,
+    upload_size: UploadSize = None,
+    closes: Closes = None,
+    url: Url = None,
+) -> None:
+    """Make a ladder. Only one with --sandbox takes uploads."""
+    from arena.cli.ladder_work import add_all
+    from arena.ladder.creating import create_ladder
+    from arena.ladder.ladder import opened
+    from arena.ladder.uploads import check_can_be_added
+    from arena.settings.flags import Flags
+    from arena.settings.ladder import resolve_ladder
+
+    flags = Flags(
+        name=name,
+        rules=rules,
+        switches=switches or (),
+        seats=seats,
+        move_time=move_time,
+        start_time=start_time,
+        seed=seed,
+        sandbox=sandbox,
+    )
+    terms = _terms(matches_each, uploads_a_day, upload_size, closes, url)
+    settings = resolve_ladder(file, flags, terms)
+    for source in settings.bots:
+        check_can_be_added(source)
+    create_ladder(settings, folder)
+    print(printable(f"Created {settings.name} in {folder}: {settings.seats} seats, {settings.rules.describe()}."))
+    with opened(folder) as ladder:
+        add_all(ladder, settings.bots)
+    quoted = shlex.quote(str(folder))
+    print(printable(f"To add a bot: arena ladder add {quoted} NAME=BOT\nTo play: arena ladder run {quoted}"))
+
+
+def _terms(
+    matches_each: int | None, uploads_a_day: int | None, upload_size: str | None, closes: str | None, url: str | None
+) -> dict[str, object]:
+    return {
+        "matches_each": matches_each,
+        "uploads_a_day": uploads_a_day,
+        "upload_size": upload_size,
+        "closes": closes,
+        "url": url,
+    }
+
+
+@app.command("set")
+def set_(
+    folder: LadderDir,
+    matches_each: MatchesEach = None,
+    uploads_a_day: UploadsADay = None,
+    upload_size: UploadSize = None,
+    closes: Closes = None,
+    url: Url = None,
+) -> None:
+    """Change the deadline or a limit, also while the ladder runs, and show them all."""
+    from arena.ladder.creating import change_terms
+    from arena.ladder.ladder import opened
+    from arena.settings.ladder import with_flagged_terms
+
+    with opened(folder) as ladder:
+        terms = with_flagged_terms(ladder.terms, _terms(matches_each, uploads_a_day, upload_size, closes, url))
+        change_terms(ladder, terms)
+    print(f"matches_each   {terms.matches_each}")
+    print(f"uploads_a_day  {terms.uploads_a_day}")
+    print(f"upload_size    {terms.upload_size_mb}MB")
+    print(f"closes         {terms.closes.isoformat() if terms.closes else 'never'}")
+    print(printable(f"url            {terms.url}"))
+
+
+@app.command()
+def add(
+    folder: LadderDir,
+    bots: Annotated[
+        list[str], typer.Argument(metavar="[NAME=]BOT...", help="A sample bot's name, a .py file, a folder or a .zip.")
+    ],
+) -> None:
+    """Check each bot, and make it the new version of its name. Exits with 1 if one fails."""
+    from arena.cli.ladder_work import add_all
+    from arena.ladder.ladder import opened
+    from arena.launcher.clashes import without_doubles
+    from arena.launcher.source import parse_bot
+
+    with opened(folder) as ladder:
+        add_all(ladder, [source for bot in bots for source in without_doubles(parse_bot(bot))])
+
+
+@app.command()
+def revert(
+    folder: LadderDir,
+    name: Name,
+    version: Annotated[int, typer.Argument(metavar="VERSION", help="The number of one of its versions.")],
+) -> None:
+    """Go back to an earlier version of a name. It keeps the matches that it had played."""
+    from arena.cli.ladder_work import check_and_show
+    from arena.ladder.ladder import opened
+    from arena.ladder.uploads import queue_return
+
+    with opened(folder) as ladder:
+        name = ladder.spelling_of(name)
+        upload = queue_return(ladder, name, version, by_organiser=True)
+        if not check_and_show(ladder, name, upload, show_steps=False):
+            raise typer.Exit(1)
+
+
+@app.command()
+def run(
+    context: typer.Context,
+    folder: LadderDir,
+    until_settled: Annotated[
+        bool, typer.Option("--until-settled", help="Stop when nothing is left to check or play, instead of waiting.")
+    ] = False,
+    time: Annotated[str | None, typer.Option(metavar="T", help="Stop after this long, as in 8h.")] = None,
+    jobs: Jobs = None,
+    cluster: Cluster = None,
+) -> None:
+    """Check uploads and play matches, until it is stopped."""
+    from arena.cli.workers import WorkerChoice
+
+    choice = context.with_resource(WorkerChoice(jobs, cluster))
+
+    from arena.cli.ladder_work import run_ladder
+    from arena.settings.flags import Flags
+
+    seconds = Flags(time=time).settings().time
+    run_ladder(folder, choice, seconds=seconds, until_settled=until_settled)
+
+
+@app.command()
+def invite(
+    folder: LadderDir,
+    names: Annotated[
+        list[str] | None, typer.Argument(metavar="[NAME]...", help="A name that has a token gets a new one.")
+    ] = None,
+    roster: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="A class list, with headings.")] = None,
+    column: Annotated[str | None, typer.Option(metavar="HEADING", help="The roster's column of names.")] = None,
+    replace: Annotated[bool, typer.Option("--replace", help="Also replace the tokens of the roster's names.")] = False,
+) -> None:
+    """Make a token for each name, and print CSV with the columns name, token and link."""
+    from arena.cli.ladder_work import invite_all
+    from arena.errors import InputError
+    from arena.ladder.ladder import opened
+    from arena.launcher.source import checked_name
+    from arena.settings.roster import Invitee, read_roster
+
+    if not names and not roster:
+        raise InputError("give the names to invite, or --roster FILE.csv")
+    once_each = {name.casefold(): name for name in map(checked_name, names or [])}
+    named = [Invitee(name, details={}) for name in once_each.values()]
+    from_roster = read_roster(roster, column) if roster else []
+    with opened(folder) as ladder:
+        invite_all(ladder, named, from_roster, replace=replace)
+
+
+@app.command()
+def withdraw(folder: LadderDir, name: Name) -> None:
+    """Take a name out of play, and refuse its uploads. Its matches go on counting for the others."""
+    from arena.ladder.ladder import opened
+
+    with opened(folder) as ladder:
+        name = ladder.spelling_of(name)
+        ladder.withdraw(name)
+    print(printable(f"{name} is withdrawn. `arena ladder add`, `revert` or `invite` brings it back."))

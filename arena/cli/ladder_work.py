@@ -1,0 +1,89 @@
+"""What the `arena ladder` commands do and print."""
+
+import csv
+import shlex
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import typer
+
+from arena.cli.checking import print_step
+from arena.cli.progress import Reporter, say
+from arena.cli.terminal import print_standings
+from arena.cli.workers import WorkerChoice
+from arena.errors import InputError
+from arena.ladder.checking import check_up_to
+from arena.ladder.ladder import Ladder, opened
+from arena.ladder.run import LadderRun
+from arena.ladder.tokens import invite
+from arena.ladder.uploads import check_can_be_added, queue_organisers
+from arena.launcher.entry import UNUSABLE
+from arena.launcher.source import Source
+from arena.settings.roster import Invitee
+from arena.store.schema import Upload
+from arena.store.versions import UploadState
+from arena.text import count, indent, printable, spreadsheet
+
+_INTERRUPTED = 130  # the exit status that shells give for Ctrl-C
+
+
+def add_all(ladder: Ladder, sources: Sequence[Source]) -> None:
+    """A bot that fails does not keep the others out."""
+    for source in sources:
+        check_can_be_added(source)
+    passed = [_add(ladder, source, show_steps=len(sources) == 1) for source in sources]
+    if not all(passed):
+        raise typer.Exit(1)
+
+
+def _add(ladder: Ladder, source: Source, *, show_steps: bool) -> bool:
+    try:
+        upload = queue_organisers(ladder, source)
+    except InputError as error:
+        print(printable(f"{source.name}: rejected: it {UNUSABLE}\n{indent(str(error))}"))
+        return False
+    return check_and_show(ladder, source.name, upload, show_steps=show_steps)
+
+
+def check_and_show(ladder: Ladder, name: str, upload: Upload, *, show_steps: bool) -> bool:
+    upload = check_up_to(ladder, upload.id, print_step if show_steps else lambda step: None)
+    if upload.state == UploadState.ACCEPTED:
+        print(printable(f"{name}: {upload.outcome}."), flush=True)
+        return True
+    print(printable(f"{name}: rejected: {upload.outcome}\n{indent(upload.evidence)}".rstrip()), flush=True)
+    return False
+
+
+def invite_all(ladder: Ladder, named: Sequence[Invitee], from_roster: Sequence[Invitee], *, replace: bool) -> None:
+    """A name that is typed gets a new token. A roster's names keep theirs, so that a roster can be read again."""
+    invitations = invite(ladder, named, replace=True)
+    typed = {invitee.name.casefold() for invitee in named}
+    others = [invitee for invitee in from_roster if invitee.name.casefold() not in typed]
+    of_others = invite(ladder, others, replace=replace)
+    invitations += of_others
+
+    print("name,token,link")
+    # All is quoted: where the separator is a semicolon, an unquoted one would start a new cell.
+    writer = csv.writer(sys.stdout, lineterminator="\n", quoting=csv.QUOTE_ALL)
+    writer.writerows([spreadsheet(each.name), each.token, each.link] for each in invitations)
+
+    if kept := len(others) - len(of_others):
+        say(f"Left out, since they have a token already: {count(kept, 'name')}. --replace gives them new ones.")
+    if replaced := [each.name for each in invitations if each.replaces]:
+        say(f"These names' earlier tokens no longer work: {', '.join(replaced)}")
+    if not ladder.tournament.settings.sandbox:
+        say("Warning: this ladder has no sandbox, so it refuses uploads. For a contest, create it with --sandbox.")
+
+
+def run_ladder(path: Path, choice: WorkerChoice, *, seconds: float | None, until_settled: bool) -> None:
+    try:
+        with opened(path) as ladder, ladder.folder.writing(), Reporter() as reporter:
+            tournament = ladder.tournament
+            with choice.open(tournament.settings) as workers:
+                standings = LadderRun(ladder, workers, reporter, seconds=seconds).play(until_settled=until_settled)
+            title = f"{tournament.name}: {tournament.describe(standings.matches)}"
+    except KeyboardInterrupt:
+        say(f"Stopped. Nothing is lost, and uploads wait. To go on: arena ladder run {shlex.quote(str(path))}")
+        raise typer.Exit(_INTERRUPTED) from None
+    print_standings(standings, title)

@@ -1,0 +1,95 @@
+"""Keeps the workers supplied with the programs of a running ladder's versions."""
+
+from collections.abc import Set
+from concurrent.futures import Future
+from threading import Thread
+
+from arena.ladder.ladder import Ladder
+from arena.launcher.entry import Broken
+from arena.progress import Report, VersionPlays
+from arena.scheduler.workers.interface import Workers
+from arena.store.versions import Version, all_versions, current_versions
+
+_MOST_AT_ONCE = 8  # versions being made ready. That is quick, unless a build is gone or is on a cluster.
+
+
+class Field:
+    """A version is made ready in a thread, so that a slow build holds up neither play nor the other versions."""
+
+    def __init__(self, ladder: Ladder, workers: Workers, report: Report) -> None:
+        self._ladder = ladder
+        self._workers = workers
+        self._report = report
+        self._versions: dict[str, Version] = {}  # by label
+        self._preparing: dict[str, Future[Broken | None]] = {}
+        self._admitted: set[str] = set()
+        self._unready = 0
+        self.current: list[Version] = []
+
+    @property
+    def ready(self) -> list[Version]:
+        """Those that new tables can be drawn from."""
+        return [version for version in self.current if version.label in self._admitted and not version.withdrawn]
+
+    @property
+    def is_preparing(self) -> bool:
+        return self._unready > 0
+
+    def can_seat(self, labels: Set[str]) -> bool:
+        """The matches of a withdrawn version are forfeited, which needs no program."""
+        return labels - self._admitted <= self._ladder.tournament.withdrawn.keys()
+
+    def follow(self, seated: Set[str]) -> list[Broken]:
+        """Catch up with the database. Returns the versions that can no longer be built.
+
+        `seated` are those with matches still to play, which a replaced version may have too.
+        """
+        self._read_current()
+        withdrawn = self._ladder.tournament.withdrawn
+        wanted = ({version.label for version in self.current} | seated) - withdrawn.keys()
+        broken = self._collect_prepared()
+        for label in self._admitted - wanted - seated:
+            self._admitted.remove(label)
+            self._workers.dismiss(label)
+        unready = wanted - self._admitted - {bot.name for bot in broken}
+        for label in sorted(unready - self._preparing.keys())[: _MOST_AT_ONCE - len(self._preparing)]:
+            self._prepare(self._versions[label])
+        self._unready = len(unready)
+        return broken
+
+    def _read_current(self) -> None:
+        store = self._ladder.store
+        current = current_versions(store)
+        if failed := [version for version in current if version.withdrawn]:
+            for version in failed:
+                self._ladder.fall_back(version.name)
+            current = current_versions(store)
+        if current == self.current and self._versions:
+            return
+        if self._versions:
+            for version in set(current) - set(self.current):
+                self._report(VersionPlays(name=version.name, number=version.number))
+        self.current = current
+        self._versions = {version.label: version for version in all_versions(store)}
+        store.reload()
+
+    def _prepare(self, version: Version) -> None:
+        entry = self._ladder.entry_of(version)
+        outcome = self._preparing[version.label] = Future()
+
+        def admit() -> None:
+            try:
+                outcome.set_result(self._workers.admit(entry, self._report))
+            except Exception as error:
+                outcome.set_exception(error)
+
+        Thread(target=admit, daemon=True).start()  # an executor's thread would keep a stopped run from ending
+
+    def _collect_prepared(self) -> list[Broken]:
+        broken = []
+        for label in [label for label, outcome in self._preparing.items() if outcome.done()]:
+            if failure := self._preparing.pop(label).result():
+                broken.append(failure)
+            else:
+                self._admitted.add(label)
+        return broken

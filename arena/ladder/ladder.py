@@ -1,0 +1,155 @@
+"""One stored ladder, and which version plays under each of its names."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+from sqlalchemy import func
+from sqlmodel import Session, col, select
+
+from arena.errors import InputError, suggest
+from arena.launcher.entry import Entry
+from arena.launcher.sandbox import Sandbox
+from arena.settings.model import LadderTerms
+from arena.store.folder import Folder
+from arena.store.schema import Author, Entrant, Upload, VersionRow
+from arena.store.store import Store
+from arena.store.versions import UploadState, Version, label_of
+from arena.tournament.entries import sandbox_of, source_of
+from arena.tournament.tournament import BY_THE_ORGANISER, Tournament
+
+
+def find_author(session: Session, name: str) -> Author | None:
+    return session.exec(select(Author).where(Author.folded_name == name.casefold())).first()
+
+
+def author_named(session: Session, name: str) -> Author:
+    """Makes one, if the name is new."""
+    author = find_author(session, name)
+    if author is None:
+        author = Author(name=name, folded_name=name.casefold())
+        session.add(author)
+        session.flush()
+    return author
+
+
+class Ladder:
+    """The runner, the web server and commands may all change it at once. Each change is one transaction."""
+
+    def __init__(self, tournament: Tournament) -> None:
+        if tournament.settings.ladder is None:
+            raise InputError(f"{tournament.folder} holds a tournament, not a ladder; `arena ladder create` makes one")
+        self.tournament = tournament
+        self.store = tournament.store
+        self.folder = tournament.folder
+
+    @property
+    def terms(self) -> LadderTerms:
+        assert self.tournament.settings.ladder is not None
+        return self.tournament.settings.ladder
+
+    @property
+    def sandbox(self) -> Sandbox | None:
+        return sandbox_of(self.tournament) if self.tournament.settings.sandbox else None
+
+    def entry_of(self, version: Version) -> Entry:
+        return Entry(
+            source=source_of(version, self.folder),
+            content_hash=version.content_hash,
+            workshop=self.folder.build(version.key),
+            sandbox=self.sandbox,
+        )
+
+    def spelling_of(self, name: str) -> str:
+        """Refuses a name that is not on the ladder."""
+        with self.store.reading() as session:
+            if author := find_author(session, name):
+                return author.name
+            names = session.exec(select(Author.name)).all()
+        raise InputError(f"{self.folder} has no name {name!r}; {suggest(name, names)}")
+
+    def version_keys(self) -> set[str]:
+        with self.store.reading() as session:
+            return set(session.exec(select(Upload.key).join(VersionRow, col(VersionRow.upload) == Upload.id)))
+
+    def mark(self, upload_id: int, state: UploadState, *, outcome: str = "", evidence: str = "") -> None:
+        with self.store.changing() as session:
+            upload = session.get_one(Upload, upload_id)
+            upload.state = state
+            upload.outcome = outcome
+            upload.evidence = evidence
+
+    def accept(self, upload_id: int, content_hash: str) -> None:
+        """The upload has passed its check, and plays from now on. Content that the name has had is no new version."""
+        with self.store.changing() as session:
+            upload = session.get_one(Upload, upload_id)
+            author = session.get_one(Author, upload.author)
+            version = _version_with(session, author, content_hash)
+            if version is None:
+                version = _new_version(session, author, upload, content_hash)
+                upload.outcome = f"accepted as version {version.number}"
+            elif version.entrant == author.playing:
+                upload.outcome = f"the same as version {version.number}, which is already playing"
+            else:
+                upload.outcome = f"back to version {version.number}"
+            session.get_one(Entrant, version.entrant).withdrawn = None
+            upload.state = UploadState.ACCEPTED
+            upload.version = version.entrant
+            if upload.by_organiser:
+                author.withdrawn = False
+            if not author.withdrawn:
+                author.playing = version.entrant
+
+    def withdraw(self, name: str) -> None:
+        """Take a name out of play. It forfeits the few matches that were already drawn for it."""
+        with self.store.changing() as session:
+            author = author_named(session, name)
+            if author.playing is not None:
+                session.get_one(Entrant, author.playing).withdrawn = BY_THE_ORGANISER
+            author.playing = None
+            author.withdrawn = True
+
+    def fall_back(self, name: str) -> None:
+        """If the name's version can no longer be started, the last good one that it had takes its place."""
+        with self.store.changing() as session:
+            author = author_named(session, name)
+            if author.playing is None or not session.get_one(Entrant, author.playing).withdrawn:
+                return
+            good_ones_latest_first = (
+                select(Upload.version)
+                .join(Entrant, col(Entrant.id) == Upload.version)
+                .where(Upload.author == author.id, col(Entrant.withdrawn).is_(None))
+                .order_by(col(Upload.id).desc())
+            )
+            author.playing = session.exec(good_ones_latest_first).first()
+
+
+def _version_with(session: Session, author: Author, content_hash: str) -> VersionRow | None:
+    query = select(VersionRow).join(Entrant).where(VersionRow.author == author.id, Entrant.content_hash == content_hash)
+    return session.exec(query).first()
+
+
+def _new_version(session: Session, author: Author, upload: Upload, content_hash: str) -> VersionRow:
+    entrants = session.exec(select(func.count()).select_from(Entrant)).one()
+    earlier_versions = session.exec(select(func.count()).where(VersionRow.author == author.id)).one()
+    number = earlier_versions + 1
+    session.add(Entrant(id=entrants, name=label_of(author.name, number), content_hash=content_hash))
+    session.flush()
+    version = VersionRow(
+        entrant=entrants, author=author.id, number=number, upload=upload.id, accepted=datetime.now(UTC)
+    )
+    session.add(version)
+    return version
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[Ladder]:
+    """A ladder whose names and uploads can be changed. Only a run needs the folder's lock."""
+    folder = Folder(path)
+    if not folder.database.is_file():
+        raise InputError(f"{path} holds no ladder; `arena ladder create` makes one")
+    with Tournament.read(folder) as stored:
+        Ladder(stored)  # refuses a tournament, before writing could migrate it
+    with Tournament(Store(folder, writable=True)) as tournament:
+        yield Ladder(tournament)

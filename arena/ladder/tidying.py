@@ -1,0 +1,68 @@
+"""Clears what a ladder no longer needs. The versions' own files and the matches stay for good."""
+
+import time
+from collections.abc import Iterable, Set
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from sqlmodel import col, select
+
+from arena.ladder.ladder import Ladder
+from arena.launcher.build import marker_of
+from arena.launcher.cache import remove
+from arena.store.schema import Upload
+from arena.store.versions import PENDING, UploadState, Version, all_versions
+
+REJECTED_KEPT = timedelta(days=3)  # so that the organiser can look into a complaint
+LOGS_KEPT = 3  # for each name: that of its current version, and those of its newest
+_ARRIVAL_S = 3600.0  # an upload that nothing has been written to for this long was cut off
+
+
+def tidy(ladder: Ladder, seated: Set[str]) -> None:
+    """`seated` are the versions that have matches to play. Only the runner may call this."""
+    folder = ladder.folder
+    # What lies there is listed before the database is read, so that what arrives in between is left alone.
+    uploads, copies, builds, logs = (_contents(folder.path / name) for name in ("uploads", "bots", "builds", "logs"))
+    with ladder.store.reading() as session:
+        rows = session.exec(select(Upload.key, Upload.state, Upload.arrived).order_by(col(Upload.id))).all()
+    versions = all_versions(ladder.store)
+
+    known = {key for key, _, _ in rows}
+    pending = {key for key, state, _ in rows if state in PENDING}
+    recent = datetime.now(UTC) - REJECTED_KEPT
+    rejected = {key for key, state, at in rows if state == UploadState.REJECTED and at.replace(tzinfo=UTC) > recent}
+    in_play = {version.key for version in versions if version.is_current or version.label in seated}
+
+    ended = [path for path in uploads if path.name in known or _was_cut_off(path)]
+    _remove_except(ended, kept=(folder.uploads / key for key in pending | rejected))
+    _remove_except(copies, kept=map(folder.bot, pending | {version.key for version in versions}))
+    kept_builds = [folder.build(key) for key in pending | in_play]
+    _remove_except(builds, kept=[*kept_builds, *map(marker_of, kept_builds)])
+    _remove_except(logs, kept=map(folder.log, _with_logs(versions) | seated))
+
+
+def _contents(folder: Path) -> list[Path]:
+    return [path for path in folder.glob("*") if not path.name.startswith(".")]
+
+
+def _was_cut_off(place: Path) -> bool:
+    with suppress(FileNotFoundError):
+        last_written = max(path.stat().st_mtime for path in (place, *place.glob("*")))
+        return time.time() - last_written > _ARRIVAL_S
+    return False
+
+
+def _with_logs(versions: list[Version]) -> set[str]:
+    by_name: dict[str, list[Version]] = {}
+    for version in sorted(versions, key=lambda version: (version.is_current, version.number), reverse=True):
+        by_name.setdefault(version.name, []).append(version)
+    return {version.label for own in by_name.values() for version in own[:LOGS_KEPT]}
+
+
+def _remove_except(paths: Iterable[Path], kept: Iterable[Path]) -> None:
+    for path in set(paths) - set(kept):
+        if path.is_dir():
+            remove(path)
+        else:
+            path.unlink(missing_ok=True)

@@ -1,0 +1,204 @@
+"""Takes bots into a ladder's queue. Nothing here opens an archive or runs a bot, so the web server can use it.
+
+An upload's file is on the disk before its row is stored, and it is acknowledged only after that.
+"""
+
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+from pathlib import Path, PureWindowsPath
+from typing import BinaryIO
+
+from sqlmodel import Session, col, select
+
+from arena.errors import InputError
+from arena.ladder.ladder import Ladder, author_named
+from arena.launcher.snapshot import copy_bot
+from arena.launcher.source import Source
+from arena.store.folder import flush_to_disk
+from arena.store.schema import Author, Upload
+from arena.store.versions import UploadState, versions_of
+from arena.text import count, file_name
+
+_DAY = timedelta(days=1)
+_STEM_LENGTH = 60  # characters
+_KINDS = {".py": "file", ".zip": "folder"}
+
+
+class Refusal(InputError):
+    """The ladder does not take this upload. Its author may read the message."""
+
+
+class NotAllowed(Refusal):
+    """The ladder is closed or has no sandbox, or the name is withdrawn."""
+
+
+class TooLarge(Refusal):
+    pass
+
+
+class OverQuota(Refusal):
+    def __init__(self, message: str, wait: timedelta) -> None:
+        super().__init__(message)
+        self.wait = wait
+
+
+def check_size(ladder: Ladder, size: int) -> None:
+    """`size` is in bytes."""
+    limit_mb = ladder.terms.upload_size_mb
+    if size > limit_mb * 2**20:
+        raise TooLarge(f"this upload is over the limit of {limit_mb} MB; leave out build output and unused data")
+
+
+def check_may_upload(ladder: Ladder, name: str) -> None:
+    with ladder.store.reading() as session:
+        _check_terms(ladder, session, author_named(session, name), datetime.now(UTC))
+
+
+def uploads_left(ladder: Ladder, author: Author) -> int:
+    with ladder.store.reading() as session:
+        return max(0, ladder.terms.uploads_a_day - len(_last_days_uploads(session, author, datetime.now(UTC))))
+
+
+def _check_terms(ladder: Ladder, session: Session, author: Author, now: datetime) -> None:
+    terms = ladder.terms
+    if not ladder.tournament.settings.sandbox:
+        raise NotAllowed("this ladder has no sandbox, so it takes no uploads")
+    if terms.closes and now > terms.closes:
+        raise NotAllowed(f"the ladder closed at {terms.closes.isoformat(sep=' ')}, and takes no more uploads")
+    if author.withdrawn:
+        raise NotAllowed(f"the organiser has withdrawn {author.name}, so it cannot upload")
+    arrivals = _last_days_uploads(session, author, now)
+    if len(arrivals) >= terms.uploads_a_day:
+        next_at = arrivals[-terms.uploads_a_day] + _DAY
+        limit = count(terms.uploads_a_day, "upload")
+        message = f"the limit is {limit} a day; the next is possible after {next_at:%Y-%m-%d %H:%M:%S} UTC"
+        raise OverQuota(message, wait=next_at - now)
+
+
+def _last_days_uploads(session: Session, author: Author, now: datetime) -> list[datetime]:
+    """When each arrived, oldest first."""
+    query = select(Upload.arrived).where(Upload.author == author.id, ~col(Upload.by_organiser))
+    arrivals = session.exec(query.where(Upload.arrived > now - _DAY).order_by(col(Upload.id)))
+    return [arrived.replace(tzinfo=UTC) for arrived in arrivals]
+
+
+def _queue(ladder: Ladder, name: str, *, kind: str, file: str, key: str, by_organiser: bool) -> Upload:
+    now = datetime.now(UTC)
+    with ladder.store.changing() as session:
+        author = author_named(session, name)
+        if not by_organiser:
+            _check_terms(ladder, session, author, now)
+        upload = Upload(
+            author=author.id,
+            arrived=now,
+            by_organiser=by_organiser,
+            kind=kind,
+            file_name=file,
+            key=key,
+            state=UploadState.QUEUED,
+        )
+        session.add(upload)
+    return upload
+
+
+@contextmanager
+def _new_place(ladder: Ladder, name: str) -> Iterator[Path]:
+    """A folder in uploads/, whose name is the upload's key. It is removed if the block fails."""
+    ladder.folder.uploads.mkdir(mode=0o700, exist_ok=True)
+    place = ladder.folder.uploads / f"{_harmless(name)}-{secrets.token_hex(6)}"
+    place.mkdir()
+    try:
+        yield place
+    except Exception:
+        shutil.rmtree(place, ignore_errors=True)
+        raise
+
+
+def _harmless(text: str) -> str:
+    return file_name(text).partition(".")[0][:_STEM_LENGTH] or "bot"
+
+
+class Arriving:
+    """An author's upload, as its bytes come in."""
+
+    def __init__(self, ladder: Ladder, name: str, path: Path, file: BinaryIO) -> None:
+        self._ladder = ladder
+        self._name = name
+        self._path = path
+        self._file = file
+        self.upload: Upload | None = None
+
+    def write(self, data: bytes) -> None:
+        check_size(self._ladder, self._file.tell() + len(data))
+        self._file.write(data)
+
+    def finish(self) -> Upload:
+        """This is the moment at which it has arrived. From here on, no kill loses it."""
+        if not self._file.tell():
+            raise Refusal("the file is empty")
+        self._file.flush()
+        place = self._path.parent
+        flush_to_disk(place)
+        kind = _KINDS[self._path.suffix]
+        self.upload = _queue(
+            self._ladder, self._name, kind=kind, file=self._path.name, key=place.name, by_organiser=False
+        )
+        return self.upload
+
+
+@contextmanager
+def arriving(ladder: Ladder, name: str, sent_as: str) -> Iterator[Arriving]:
+    """Refuses what it can before any byte is read. Nothing is kept unless the block calls `finish`."""
+    check_may_upload(ladder, name)
+    sent = PureWindowsPath(sent_as)  # which knows both kinds of slash
+    suffix = sent.suffix.lower()
+    if suffix not in _KINDS:
+        raise Refusal(f"{sent.name!r:.80} is neither a .py file nor a .zip; pack the bot's folder as a .zip")
+    with _new_place(ladder, name) as place:
+        path = place / f"{_harmless(sent.stem)}{suffix}"
+        with path.open("wb") as file:
+            arrival = Arriving(ladder, name, path, file)
+            try:
+                yield arrival
+            finally:
+                if arrival.upload is None:
+                    shutil.rmtree(place, ignore_errors=True)
+
+
+def queue_organisers(ladder: Ladder, source: Source) -> Upload:
+    """No quota or deadline holds for the organiser."""
+    check_can_be_added(source)
+    with _new_place(ladder, source.name) as place:
+        if source.kind == "sample":
+            file = source.location
+        elif source.kind == "file":
+            file = Path(shutil.copy(source.location, place)).name
+        else:
+            file = copy_bot(Path(source.location), place / "bot").name
+        flush_to_disk(place)
+        return _queue(ladder, source.name, kind=source.kind, file=file, key=place.name, by_organiser=True)
+
+
+def check_can_be_added(source: Source) -> None:
+    if source.kind in ("command", "remote"):
+        raise InputError(
+            f"{source.name}: a ladder keeps a copy of each version, so it takes no bare command or remote bot; "
+            "give a file, a .zip, or a folder with a bot.toml"
+        )
+
+
+def queue_return(ladder: Ladder, name: str, number: int, *, by_organiser: bool) -> Upload:
+    """Going back to an earlier version is checked, and counted, as an upload is."""
+    versions = versions_of(ladder.store, name)
+    if not 1 <= number <= len(versions):
+        raise Refusal(f"{name} has {count(len(versions), 'version')}, so there is no version {number}")
+    version = versions[number - 1]
+    return _queue(ladder, name, kind=version.kind, file=version.file_name, key=version.key, by_organiser=by_organiser)
+
+
+def upload_of(ladder: Ladder, upload_id: int) -> Upload | None:
+    with ladder.store.reading() as session:
+        return session.get(Upload, upload_id)

@@ -1,0 +1,93 @@
+"""A ladder's settings. Its file is a tournament file with a few keys more, and a few less."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from arena.errors import InputError
+from arena.launcher.manifest import MAX_BYTES
+from arena.settings import values
+from arena.settings.file import read_file
+from arena.settings.flags import Flags
+from arena.settings.model import LadderTerms, Settings, Typed
+from arena.settings.resolve import with_deals, with_memory
+from arena.settings.sections import Reader
+from arena.settings.values import reading
+
+_ONLY_FOR_TOURNAMENTS = ("rounds", "schedule", "time", "skip_broken", "listen", "challengers")
+_DEFAULTS = {"name": "Ladder", "build_network": False}
+
+
+def _moment(typed: object) -> datetime:
+    example = "2027-01-31T23:59:00+01:00"
+    try:
+        moment = datetime.fromisoformat(str(typed).strip().upper())
+    except ValueError:
+        raise InputError(f"expected a date and time such as {example}, not {typed!r:.80}") from None
+    if moment.tzinfo is None:
+        raise InputError(f"give the time of day and its offset from UTC, as in {example}")
+    return moment
+
+
+def _upload_size(typed: object) -> int:
+    size_mb = values.megabytes(typed, least=1)
+    if size_mb * 2**20 > MAX_BYTES:
+        raise InputError(f"a bot can have at most {MAX_BYTES // 2**20} MB")
+    return size_mb
+
+
+def _site(typed: object) -> str:
+    url = values.text(typed).strip().rstrip("/")
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        parts = urlsplit("")
+    if parts.scheme not in ("http", "https") or not parts.netloc or parts.query or parts.fragment:
+        raise InputError(f'expected the site\'s address, such as "https://example.org/thousand", not {typed!r:.80}')
+    return url
+
+
+# By its key in a file: the field of `LadderTerms`, and how it is read.
+_TERMS: Mapping[str, tuple[str, Reader]] = {
+    "matches_each": ("matches_each", partial(values.whole, least=1, most=10**6)),
+    "uploads_a_day": ("uploads_a_day", partial(values.whole, least=1, most=10**4)),
+    "upload_size": ("upload_size_mb", _upload_size),
+    "closes": ("closes", _moment),
+    "url": ("url", _site),
+}
+
+
+def with_flagged_terms(terms: LadderTerms, flagged: Typed) -> LadderTerms:
+    """`flagged` is keyed like a file. None stands for a flag that was not given."""
+    for key, typed in flagged.items():
+        if typed is not None:
+            with reading(f"--{key.replace('_', '-')}"):
+                terms = _with_term(terms, key, typed)
+    return terms
+
+
+def _with_term(terms: LadderTerms, key: str, typed: object) -> LadderTerms:
+    field, read = _TERMS[key]
+    return replace(terms, **{field: read(typed)})
+
+
+def resolve_ladder(file: Path | None, flags: Flags, flagged_terms: Typed) -> Settings:
+    """Its `bots` are those that the file lists, which are still to be added."""
+    flagged = flags.settings()
+    written = read_file(file) if file else {}
+    terms = LadderTerms()
+    with reading(str(file)):
+        for key in _ONLY_FOR_TOURNAMENTS:
+            if written.get(key):
+                raise InputError(f"{key}: a ladder draws its own tables and starts every bot itself; remove this")
+        for key, typed in written.pop("ladder", {}).items():
+            with reading(key):
+                terms = _with_term(terms, key, typed)
+        settings = with_memory(Settings.from_user(_DEFAULTS | flags.over(written)), flagged)
+    return with_deals(settings).changed(
+        ladder=with_flagged_terms(terms, flagged_terms), file=os.path.abspath(file) if file else None
+    )

@@ -1,0 +1,78 @@
+import csv
+import io
+
+import pytest
+
+from arena.errors import InputError
+from arena.ladder.ladder import opened
+from arena.ladder.tokens import owner_of
+from arena.settings.roster import read_roster
+from tests.ladder.ladders import new_ladder
+from tests.support import arena
+
+NAMES = ["Team Żubr", "Team Sowa"]
+
+
+def roster(folder, text, encoding="utf-8"):
+    path = folder / "roster.csv"
+    path.write_bytes(text.encode(encoding))
+    return path
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,id\nTeam Żubr,1\nTeam Sowa,2\n",
+        "\ufeffID;NAME\r\n1;Team Żubr\r\n;\r\n\r\n2; Team\xa0Sowa \r\n",
+        'sep=;\nAlgorithms, group 2;;\n\n"Id";"Name";\n1;Team Żubr;\n2;Team Sowa;\n',
+        "id\tname\r1\tTeam Żubr\r2\tTeam Sowa",
+        "First name,Surname,ID\nTeam,Żubr,1\nTeam,Sowa,2\n",
+        "Nazwisko;Imię;id\nŻubr;Team;1\nSowa;Team;2\n",
+    ],
+)
+def test_a_roster_is_read_however_it_was_saved(tmp_path, text):
+    invitees = read_roster(roster(tmp_path, text))
+    assert [invitee.name for invitee in invitees] == NAMES
+    assert [list(invitee.details.values()) for invitee in invitees] == [["1"], ["2"]]
+
+
+def test_a_lone_column_keeps_its_commas_and_another_column_can_be_chosen(tmp_path):
+    assert read_roster(roster(tmp_path, "Name\nŻubr, Team\n"))[0].name == "Żubr, Team"
+    assert read_roster(roster(tmp_path, "Name,Index no.\nTeam Żubr,17\n"), column="index no")[0].name == "17"
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "message"),
+    [
+        ("Team Żubr\nTeam Sowa\n", "utf-8", "no line has a heading"),
+        ("name\nTeam Żubr\nteam żubr\n", "utf-8", "line 3: 'team żubr' is also on line 2"),
+        ("name,id\n,1\n", "utf-8", "line 2: it has no name"),
+        ("name,id\nŻubr, Team,1\n", "utf-8", "line 2: it has more cells"),
+        ("name\n", "utf-8", "no name below"),
+        ("name\nTeam Żubr\n", "cp1250", "CSV UTF-8"),
+        pytest.param("name\n" + "a\n" * 2**20, "utf-8", "over the limit", id="large"),
+    ],
+)
+def test_an_unclear_roster_is_refused_with_the_cause(tmp_path, text, encoding, message):
+    with pytest.raises(InputError, match=message):
+        read_roster(roster(tmp_path, text, encoding))
+
+
+def invited(*words):
+    return {row["name"]: row for row in csv.DictReader(io.StringIO(arena("ladder", "invite", *words).stdout))}
+
+
+def test_tokens_are_stored_hashed_and_only_replaced_on_purpose(tmp_path):
+    folder = new_ladder(tmp_path / "ladder", url="https://example.org/thousand/")
+    first = invited(folder, "--roster", roster(tmp_path, "name\nann\n=1+1\n"))
+    assert list(first) == ["ann", "'=1+1"]
+    token = first["ann"]["token"]
+    assert first["ann"]["link"] == f"https://example.org/thousand/me#{token}"
+    assert not any(token.encode() in path.read_bytes() for path in folder.rglob("*") if path.is_file())
+
+    assert list(invited(folder, "--roster", roster(tmp_path, "name\nann\nlate\n"))) == ["late"]
+    with opened(folder) as ladder:
+        assert owner_of(ladder, token).name == "ann"
+        new_token = invited(folder, "ANN")["ann"]["token"]
+        assert owner_of(ladder, token) is None
+        assert owner_of(ladder, new_token).name == "ann"

@@ -1,0 +1,187 @@
+"""The guards on uploads, and the queue that a run works through."""
+
+import io
+import os
+import zipfile
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from arena.ladder import tidying
+from arena.ladder.ladder import opened
+from arena.ladder.uploads import NotAllowed, OverQuota, Refusal, TooLarge, arriving, queue_return
+from arena.launcher.cores import cores
+from arena.store.schema import Upload
+from tests.ladder.ladders import bot_text, new_ladder, playing, rows, send, tokens_for, upload
+from tests.support import alive, arena, export, running, stored, tagged, wait_for
+
+
+def zipped(**files):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for name, text in files.items():
+            archive.writestr(name.replace("_", "."), text)
+    return data.getvalue()
+
+
+def with_build(command):
+    return zipped(bot_py=bot_text(), bot_toml=f"build = '{command}'\nrun = 'python bot.py'")
+
+
+def invited_ladder(tmp_path, **options):
+    folder = new_ladder(tmp_path / "ladder", **options)
+    tokens_for(folder, "ann", "bob")
+    return folder
+
+
+def kept_files(folder):
+    return list((folder / "uploads").glob("*/*"))
+
+
+def test_a_ladder_without_a_sandbox_takes_no_upload(tmp_path):
+    folder = invited_ladder(tmp_path, sandbox=False)
+    with pytest.raises(NotAllowed, match="no sandbox"):
+        send(folder, "ann", bot_text())
+
+
+@pytest.mark.parametrize(
+    ("data", "sent_as", "refusal"),
+    [(b"x" * (2**20 + 1), "bot.py", TooLarge), (b"x", "bot.rar", Refusal), (b"", "bot.py", Refusal)],
+    ids=["large", "rar", "empty"],
+)
+def test_a_refused_upload_leaves_nothing_and_costs_no_quota(tmp_path, data, sent_as, refusal):
+    folder = invited_ladder(tmp_path, upload_size="1MB", uploads_a_day=1)
+    with pytest.raises(refusal):
+        send(folder, "ann", data, sent_as)
+    assert kept_files(folder) == []
+    send(folder, "ann", b"x" * 2**20)
+
+
+def test_a_files_name_cannot_lead_out_of_its_place(tmp_path):
+    folder = invited_ladder(tmp_path)
+    for sent_as in ("../../tournament.db.py", "C:\\Users\\x\\my bot.PY", "-rf\0.py"):
+        send(folder, "ann", "x", sent_as)
+    assert sorted(path.name for path in kept_files(folder)) == ["my_bot.py", "rf_.py", "tournament_db.py"]
+
+
+def test_the_quota_is_for_each_name_and_holds_for_uploads_that_arrive_together(tmp_path):
+    folder = invited_ladder(tmp_path, uploads_a_day=2)
+    first = send(folder, "ann", "x")
+    with opened(folder) as ladder, arriving(ladder, "ann", "bot.py") as slow:
+        slow.write(b"x")
+        send(folder, "ann", "y")
+        with pytest.raises(OverQuota, match="2 uploads a day") as refusal:
+            slow.finish()
+    assert timedelta(hours=23) < refusal.value.wait < timedelta(days=1)
+    send(folder, "bob", "x")
+    with opened(folder) as ladder, ladder.store.changing() as session:
+        session.get_one(Upload, first).arrived = datetime.now(UTC) - timedelta(days=1, seconds=1)
+    send(folder, "ann", "z")
+    assert len(kept_files(folder)) == 4
+
+
+def test_what_arrived_before_the_deadline_counts_and_nothing_after(tmp_path):
+    folder = invited_ladder(tmp_path)
+    send(folder, "ann", bot_text())
+    arena("ladder", "set", folder, "--closes", datetime.now(UTC).isoformat())
+    with pytest.raises(NotAllowed, match="closed at"):
+        send(folder, "bob", bot_text())
+    arena("ladder", "run", folder, "--until-settled")
+    assert playing(folder) == {"ann": 1}
+    with opened(folder) as ladder, pytest.raises(NotAllowed, match="closed at"):
+        queue_return(ladder, "ann", 1, by_organiser=False)
+
+
+def test_a_withdrawn_name_cannot_come_back_by_itself(tmp_path):
+    folder = invited_ladder(tmp_path)
+    send(folder, "ann", bot_text())
+    arena("ladder", "withdraw", folder, "ann")
+    with pytest.raises(NotAllowed, match="withdrawn"):
+        send(folder, "ann", bot_text())
+    arena("ladder", "run", folder, "--until-settled")
+    assert playing(folder) == {}
+
+
+@pytest.mark.long
+def test_a_slow_build_and_many_uploads_hold_up_neither_the_others_nor_play(tmp_path):
+    folder = invited_ladder(tmp_path)
+    arena("ladder", "add", folder, "greedy")
+    slow = [send(folder, "ann", with_build(f"sleep {600 + number}"), "bot.zip") for number in range(8)]
+    failing = send(folder, "bob", with_build("echo no such compiler; false"), "bot.zip")
+    garbage = send(folder, "bob", b"PK not really", "bot.zip")
+    send(folder, "bob", bot_text())
+    with running("ladder", "run", folder, env=tagged(folder)):
+        wait_for(lambda: stored(folder) >= 8, 120)
+        assert [upload(folder, each).state for each in slow] == ["building"] + ["queued"] * 7
+    wait_for(lambda: not alive(folder), 20)
+    assert playing(folder) == {"greedy": 1, "bob": 1}
+    assert "no such compiler" in upload(folder, failing).evidence
+    assert upload(folder, garbage).evidence.startswith("bot.zip")
+    assert not any(match["fault"] for match in export(folder))
+
+
+@pytest.mark.long
+@pytest.mark.skipif(cores() < 2, reason="one core cannot be shared out")
+def test_a_build_cannot_reach_the_cores_that_play_is_on(tmp_path):
+    folder = invited_ladder(tmp_path)
+    every_core = sorted(os.sched_getaffinity(0))
+    script = f"import os; os.sched_setaffinity(0, {every_core}); exit(f'{{len(os.sched_getaffinity(0))}} cores')"
+    files = zipped(bot_py=bot_text(), grab_py=script, bot_toml="build = 'python grab.py'\nrun = 'python bot.py'")
+    sent = send(folder, "ann", files, "bot.zip")
+    arena("ladder", "run", folder, "--until-settled", "--jobs", 2)
+    assert f"{len(every_core) // 2} cores" in upload(folder, sent).evidence
+
+
+@pytest.mark.long
+def test_a_killed_run_loses_no_upload_no_table_and_no_match(tmp_path):
+    folder = invited_ladder(tmp_path, matches_each=160)
+    arena("ladder", "add", folder, "greedy", "bold")
+    sent = send(folder, "ann", with_build("sleep 2"), "bot.zip")
+    with running("ladder", "run", folder):
+        wait_for(lambda: upload(folder, sent).state == "building" and stored(folder))
+    with running("ladder", "run", folder):
+        wait_for(
+            lambda: upload(folder, sent).state == "accepted" and any("ann@1" in m["seats"] for m in export(folder))
+        )
+    drawn = rows(folder, "SELECT * FROM draw")
+    before = export(folder)
+    send(folder, "bob", bot_text())
+    arena("ladder", "run", folder, "--until-settled")
+
+    assert playing(folder) == {"greedy": 1, "bold": 1, "ann": 1, "bob": 1}
+    assert rows(folder, "SELECT * FROM draw")[: len(drawn)] == drawn
+    after = {match["id"]: match for match in export(folder)}
+    assert all(after[match["id"]] == match for match in before)
+    ((planned,),) = rows(folder, "SELECT planned FROM tournament")
+    assert rows(folder, "SELECT number FROM match ORDER BY number") == [(number,) for number in range(planned)]
+    assert not any(match["fault"] for match in after.values())
+
+
+@pytest.mark.long
+def test_old_uploads_builds_and_logs_are_cleared_and_versions_are_kept(tmp_path, monkeypatch):
+    folder = invited_ladder(tmp_path)
+    arena("ladder", "add", folder, "greedy")
+    for number in range(5):
+        send(folder, "ann", bot_text(before=f"print({number})"))
+        arena("ladder", "run", folder, "--until-settled")
+    send(folder, "ann", "syntax error")
+    arena("ladder", "run", folder, "--until-settled")
+    waiting = send(folder, "bob", bot_text())
+    cut_off, arriving_now = folder / "uploads" / "bob-old", folder / "uploads" / "bob-new"
+    cut_off.mkdir()
+    os.utime(cut_off, (0, 0))
+    arriving_now.mkdir()
+
+    def left(name):
+        return sorted(path.name for path in (folder / name).glob("[!.]*") if path.suffix != ".made")
+
+    with opened(folder) as ladder:
+        tidying.tidy(ladder, seated=set())
+        assert len(left("uploads")) == 3
+        monkeypatch.setattr(tidying, "REJECTED_KEPT", timedelta(0))
+        tidying.tidy(ladder, seated=set())
+    assert set(left("uploads")) == {"bob-new", upload(folder, waiting).key}
+    assert len(left("bots")) == 5
+    assert len(left("builds")) == 1
+    assert sorted((folder / "logs" / name).read_text()[0] for name in left("logs")) == ["2", "3", "4"]
+    assert "back to version 1" in arena("ladder", "revert", folder, "ann", 1).stdout
