@@ -34,6 +34,8 @@ class Match:
         self.places: tuple[int, ...] = ()
         self.fault: Fault | None = None
         self.deals: list[Deal] = []
+        self.keeps_deals = True  # if not, `deals` holds only the last: a record takes a third of a deal's memory
+        self._finished: list[DealRecord] = []
         self._dealing = dealing
         self._dealers = 0  # how often the deal has passed on
         self._redeals = 0  # by the present dealer
@@ -78,11 +80,12 @@ class Match:
         """End the match with this sheet, or begin the next deal."""
         rules = self.rules
         self.totals = sheet.totals
+        self._finished.append(_record_of(finished))
         if max(self.totals) >= rules.target:
             declarer_wins = rules.declarer_wins_first and self.totals[finished.declarer] >= rules.target
             self.end = End.TARGET
             self.places = places_of(self.totals, winner=finished.declarer if declarer_wins else None)
-        elif len(self.deals) >= rules.deal_limit:
+        elif len(self._finished) >= rules.deal_limit:
             self.end = End.DEAL_LIMIT
             self.places = places_of(self.totals)
         elif finished.outcome and finished.outcome.ending is REDEALT:
@@ -96,6 +99,8 @@ class Match:
     def _begin_deal(self, sheet: Sheet) -> None:
         hands, talon = self._dealing(self._dealers, self._redeals)
         self.deal = Deal(sheet, hands, talon)
+        if not self.keeps_deals:
+            self.deals.clear()
         self.deals.append(self.deal)
 
     def forfeit(self, *faults: Fault) -> None:
@@ -118,18 +123,20 @@ class Match:
 
     def record(self, match_id: str, series: str, names: Sequence[str], attempt: int = 0) -> MatchRecord:
         assert self.end is not None
-        deals = [
-            DealRecord(deal.sheet.dealer, deal.dealt, deal.talon, tuple(deal.turns), deal.scores) for deal in self.deals
-        ]
+        cut_short = [_record_of(self.deal)] if self.deal.scores is None else []
         return MatchRecord(
             id=match_id,
             series=series,
             rules=self.rules,
             seats=tuple(names),
-            packed=pack(deals),
+            packed=pack(self._finished + cut_short),
             totals=self.totals,
             places=self.places,
             end=self.end,
             fault=self.fault,
             attempt=attempt,
         )
+
+
+def _record_of(deal: Deal) -> DealRecord:
+    return DealRecord(deal.sheet.dealer, deal.dealt, deal.talon, tuple(deal.turns), deal.scores)
