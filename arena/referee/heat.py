@@ -8,11 +8,10 @@ from collections.abc import Callable, Iterable
 
 from arena.game.fixture import Fixture
 from arena.game.match import Match
-from arena.game.played import Played, ThinkTime
-from arena.game.record import Fault, FaultKind, MatchRecord
-from arena.game.rules import Rules
+from arena.game.played import Played
 from arena.referee.bot_player import BotPlayer
 from arena.referee.concurrency import Concurrency
+from arena.referee.forfeits import forfeited
 from arena.referee.host import BotHost
 from arena.referee.launched import MAX_STARTS, LaunchedLink
 from arena.referee.link import Link, Unavailable
@@ -26,17 +25,6 @@ log = logging.getLogger(__name__)
 _POLL_S = 0.02
 _OUTPUT_EVERY_S = 0.5
 _FAREWELL_S = 2.0  # for a bot to save its work and exit after its last match
-
-
-def forfeited(fixture: Fixture, rules: Rules, withdrawn: dict[str, str]) -> Played | None:
-    """The fixture's result if one of its bots is among `withdrawn`, which gives the reasons."""
-    for seat, name in enumerate(fixture.seats):
-        if name in withdrawn:
-            fault = Fault(seat, FaultKind.WITHDRAWN, withdrawn[name])
-            record = MatchRecord.unplayed(str(fixture.id), fixture.id.series, rules, fixture.seats, fault)
-            times = tuple(ThinkTime() for _ in fixture.seats)
-            return Played(fixture.number, record, times)
-    return None
 
 
 class _EventObserver(BotObserver):
@@ -211,6 +199,7 @@ class HeatReferee:
 
     def _start_match(self, fixture: Fixture) -> None:
         match = Match.from_key(self._heat.rules, len(fixture.seats), fixture.key)
+        match.keeps_deals = False
         players = [self._players[name] for name in fixture.seats]
         play = Play(match, players, on_finished=self._on_match_finished)
         self._playing[play] = fixture

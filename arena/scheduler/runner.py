@@ -13,7 +13,7 @@ from arena.game.played import Played
 from arena.launcher.logs import append_log
 from arena.pairing.schedule import Pairing
 from arena.progress import Advanced, BotWithdrawn, Forfeited, RefereeDied, Report
-from arena.referee.heat import forfeited
+from arena.referee.forfeits import forfeited
 from arena.referee.messages import Ended, Event, Heat, Logged, Refused, TimeUsed, Withdrawn
 from arena.scheduler.goals import Goal
 from arena.scheduler.source import HeatSource, rest_of_schedule
