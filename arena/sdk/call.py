@@ -1,5 +1,6 @@
 """A bot's one call to the referee: it sends a Hello, and then a reply to each frame."""
 
+import os
 from collections.abc import Callable
 from queue import SimpleQueue
 from typing import Any, NamedTuple
@@ -11,6 +12,7 @@ from arena.protocol import CHANNEL_OPTIONS, PLAY_METHOD
 Answer = Callable[[bytes], bytes]  # from a frame to its reply
 
 _NO_FLAGS = 0
+_EXPERIMENTS = "GRPC_EXPERIMENTS"
 _CODES = {code.value[0]: code for code in grpc.StatusCode}
 
 
@@ -25,12 +27,26 @@ class Status(NamedTuple):
 
 def play(address: str, hello: bytes, answer: Answer) -> Status:
     """Returns when the referee ends the call."""
-    channel = grpc.insecure_channel(address, CHANNEL_OPTIONS)
+    channel = _open_channel(address)
     try:
         call = _DirectCall(channel, hello)
     except (ImportError, AttributeError, TypeError):  # a later grpcio may change what it does not publish
         return _play_through_threads(channel, hello, answer)
     return call.play(answer)
+
+
+def _open_channel(address: str) -> grpc.Channel:
+    """A launched bot reads its socket in its own thread, which spares two switches of thread for each frame.
+
+    A remote one leaves that to gRPC's threads, which answer the referee's pings while it thinks.
+    """
+    if not address.startswith("unix:") or _EXPERIMENTS in os.environ:
+        return grpc.insecure_channel(address, CHANNEL_OPTIONS)
+    os.environ[_EXPERIMENTS] = "-event_engine_client"  # gRPC reads it once, as it starts
+    try:
+        return grpc.insecure_channel(address, CHANNEL_OPTIONS)
+    finally:
+        del os.environ[_EXPERIMENTS]
 
 
 class _DirectCall:
