@@ -66,6 +66,8 @@ _three_tagged_numbers = struct.Struct("<BQBQBQ").pack
 _VIEW_HEAD = heads(referee.Decision.VIEW_FIELD_NUMBER)
 _DECISION_HEAD = heads(referee.Frame.DECISIONS_FIELD_NUMBER)
 
+_TIME_LIMIT = Memo(lambda seconds: referee.Frame(time_limit_ms=round(seconds * 1000)).SerializeToString())
+
 
 def _remember(value: object, part: bytes) -> tuple[object, bytes]:
     if len(_REMEMBERED) >= _MOST_REMEMBERED:
@@ -135,5 +137,4 @@ def encode_match_result(match_id: int, result: MatchResult) -> bytes:
 
 def encode_frame(parts: Iterable[bytes], limit_s: float) -> bytes:
     """A whole PlayResponse."""
-    limit = referee.Frame(time_limit_ms=round(limit_s * 1000)).SerializeToString()
-    return nested(referee.PlayResponse.FRAME_FIELD_NUMBER, b"".join([*parts, limit]))
+    return nested(referee.PlayResponse.FRAME_FIELD_NUMBER, b"".join([*parts, _TIME_LIMIT[limit_s]]))

@@ -16,9 +16,12 @@ def tag(field: int, wire_type: int) -> int:
 
 def varint(number: int) -> bytes:
     """Seven bits to a byte, lowest first. The top bit says that more follow."""
-    if number < 0x80:
-        return bytes([number])
-    return bytes([(number & 0x7F) | 0x80]) + varint(number >> 7)
+    groups = []
+    while number >= 0x80:
+        groups.append((number & 0x7F) | 0x80)
+        number >>= 7
+    groups.append(number)
+    return bytes(groups)
 
 
 def head(field: int, length: int) -> bytes:

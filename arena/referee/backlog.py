@@ -13,20 +13,24 @@ MAX_RESULTS = 2048  # in one frame; with 1024 decisions, that stays under gRPC's
 
 class QuestionBacklog:
     def __init__(self) -> None:
+        self.quick_votes = False  # whether a new vote may share a frame
         self._together: list[Question] = []
         self._alone: deque[Question] = deque()  # votes, which have their own limit, and the decisions of a failed frame
 
-    def __bool__(self) -> bool:
-        return bool(self._together or self._alone)
+    def __len__(self) -> int:
+        return len(self._together) + len(self._alone)
+
+    def fills_frame(self, size: int) -> bool:
+        return bool(self._alone) or len(self._together) >= size
 
     def add(self, question: Question) -> None:
-        if question.view.phase is VOTE:  # `is_vote`, without a call for each decision
+        if question.view.phase is VOTE and not self.quick_votes:  # not `is_vote`, to spare a call for each decision
             self._alone.append(question)
         else:
             self._together.append(question)
 
     def put_back(self, questions: Sequence[Question]) -> None:
-        """They go before the others, in this order."""
+        """They go before the others, in this order. Votes go alone, since the bot may not have been quick."""
         self.put_back_alone([question for question in questions if question.is_vote])
         self._together[:0] = [question for question in questions if not question.is_vote]
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from arena.game.record import FaultKind
-from arena.referee.play import Failure, Question
+from arena.referee.play import Failure, Question, is_lone_vote
 
 MAX_DROPS = 3  # a remote bot that loses this many connections on one decision is not excused again
 
@@ -57,7 +57,7 @@ def blame(incident: Incident, suspect: Charge | None = None) -> Ruling:
     if not frame:
         return Ruling(suspect=suspect)
     oldest, *others = frame
-    if failure.kind is FaultKind.TIMEOUT and oldest.is_vote:
+    if failure.kind is FaultKind.TIMEOUT and is_lone_vote(frame):
         return Ruling(objection=oldest, suspect=suspect)
     if incident.came_back and may_be_excused(failure, frame):
         return Ruling(ask_alone=list(frame), excused=True, suspect=suspect)

@@ -13,11 +13,12 @@ from arena.protocol.limits import Limits
 from arena.referee.backlog import QuestionBacklog, ResultBacklog
 from arena.referee.blame import Charge, Incident, Ruling, blame, may_be_excused
 from arena.referee.clock import Clock
+from arena.referee.core_queue import AT_ONCE
 from arena.referee.frame_sizer import FrameSizer
 from arena.referee.grace import Grace, Setback
 from arena.referee.link import Link, Unavailable
 from arena.referee.observer import BotObserver
-from arena.referee.play import Failure, Question
+from arena.referee.play import Failure, Question, is_lone_vote
 from arena.referee.replies import CheckedReply, check_reply, check_unasked, no_reply
 from arena.referee.stream import Stream
 
@@ -54,6 +55,7 @@ class BotPlayer:
         self._withdrawal: Failure | None = None
         self._leaving = False
         self._wake = asyncio.Event()
+        link.frame_urgency = self._frame_urgency
 
     def ask(self, question: Question) -> None:
         if self._withdrawal:
@@ -114,6 +116,7 @@ class BotPlayer:
         self.stream = stream
         self.hears_deals = not stream.skip_deal_results
         self.skips_forced_moves = stream.skip_forced_moves
+        self._questions.quick_votes = stream.quick_votes
         stream.on_message = self._wake.set
 
         def has_work() -> bool:
@@ -140,23 +143,30 @@ class BotPlayer:
                 return _Exchange(frame=[], reply=reply, seconds=0.0)
             frame, limit_s = self._send_frame(stream)
             sent_at = self._clock.now()
-            try:
-                async with self._clock.limit(limit_s, used_s=self.link.computed_s):
-                    message = await stream.inbox.get()
-            except TimeoutError:
+            with self._clock.alarm(limit_s, ring=self._wake.set, used_s=self.link.computed_s) as alarm:
+                while stream.inbox.empty() and not alarm.has_rung:
+                    self._wake.clear()
+                    await self._wake.wait()
+            if alarm.has_rung:
                 return _Exchange(frame, CheckedReply(failure=no_reply(limit_s)), limit_s)
+            message = stream.inbox.get_nowait()
             seconds = self._clock.now() - sent_at
         log.debug("%s replied to a frame in %.4f s (decisions: %d)", self.link.name, seconds, len(frame))
         return _Exchange(frame, check_reply(message, frame, last_answered), seconds)
 
+    def _frame_urgency(self) -> float:
+        """A frame that cannot get any fuller gains nothing by waiting."""
+        return AT_ONCE if self._questions.fills_frame(self._frame_size()) else len(self._questions)
+
+    def _frame_size(self) -> int:
+        assert self.stream is not None
+        return min(self._sizer.size, self.stream.max_decisions, self._limits.frame)
+
     def _send_frame(self, stream: Stream) -> tuple[list[Question], float]:
         """Returns the frame's decisions and its time limit."""
-        if self._results.overflows_frame:
-            frame = []  # a match's results must not come after its next decision
-        else:
-            size = min(self._sizer.size, stream.max_decisions, self._limits.frame)
-            frame = self._questions.take_frame(size)
-        limit_s = self._limits.claim if frame and frame[0].is_vote else self._limits.move
+        # A match's results must not come after its next decision.
+        frame = [] if self._results.overflows_frame else self._questions.take_frame(self._frame_size())
+        limit_s = self._limits.claim if is_lone_vote(frame) else self._limits.move
         parts = self._results.take_frame() + [question.encoded for question in frame]
         stream.send(encode_frame(parts, limit_s))
         self._results.note_asked(frame)

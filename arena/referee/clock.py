@@ -4,9 +4,32 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from dataclasses import dataclass
 
 TICK_S = 0.01
 _LONGEST_GAP_S = 0.015  # of a longer gap between ticks, only this much counts
+
+
+@dataclass(slots=True, eq=False)
+class Alarm:
+    """It is set for the length of a `with` block."""
+
+    deadline: float
+    ring: Callable[[], None]
+    is_over_anyway: Callable[[], bool]
+    set_alarms: list["Alarm"]  # its clock's
+    has_rung: bool = False
+
+    def __enter__(self) -> "Alarm":
+        self.set_alarms.append(self)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.set_alarms.remove(self)
+
+
+def _nothing_used() -> float:
+    return 0.0
 
 
 class Clock:
@@ -14,39 +37,38 @@ class Clock:
         self._source = source
         self._source_at_tick = source()
         self._time_at_tick = 0.0
-        self._deadlines: dict[asyncio.Timeout, float] = {}
-        self._also_over_when: dict[asyncio.Timeout, Callable[[], bool]] = {}
+        self._alarms: list[Alarm] = []
 
     def now(self) -> float:
         since_tick = self._source() - self._source_at_tick
         return self._time_at_tick + min(since_tick, _LONGEST_GAP_S)
 
     def tick(self) -> None:
-        # A deadline fires a tick after it has passed, so that a reply which is already here gets read first.
-        due = [timeout for timeout, deadline in self._deadlines.items() if deadline <= self._time_at_tick]
+        last_tick = self._time_at_tick
         self._time_at_tick = self.now()
         self._source_at_tick = self._source()
-        for timeout in due:
-            del self._deadlines[timeout]
-            timeout.reschedule(0)  # a moment in the past, so it fires at once
-        for timeout, is_over in self._also_over_when.items():
-            if timeout in self._deadlines and is_over():
-                self._deadlines[timeout] = self._time_at_tick
+        for alarm in self._alarms:
+            if alarm.has_rung:
+                continue
+            # It rings a tick after its time has passed, so that a reply which is already here gets read first.
+            if alarm.deadline <= last_tick:
+                alarm.has_rung = True
+                alarm.ring()
+            elif alarm.is_over_anyway():
+                alarm.deadline = self._time_at_tick
 
     async def run(self) -> None:
         while True:
             await asyncio.sleep(TICK_S)
             self.tick()
 
+    def alarm(self, seconds: float, *, ring: Callable[[], None], used_s: Callable[[], float] = _nothing_used) -> Alarm:
+        """The time is also up once `used_s`, a second measure, reaches it."""
+        return Alarm(self.now() + seconds, ring, lambda: used_s() >= seconds, self._alarms)
+
     @asynccontextmanager
-    async def limit(self, seconds: float, *, used_s: Callable[[], float] | None = None) -> AsyncIterator[None]:
-        """Like `asyncio.timeout`, on this clock. The time is also up once `used_s`, a second measure, reaches it."""
+    async def limit(self, seconds: float, *, used_s: Callable[[], float] = _nothing_used) -> AsyncIterator[None]:
+        """Like `asyncio.timeout`, on this clock."""
         async with asyncio.timeout(None) as timeout:
-            self._deadlines[timeout] = self.now() + seconds
-            if used_s:
-                self._also_over_when[timeout] = lambda: used_s() >= seconds
-            try:
+            with self.alarm(seconds, ring=lambda: timeout.reschedule(0), used_s=used_s):  # 0 is past: it fires at once
                 yield
-            finally:
-                self._deadlines.pop(timeout, None)
-                self._also_over_when.pop(timeout, None)

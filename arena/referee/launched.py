@@ -12,13 +12,14 @@ from arena.errors import ArenaError
 from arena.game.record import FaultKind
 from arena.launcher.process import Process
 from arena.launcher.program import Program
+from arena.referee.core_queue import AT_ONCE
 from arena.referee.door import Door
 from arena.referee.host import BotHost
 from arena.referee.link import Link, Unavailable
 from arena.referee.observer import BotObserver
 from arena.referee.play import Failure
 from arena.referee.stream import Stream
-from arena.referee.turns import SandboxTurn
+from arena.referee.turns import SandboxTurn, TrustedTurn
 
 log = logging.getLogger(__name__)
 
@@ -43,8 +44,8 @@ class LaunchedLink(Link):
     ) -> None:
         self.name = name
         self.first_start_s: float | None = None  # how long its first process took to say Hello
-        self._sandbox_turn = SandboxTurn(host.cores, host.clock) if program.sandbox else None
-        self.core = self._sandbox_turn or host.cores.any_core
+        self._sandbox_turn = SandboxTurn(host.cores, host.clock, self._urgency) if program.sandbox else None
+        self.core = self._sandbox_turn or TrustedTurn(host.cores, self._urgency)
         self._host = host
         self._program = program
         self._start_s = start_s
@@ -55,6 +56,10 @@ class LaunchedLink(Link):
         self._failed_starts = 0
         self._processor_read_s: float | None = None  # the last reading, from a process's Hello to its end
         self._processor_left_s = 0.0
+
+    def _urgency(self) -> float:
+        has_said_hello = self._processor_read_s is not None
+        return self.frame_urgency() if has_said_hello else AT_ONCE
 
     def computed_s(self) -> float:
         return self._sandbox_turn.computed_s() if self._sandbox_turn else 0.0

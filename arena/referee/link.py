@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from contextlib import AbstractAsyncContextManager
 
+from arena.referee.core_queue import Urgency, at_once
 from arena.referee.play import Failure
 from arena.referee.stream import Stream
 
@@ -19,6 +20,7 @@ class Unavailable(Exception):
 class Link(ABC):
     name: str  # the bot's, for the debug log
     core: AbstractAsyncContextManager[object]  # held while the bot thinks
+    frame_urgency: Urgency = staticmethod(at_once)  # of the next frame, while the bot waits for a core
     present = True  # whether new matches should start for this bot
     outlives_failures = False  # whether the bot can go on thinking while it has no stream
 

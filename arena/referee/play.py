@@ -45,6 +45,11 @@ class Question:
         return self.view.phase is VOTE
 
 
+def is_lone_vote(frame: Sequence[Question]) -> bool:
+    """Only such a frame has the claim time as its limit."""
+    return len(frame) == 1 and frame[0].is_vote
+
+
 class Player(Protocol):
     """Whoever fills a seat in a match: a bot or a person."""
 

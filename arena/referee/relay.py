@@ -132,6 +132,7 @@ class _Relay:
             max_decisions=stream.max_decisions,
             skip_deal_results=stream.skip_deal_results,
             skip_forced_moves=stream.skip_forced_moves,
+            quick_votes=stream.quick_votes,
         )
         try:
             await call.write(PlayRequest(hello=hello).SerializeToString())

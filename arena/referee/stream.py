@@ -15,6 +15,7 @@ class Stream:
         self.max_decisions = max(1, hello.max_decisions)
         self.skip_deal_results = hello.skip_deal_results
         self.skip_forced_moves = hello.skip_forced_moves
+        self.quick_votes = hello.quick_votes
         self.frames_sent = 0
         # Small, so that a flood of messages is held back by flow control. None marks the end of the stream.
         self.inbox: asyncio.Queue[bytes | None] = asyncio.Queue(maxsize=2)

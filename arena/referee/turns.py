@@ -7,6 +7,7 @@ from arena.launcher.cores import claim_core
 from arena.launcher.process import Process
 from arena.launcher.usage import waited_for_core_s
 from arena.referee.clock import Clock
+from arena.referee.core_queue import CoreQueue, Urgency, at_once
 
 # gRPC gives up on a peer that leaves a ping unanswered for a minute, so a bot must not stay stopped for that long.
 _BREATHE_EVERY_S = 10.0
@@ -15,12 +16,12 @@ _BREATH_S = 0.02
 
 class Cores:
     def __init__(self, count: int) -> None:
-        self.any_core = asyncio.Semaphore(count)  # for a bot that is trusted to keep to one
+        self.queue = CoreQueue(count)
         self._free: list[int] = []
         self._claims = ExitStack()
 
-    async def take(self, *, preferred: int | None) -> int:
-        await self.any_core.acquire()
+    async def take(self, *, preferred: int | None, urgency: Urgency = at_once) -> int:
+        await self.queue.acquire(urgency)
         if not self._free:
             return self._claims.enter_context(claim_core())
         if preferred is not None and preferred in self._free:
@@ -30,19 +31,34 @@ class Cores:
 
     def give_back(self, core: int) -> None:
         self._free.append(core)
-        self.any_core.release()
+        self.queue.release()
 
     def close(self) -> None:
         self._claims.close()
 
 
+class TrustedTurn:
+    """Entered for each turn of a bot that is trusted to keep to one core."""
+
+    def __init__(self, cores: Cores, urgency: Urgency) -> None:
+        self._queue = cores.queue
+        self._urgency = urgency
+
+    async def __aenter__(self) -> None:
+        await self._queue.acquire(self._urgency)
+
+    async def __aexit__(self, *_: object) -> None:
+        self._queue.release()
+
+
 class SandboxTurn:
     """Entered for each turn of one sandboxed bot: to start, to answer a frame, or to exit."""
 
-    def __init__(self, cores: Cores, clock: Clock) -> None:
+    def __init__(self, cores: Cores, clock: Clock, urgency: Urgency = at_once) -> None:
         self.core: int | None = None  # of this turn, or the last
         self._cores = cores
         self._clock = clock
+        self._urgency = urgency
         self._process: Process | None = None
         self._one_at_a_time = asyncio.Lock()
         self._breathing: asyncio.Task[None] | None = None
@@ -66,7 +82,7 @@ class SandboxTurn:
         await self._one_at_a_time.acquire()
         last_core = self.core
         try:
-            self.core = await self._cores.take(preferred=last_core)
+            self.core = await self._cores.take(preferred=last_core, urgency=self._urgency)
         except BaseException:
             self._one_at_a_time.release()
             raise

@@ -17,6 +17,7 @@ class Bot:
 
     max_decisions: ClassVar[int] = MAX_DECISIONS  # the most that this bot takes in one frame
     skip_forced_moves: ClassVar[bool] = False  # if set, it is not asked when only one move is legal
+    quick_votes: ClassVar[bool] = False  # if set, a vote may come among other decisions, with their time limit
 
     def choose(self, view: View) -> Move:
         """Return one of `view.legal`."""

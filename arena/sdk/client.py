@@ -100,6 +100,7 @@ def run(bot_class: type[Bot]) -> None:
     hello = Hello(protocol_version=VERSION, token=token, max_decisions=bot_class.max_decisions)
     hello.skip_deal_results = not overrides(bot_class, "deal_ended")
     hello.skip_forced_moves = bot_class.skip_forced_moves
+    hello.quick_votes = bot_class.quick_votes
     greeting = PlayRequest(hello=hello).SerializeToString()
     gc.freeze()  # what was loaded at start-up is not scanned again during moves
     status = call.play(address, greeting, responder.reply)

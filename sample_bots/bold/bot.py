@@ -10,6 +10,7 @@ ACE_TRICK = 20  # the points that it expects of an ace
 
 class Bold(Bot):
     skip_forced_moves = True
+    quick_votes = True
 
     def choose(self, view: View) -> Move:
         if len(view.legal) == 1:

@@ -13,6 +13,7 @@ TRICK = 20  # about the points in a trick
 
 class Cautious(Bot):
     skip_forced_moves = True
+    quick_votes = True
 
     def choose(self, view: View) -> Move:
         if len(view.legal) == 1:

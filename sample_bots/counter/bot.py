@@ -49,6 +49,7 @@ Highest = dict[Suit | None, Card]  # of each suit, the highest card that a rival
 
 class Counter(Bot):
     skip_forced_moves = True
+    quick_votes = True
 
     def choose(self, view: View) -> Move:
         if len(view.legal) == 1:

@@ -5,6 +5,7 @@ from arena.sdk import Bot, Kind, Move, Phase, View, beats, marriages, run, trick
 
 class Greedy(Bot):
     skip_forced_moves = True
+    quick_votes = True
 
     def choose(self, view: View) -> Move:
         if len(view.legal) == 1:

@@ -65,6 +65,7 @@ class FakeLink(Link):
     core = contextlib.nullcontext()
 
     def __init__(self, remote):
+        self.quick_votes = False
         self.outlives_failures = remote
         self.reachable = asyncio.Event()  # a test clears it to keep the bot away
         self.reachable.set()
@@ -80,7 +81,7 @@ class FakeLink(Link):
         await self.reachable.wait()
         if not self.can_connect:
             raise Unavailable("is gone")
-        stream = Stream(wire.Hello(max_decisions=1024))
+        stream = Stream(wire.Hello(max_decisions=1024, quick_votes=self.quick_votes))
         self.calls.append(FakeCall())
         self._tasks.append(asyncio.create_task(stream.carry(self.calls[-1])))
         return stream

@@ -139,6 +139,24 @@ async def test_a_vote_goes_alone_with_its_own_limit_and_silence_objects(rig):
 
 
 @with_rig
+async def test_a_quick_vote_shares_a_frame_and_gets_its_own_time_after_an_overrun(rig):
+    rig.link.quick_votes = True
+    await rig.open_frame(1)
+    await rig.ask(2, vote=True)
+    await rig.ask(3)
+    await rig.answer(1)
+    assert rig.asked == [2, 3]
+    assert rig.frame.time_limit_ms == LIMITS.move * 1000
+    await rig.pass_time(LIMITS.move + OVERTIME_S)
+    await rig.answer(3)
+    assert rig.asked == [2]
+    assert rig.frame.time_limit_ms == LIMITS.claim * 1000
+    await rig.answer(2)
+    assert sorted(rig.moves) == [1, 2, 3]
+    assert rig.forfeits == {}
+
+
+@with_rig
 async def test_a_vote_that_is_asked_again_still_goes_alone(rig):
     await rig.open_frame(1)
     await rig.ask(2, vote=True)

@@ -33,18 +33,20 @@ class PlayResponse(_message.Message):
     def __init__(self, frame: _Optional[_Union[Frame, _Mapping]] = ...) -> None: ...
 
 class Hello(_message.Message):
-    __slots__ = ("protocol_version", "token", "max_decisions", "skip_deal_results", "skip_forced_moves")
+    __slots__ = ("protocol_version", "token", "max_decisions", "skip_deal_results", "skip_forced_moves", "quick_votes")
     PROTOCOL_VERSION_FIELD_NUMBER: _ClassVar[int]
     TOKEN_FIELD_NUMBER: _ClassVar[int]
     MAX_DECISIONS_FIELD_NUMBER: _ClassVar[int]
     SKIP_DEAL_RESULTS_FIELD_NUMBER: _ClassVar[int]
     SKIP_FORCED_MOVES_FIELD_NUMBER: _ClassVar[int]
+    QUICK_VOTES_FIELD_NUMBER: _ClassVar[int]
     protocol_version: int
     token: str
     max_decisions: int
     skip_deal_results: bool
     skip_forced_moves: bool
-    def __init__(self, protocol_version: _Optional[int] = ..., token: _Optional[str] = ..., max_decisions: _Optional[int] = ..., skip_deal_results: bool = ..., skip_forced_moves: bool = ...) -> None: ...
+    quick_votes: bool
+    def __init__(self, protocol_version: _Optional[int] = ..., token: _Optional[str] = ..., max_decisions: _Optional[int] = ..., skip_deal_results: bool = ..., skip_forced_moves: bool = ..., quick_votes: bool = ...) -> None: ...
 
 class Frame(_message.Message):
     __slots__ = ("deal_results", "match_results", "decisions", "time_limit_ms")

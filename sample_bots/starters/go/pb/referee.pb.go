@@ -230,8 +230,10 @@ type Hello struct {
 	SkipDealResults bool `protobuf:"varint,4,opt,name=skip_deal_results,json=skipDealResults,proto3" json:"skip_deal_results,omitempty"`
 	// Set this to let the referee make your move when only one is legal, which is faster. It may still ask.
 	SkipForcedMoves bool `protobuf:"varint,5,opt,name=skip_forced_moves,json=skipForcedMoves,proto3" json:"skip_forced_moves,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// Set this if you need no extra time for a vote. It may then come among other decisions, which is faster.
+	QuickVotes    bool `protobuf:"varint,6,opt,name=quick_votes,json=quickVotes,proto3" json:"quick_votes,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Hello) Reset() {
@@ -295,6 +297,13 @@ func (x *Hello) GetSkipDealResults() bool {
 func (x *Hello) GetSkipForcedMoves() bool {
 	if x != nil {
 		return x.SkipForcedMoves
+	}
+	return false
+}
+
+func (x *Hello) GetQuickVotes() bool {
+	if x != nil {
+		return x.QuickVotes
 	}
 	return false
 }
@@ -703,13 +712,15 @@ const file_arena_protocol_v1_referee_proto_rawDesc = "" +
 	"\x05reply\x18\x02 \x01(\v2\x18.arena.protocol.v1.ReplyH\x00R\x05replyB\x06\n" +
 	"\x04kind\">\n" +
 	"\fPlayResponse\x12.\n" +
-	"\x05frame\x18\x01 \x01(\v2\x18.arena.protocol.v1.FrameR\x05frame\"\xc5\x01\n" +
+	"\x05frame\x18\x01 \x01(\v2\x18.arena.protocol.v1.FrameR\x05frame\"\xe6\x01\n" +
 	"\x05Hello\x12)\n" +
 	"\x10protocol_version\x18\x01 \x01(\rR\x0fprotocolVersion\x12\x14\n" +
 	"\x05token\x18\x02 \x01(\tR\x05token\x12#\n" +
 	"\rmax_decisions\x18\x03 \x01(\rR\fmaxDecisions\x12*\n" +
 	"\x11skip_deal_results\x18\x04 \x01(\bR\x0fskipDealResults\x12*\n" +
-	"\x11skip_forced_moves\x18\x05 \x01(\bR\x0fskipForcedMoves\"\xed\x01\n" +
+	"\x11skip_forced_moves\x18\x05 \x01(\bR\x0fskipForcedMoves\x12\x1f\n" +
+	"\vquick_votes\x18\x06 \x01(\bR\n" +
+	"quickVotes\"\xed\x01\n" +
 	"\x05Frame\x12@\n" +
 	"\fdeal_results\x18\x01 \x03(\v2\x1d.arena.protocol.v1.DealResultR\vdealResults\x12C\n" +
 	"\rmatch_results\x18\x02 \x03(\v2\x1e.arena.protocol.v1.MatchResultR\fmatchResults\x129\n" +
