@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 
@@ -189,6 +190,20 @@ class AllSettled(Progress):
 class TooFewNames(Progress):
     names: int
     seats: int
+
+
+@dataclass(frozen=True)
+class LadderStillOpen(Progress):
+    """A final is played before the deadline."""
+
+    closes: datetime
+
+
+@dataclass(frozen=True)
+class CutNotSettled(Progress):
+    """Finalists are chosen while these names' ratings are provisional."""
+
+    names: list[str]
 
 
 # Remote bots, as the organiser sees them

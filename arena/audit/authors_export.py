@@ -2,8 +2,10 @@
 
 import csv
 import json
-import shutil
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import asdict
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +14,11 @@ from arena.game.played import Played
 from arena.game.record import FaultKind, MatchRecord
 from arena.game.rules import UnknownSwitch
 from arena.protocol.limits import Limits
+from arena.store.schema import Upload
+from arena.store.versions import uploads_of, versions_of
 from arena.text import indent
 from arena.tournament.cases import Case, case_of
+from arena.tournament.names import entrants_named, export_line, matches_of
 from arena.tournament.tournament import Tournament
 
 FORMAT = 1
@@ -25,12 +30,44 @@ def is_authors_export(folder: Path) -> bool:
     return (folder / _INDEX).is_file()
 
 
-def write_authors_export(tournament: Tournament, name: str, out: Path) -> int:
-    """Returns the number of matches. Nothing in it is another bot's output, or gives away cards still to be played."""
-    name = tournament.store.entrant(name).name
+def check_empty(out: Path) -> None:
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise InputError(f"{out} is not an empty folder; choose another --out")
+
+
+def write_authors_export(tournament: Tournament, name: str, out: Path, most: int | None = None) -> int:
+    """Returns the number of matches. Nothing in it is another bot's output, or gives away cards still to be played.
+
+    With `most`, it has only that many of the latest matches, and that many of the latest faults.
+    """
+    uploads = uploads_of(tournament.store, name)
+    has_only_rejections = uploads and not versions_of(tournament.store, name)
+    entrants = [] if has_only_rejections else entrants_named(tournament, name)
+    check_empty(out)
     out.mkdir(parents=True, exist_ok=True)
+    matches = _chosen_matches(tournament, name, most) if entrants else []
+    cases = _write_matches(tournament, matches, entrants, out)
+    _write_log(tournament, entrants, out / "bot.log")
+    if uploads:
+        (out / "uploads.txt").write_text("".join(map(_upload_lines, uploads)), encoding="utf-8")
+    if not tournament.settings.ladder:
+        (name,) = entrants  # in its own letter case
+    index = {"format": FORMAT, "name": name, "clock": asdict(tournament.settings.limits), "matches": cases}
+    (out / _INDEX).write_text(json.dumps(index))
+    return len(cases)
+
+
+def _chosen_matches(tournament: Tournament, name: str, most: int | None) -> Iterable[Played]:
+    if most is None:
+        return matches_of(tournament, name)
+    latest = islice(matches_of(tournament, name, back=True), most)
+    latest_faults = islice(matches_of(tournament, name, "forfeited", back=True), most)
+    by_number = {played.number: played for played in (*latest, *latest_faults)}
+    return [by_number[number] for number in sorted(by_number)]
+
+
+def _write_matches(tournament: Tournament, matches: Iterable[Played], entrants: list[str], out: Path) -> dict[str, Any]:
+    """Returns what `exported_case` needs, by the match's id."""
     cases = {}
     with (
         (out / _MATCHES).open("w", encoding="utf-8") as matches_file,
@@ -39,19 +76,32 @@ def write_authors_export(tournament: Tournament, name: str, out: Path) -> int:
     ):
         times = csv.writer(times_file)
         times.writerow(["match", "decisions", "seconds", "longest"])
-        for played in filter(tournament.may_show, tournament.store.matches(name)):
-            case = case_of(tournament, played, name)
+        for played in filter(tournament.may_show, matches):
+            case = case_of(tournament, played, entrants)
             time = played.times[case.seat]
-            print(played.record.to_line(), file=matches_file)
+            print(export_line(tournament, played.record), file=matches_file)
             faults_file.write(_own_fault(played, case.seat))
             times.writerow([played.record.id, time.decisions, time.seconds, time.longest])
             cases[played.record.id] = {"seat": case.seat, "key": case.key, "fault": case.fault}
-    log = tournament.folder.log(name)
-    if log.exists():
-        shutil.copyfile(log, out / "bot.log")
-    index = {"format": FORMAT, "name": name, "clock": asdict(tournament.settings.limits), "matches": cases}
-    (out / _INDEX).write_text(json.dumps(index))
-    return len(cases)
+    return cases
+
+
+def _write_log(tournament: Tournament, entrants: list[str], path: Path) -> None:
+    for entrant in entrants:
+        with suppress(FileNotFoundError):  # it printed nothing, or a ladder has cleared an old version's log
+            text = tournament.folder.log(entrant).read_bytes()
+            heading = f"[arena] the log of {entrant}\n" if len(entrants) > 1 else ""
+            with path.open("ab") as file:
+                file.write(heading.encode() + text)
+
+
+def _upload_lines(upload: Upload) -> str:
+    lines = f"{upload.arrived:%Y-%m-%d %H:%M:%S} UTC, {upload.file_name}: {upload.state}"
+    if upload.outcome:
+        lines += f" ({upload.outcome})"
+    if upload.evidence:
+        lines += f"\n{indent(upload.evidence)}"
+    return f"{lines}\n"
 
 
 def _own_fault(played: Played, seat: int) -> str:

@@ -16,9 +16,10 @@ from arena.launcher.sandbox import Sandbox
 from arena.launcher.source import Source, parse_one_bot
 from arena.referee.play import Failure
 from arena.store.folder import find_folder
+from arena.store.versions import all_versions
 from arena.text import duration, indent
 from arena.tournament.cases import Case, Decision, stored_case
-from arena.tournament.entries import as_entered, sandbox_of
+from arena.tournament.entries import as_entered, sandbox_of, source_of
 from arena.tournament.tournament import Tournament
 
 
@@ -59,19 +60,27 @@ def _find_subject(bot: str, folder: Path | None, match_id: str | None, sandboxed
     with Tournament.read(find_folder(folder)) as tournament:
         if tournament.settings.sandbox and sandboxed is not False:
             sandbox = sandbox_of(tournament)
-        if held := _held_copy(bot, tournament):
-            case = stored_case(tournament, held.name, match_id)
-            return _Subject(held, case, sandbox, workshop=tournament.folder.build(held.name))
+        if held := _as_held(bot, tournament, match_id, sandbox):
+            return held
         source = parse_one_bot(bot)
         return _Subject(source, stored_case(tournament, source.name, match_id), sandbox)
 
 
-def _held_copy(bot: str, tournament: Tournament) -> Source | None:
-    """A bare name stands for the bot as the tournament holds it, unless there is such a file or folder here."""
+def _as_held(bot: str, tournament: Tournament, match_id: str | None, sandbox: Sandbox | None) -> _Subject | None:
+    """A bare name stands for the bot as it played in that match, unless there is such a file or folder here."""
+    if Path(bot).exists():
+        return None
+    folder = tournament.folder
     for source in tournament.settings.bots:
-        if source.name == bot and source.kind != "remote" and not Path(bot).exists():
-            return as_entered(source, tournament.folder)
-    return None
+        if source.name == bot and source.kind != "remote":
+            case = stored_case(tournament, bot, match_id)
+            return _Subject(as_entered(source, folder), case, sandbox, workshop=folder.build(bot))
+    versions = {each.label: each for each in all_versions(tournament.store) if bot in (each.name, each.label)}
+    if not versions:
+        return None
+    case = stored_case(tournament, bot, match_id)
+    version = versions[case.record.seats[case.seat]]
+    return _Subject(source_of(version, folder), case, sandbox, workshop=folder.build(version.key))
 
 
 def _print_list(decisions: Sequence[Decision]) -> None:

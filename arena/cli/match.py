@@ -18,12 +18,13 @@ def list_(
     """List the matches in schedule order: each seat's bot and total, with the winner starred."""
     from arena.cli.narration import summary_line
     from arena.store.folder import find_folder
-    from arena.store.store import Store
+    from arena.tournament.names import matches_of
+    from arena.tournament.tournament import Tournament
 
-    with Store(find_folder(folder)) as store:
-        for played in store.matches(bot, "forfeited" if forfeits else None):
+    with Tournament.read(find_folder(folder)) as tournament:
+        for played in matches_of(tournament, bot, "forfeited" if forfeits else None):
             print(summary_line(played.record))
-        store.check_none_damaged()
+        tournament.store.check_none_damaged()
 
 
 @app.command()

@@ -20,7 +20,8 @@ def group(summary: str) -> typer.Typer:
 
 BOT_HELP = "A sample bot's name, a .py file, a bot's folder or .zip, or a command line; NAME=BOT names it."
 Dir = Annotated[
-    Path | None, typer.Argument(metavar="[DIR]", help="A tournament's folder; by default the newest in results/.")
+    Path | None,
+    typer.Argument(metavar="[DIR]", help="A tournament's or a ladder's folder; by default the newest in results/."),
 ]
 BotArgument = Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP)]
 RulesFlag = Annotated[

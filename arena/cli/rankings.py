@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from arena.cli.progress import say
 from arena.cli.terminal import print_standings
 from arena.ranking.formats import as_csv, as_json, as_markdown
-from arena.ranking.read import refresh_standings
 from arena.ranking.standings import Standings
 from arena.store.folder import Folder
 from arena.text import count
@@ -43,7 +42,7 @@ def show_ranking(folders: Sequence[Folder], *, exclude: Sequence[str], form: str
 
 
 def _of_one(tournament: Tournament, view: str, rebuild: bool) -> _Ranking:
-    standings = refresh_standings(tournament.store, rebuild=True) if rebuild else tournament.standings()
+    standings = tournament.refresh_standings(rebuild=True) if rebuild else tournament.standings()
     title = f"{tournament.name}: {tournament.describe(standings.matches)}"
     return _Ranking(standings, title, tournament.markdown(standings, view))
 

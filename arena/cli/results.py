@@ -17,7 +17,7 @@ def ranking(
     exclude: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Leave out this bot's matches.")] = None,
     form: Annotated[str, typer.Option("--format", metavar="FORMAT", help="table, json, csv or markdown.")] = "table",
     view: Annotated[
-        str, typer.Option("--view", metavar="VIEW", help="ranking, head-to-head, seats, style or clock.")
+        str, typer.Option("--view", metavar="VIEW", help="ranking, head-to-head, seats, style, clock or versions.")
     ] = "ranking",
     rebuild: Annotated[bool, typer.Option("--rebuild", help="Work every figure out from the records again.")] = False,
 ) -> None:
@@ -42,20 +42,39 @@ def export(
         Path | None,
         typer.Option(metavar="DIR", help="With --bot: write a folder for its author, with faults, times and log."),
     ] = None,
+    all_bots: Annotated[
+        bool, typer.Option("--all-bots", help="With --out: write such a folder for each entry, and grades.csv.")
+    ] = False,
+    roster: Annotated[
+        Path | None, typer.Option(metavar="FILE.csv", help="With --all-bots: a class list; all on it get a row.")
+    ] = None,
+    column: Annotated[str | None, typer.Option(metavar="HEADING", help="The roster's column of names.")] = None,
 ) -> None:
     """Write every finished match as JSON Lines, in schedule order."""
     from arena.audit.authors_export import write_authors_export
+    from arena.audit.feedback import GRADES, write_feedback
     from arena.errors import InputError
+    from arena.settings.roster import read_roster
     from arena.store.folder import find_folder
+    from arena.tournament.names import export_line, matches_of
     from arena.tournament.tournament import Tournament
 
-    if out and not bot:
-        raise InputError("--out goes with --bot NAME; to save every match, redirect the output: arena export > FILE")
+    if all_bots and (bot or not out):
+        raise InputError("--all-bots needs --out FOLDER, and no --bot")
+    if roster and not all_bots:
+        raise InputError("--roster goes with --all-bots")
+    if out and not bot and not all_bots:
+        raise InputError(
+            "--out goes with --bot NAME or --all-bots; to save every match, redirect the output: arena export > FILE"
+        )
     with Tournament.read(find_folder(folder)) as tournament:
-        if bot and out:
+        if all_bots and out:
+            rows = write_feedback(tournament, out, read_roster(roster, column) if roster else ())
+            print(f"Wrote {out / GRADES}, with {count(rows, 'row')}, and a folder for each entry.")
+        elif bot and out:
             matches = write_authors_export(tournament, bot, out)
             print(f"Wrote {count(matches, 'match')} to {out}.")
         else:
-            for played in tournament.store.matches(bot):
-                print(played.record.to_line())
+            for played in matches_of(tournament, bot):
+                print(export_line(tournament, played.record))
         tournament.store.check_none_damaged()

@@ -44,10 +44,10 @@ def print_columns(
 def print_standings(standings: Standings, title: str, view: str = "ranking") -> None:
     shown = view_of(standings, view)
     headings = ["#", "Bot", *shown.headings]
-    rows = [[str(bot.rank), bot.name, *cells] for bot, cells in zip(standings.ranking, shown.cells, strict=True)]
-    if view == "ranking" and any(bot.decisions for bot in standings.ranking):
+    rows = [[str(bot.rank), bot.name, *cells] for bot, cells in zip(shown.rows, shown.cells, strict=True)]
+    if view == "ranking" and any(bot.decisions for bot in shown.rows):
         headings.append("Think")
-        for row, bot in zip(rows, standings.ranking, strict=True):
+        for row, bot in zip(rows, shown.rows, strict=True):
             row.append(think_time(bot.think_ms))
     name_column = headings.index("Bot")
     print_wrapped(title)

@@ -1,7 +1,7 @@
 """`arena tournament`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -26,7 +26,11 @@ from arena.cli.options import (
     TlsKey,
     group,
 )
+from arena.errors import ArenaError, InputError
 from arena.text import count, printable
+
+if TYPE_CHECKING:
+    from arena.settings.resolve import Inheritance
 
 app = group("Run, resume, back up and list tournaments.")
 
@@ -39,6 +43,13 @@ def run(
         list[str] | None,
         typer.Option("--bot", metavar="BOT", help=f"{BOT_HELP} NAME=remote dials in. Repeat for each."),
     ] = None,
+    qualifier: Annotated[
+        Path | None,
+        typer.Option(
+            "--from", metavar="DIR", help="Enter a ladder's or a tournament's bots, under its rules and clock."
+        ),
+    ] = None,
+    top: Annotated[int | None, typer.Option(metavar="N", min=2, help="With --from: only its N best.")] = None,
     rules: RulesFlag = None,
     switches: Switches = None,
     seats: Seats = None,
@@ -97,7 +108,7 @@ def run(
         tls_key=tls_key,
         insecure=insecure,
     )
-    settings = resolve(file, flags)
+    settings = resolve(file, flags, _finalists(qualifier, top))
 
     # Only now, so that a mistake in the settings is told at once.
     from arena.cli.playing import play_and_show, show_dry_run
@@ -111,6 +122,20 @@ def run(
     reporter = Reporter()
     deadline = Deadline(settings.time, most_rounds=settings.rounds) if settings.time else None
     play_and_show(created(settings, out, reporter), reporter, choice, deadline=deadline)
+
+
+def _finalists(qualifier: Path | None, top: int | None) -> "Inheritance | None":
+    if qualifier is None:
+        if top:
+            raise InputError("--top goes with --from DIR")
+        return None
+    from arena.cli.progress import Reporter
+    from arena.store.folder import find_folder
+    from arena.tournament.final import finalists_of
+    from arena.tournament.tournament import Tournament
+
+    with Tournament.read(find_folder(qualifier)) as tournament:
+        return finalists_of(tournament, top, Reporter())
 
 
 @app.command()
@@ -170,7 +195,7 @@ def backup(
     out: Annotated[Path, typer.Option(metavar="FOLDER", help="A new folder for the copy.")],
     folder: Dir = None,
 ) -> None:
-    """Make a consistent copy of a tournament, also during its run."""
+    """Make a consistent copy of a tournament or a ladder, also during its run."""
     from arena.store.backup import back_up
     from arena.store.folder import find_folder
     from arena.tournament.tournament import Tournament
@@ -183,15 +208,15 @@ def backup(
 def list_(parent: Annotated[Path, typer.Argument(metavar="[FOLDER]", help="Where to look.")] = Path("results")) -> None:
     """List the tournaments in results/, oldest first."""
     from arena.cli.terminal import print_columns
-    from arena.errors import ArenaError
     from arena.store.folder import tournaments_in
+    from arena.store.versions import current_versions
     from arena.tournament.tournament import Tournament
 
     rows = []
     for folder in tournaments_in(parent):
         try:
             with Tournament.read(folder) as tournament:
-                bots = str(len(tournament.settings.bots))
+                bots = str(len(tournament.settings.bots) or len(current_versions(tournament.store)))
                 matches = f"{tournament.store.count():,}/{tournament.planned:,}"
                 rows.append([str(folder), tournament.name, bots, matches, tournament.state()])
         except ArenaError:

@@ -56,6 +56,13 @@ def in_words(event: progress.Progress) -> str:
             return f"All {names} names are settled. There is nothing to play until a new version comes."
         case progress.TooFewNames(names, seats):
             return f"Too few names to play: a table needs {seats} with a bot, and the ladder has {names}."
+        case progress.LadderStillOpen(closes):
+            return f"Warning: the ladder takes uploads until {closes.isoformat(sep=' ')}; later ones miss this final."
+        case progress.CutNotSettled(provisional):
+            return (
+                f"Warning: these ratings are provisional, and so too low: {', '.join(provisional)}. "
+                "For a fair cut, first use: arena ladder run DIR --until-settled"
+            )
         case progress.AwaitingRemoteBots():
             return _invitation(event)
         case progress.RemoteBotMoved(bot, present, missing):

@@ -75,9 +75,12 @@ def _check(ladder: Ladder, upload: Upload, on_step: OnStep) -> None:
 def _keep_copy(ladder: Ladder, upload: Upload) -> Source:
     """Unpacks the upload to where a version's files are kept. A version that is gone back to is there already."""
     copy = ladder.folder.bot(upload.key)
-    if upload.kind != "sample" and upload.key not in ladder.version_keys():
+    arrived = ladder.folder.uploads / upload.key / upload.file_name
+    # A backup can hold the copy alone, if the upload was checked and cleared while the backup was made.
+    is_unpacked = upload.key in ladder.version_keys() or (copy.exists() and not arrived.exists())
+    if upload.kind != "sample" and not is_unpacked:
         shutil.rmtree(copy, ignore_errors=True)  # what a check left when it was killed
-        copy_bot(ladder.folder.uploads / upload.key / upload.file_name, copy)
+        copy_bot(arrived, copy)
         flush_to_disk(copy)
     return kept_source(ladder.folder, "upload", kind=upload.kind, file_name=upload.file_name, key=upload.key)
 

@@ -14,7 +14,6 @@ from arena.ladder.source import DrawnHeats
 from arena.ladder.tidying import tidy
 from arena.launcher.logs import append_log
 from arena.progress import AllSettled, LadderBegins, Progress, Report, Settling, TooFewNames
-from arena.ranking.read import refresh_standings
 from arena.ranking.standings import Standings
 from arena.referee.messages import Withdrawn
 from arena.scheduler.goals import Goal
@@ -141,6 +140,6 @@ class LadderRun:
         tournament = self._ladder.tournament
         self._refresher.finish()
         self._refresher = Refresher(tournament.store)
-        standings = refresh_standings(tournament.store)
+        standings = tournament.refresh_standings()
         write_whole(tournament.folder.ranking, tournament.markdown(standings).encode())
         return standings

@@ -11,7 +11,8 @@ from arena.ranking.views import view_of
 
 
 def as_json(standings: Standings, view: str = "ranking") -> dict[str, Any]:
-    rows = zip(standings.ranking, view_of(standings, view).values, strict=True)
+    table = view_of(standings, view)
+    rows = zip(table.rows, table.values, strict=True)
     ranking = [{"rank": row.rank, "name": row.name, **values} for row, values in rows]
     document: dict[str, Any] = {"matches": standings.matches, "ranking": ranking}
     if standings.notes:
@@ -21,7 +22,7 @@ def as_json(standings: Standings, view: str = "ranking") -> dict[str, Any]:
 
 def as_csv(standings: Standings, view: str = "ranking") -> str:
     rows = [dict(_csv_cells(row)) for row in as_json(standings, view)["ranking"]]
-    columns = list(rows[0])
+    columns = list(rows[0]) if rows else ["rank", "name"]
     output = io.StringIO()
     output.write(",".join(_csv_heading(column) for column in columns) + "\n")
     # All text is quoted: where the separator is a semicolon, an unquoted one would start a new cell.
@@ -60,7 +61,7 @@ def as_markdown(standings: Standings, title: str, subtitle: str, view: str = "ra
     headings = ["#", "Bot", *table.headings]
     alignments = ["--:", ":--"] + ["--:"] * len(table.headings)
     rows = [headings, alignments]
-    for row, cells in zip(standings.ranking, table.cells, strict=True):
+    for row, cells in zip(table.rows, table.cells, strict=True):
         rows.append([str(row.rank), text.markdown(row.name), *cells])
     blocks = [
         f"# {text.markdown(title)}",

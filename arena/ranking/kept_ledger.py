@@ -38,6 +38,7 @@ def current_ledger(store: Store, *, rebuild: bool = False, pause: Pause = no_pau
     stored = store.count()
     if known.covered > stored:  # the database was put back from a backup
         known = _empty(store)
+    store.meet_new_entrants()
     damaged = set(known.damaged)
     new_matches = _with_pauses(store.arrivals(after=known.covered, until=stored, damaged=damaged), pause)
     new_rows = ledger_of(new_matches, ranked_names(store), store.row.seats)

@@ -53,8 +53,10 @@ def refresh_standings(store: Store, *, rebuild: bool = False, pause: Pause = no_
 
 
 def notes_on(store: Store, damaged: Collection[str]) -> list[str]:
-    notes = [f"{each.name} was withdrawn: it {each.withdrawn}." for each in store.entrants if each.withdrawn]
-    notes += [f"{each.name} did not play: it {each.skipped}." for each in store.entrants if each.skipped]
+    """A ladder's withdrawn versions are not in its ranking, so they need no note."""
+    entrants = [] if store.row.settings.get("ladder") else store.entrants
+    notes = [f"{each.name} was withdrawn: it {each.withdrawn}." for each in entrants if each.withdrawn]
+    notes += [f"{each.name} did not play: it {each.skipped}." for each in entrants if each.skipped]
     if damaged:
         notes.append(damage_note(damaged))
     return notes
@@ -78,7 +80,8 @@ def _work_out(store: Store, *, keep: bool, rebuild: bool = False, pause: Pause =
     from arena.ranking.kept_ledger import current_ledger, keep_ledger, ranked_names
 
     ledger = current_ledger(store, rebuild=rebuild, pause=pause)
-    ranking = compute_standings(ledger.rows, ranked_names(store), pause).ranking
+    names = ranked_names(store)
+    ranking = compute_standings(ledger.rows, names, pause).ranking if names else []
     figures = _Figures(stamp=store.stamp(), matches=len(ledger.rows), damaged=ledger.damaged, ranking=ranking)
     if keep:
         with contextlib.suppress(OSError):  # on a read-only or full disk, readers work them out for themselves

@@ -64,6 +64,10 @@ class Standing:
     style: Style
     by_seat: list[Record]
     against: dict[str, Meeting]
+    # Only on a ladder:
+    version: int | None = None
+    current: bool | None = None  # whether this version is the one that plays under its name
+    provisional: bool | None = None  # whether it has yet to play enough
 
     @property
     def separated(self) -> bool:
@@ -89,3 +93,4 @@ class Standings:
     matches: int  # how many these figures cover
     ranking: list[Standing]
     notes: list[str] = field(default_factory=list)  # what a reader must know: withdrawals, exclusions
+    versions: list[Standing] | None = None  # on a ladder, all of them; `ranking` has only the current ones

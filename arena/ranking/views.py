@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from arena.errors import InputError
 from arena.ranking.standings import Record, Standing, Standings
 from arena.text import duration
 
@@ -15,6 +16,8 @@ LEGEND = [
     f"Next: the chance of being better than the next bot; {NOT_SEPARATED} marks too close to call.",
     "Won and Place leave out the matches that another bot forfeited.",
 ]
+PROVISIONAL = "?"
+LADDER_LEGEND = f"Version: {PROVISIONAL} marks one that is provisional, since it has yet to play enough."
 # Think times differ from run to run, so they have their own view: the others follow from the records alone.
 _RANKING_KEYS = (
     "mu",
@@ -34,12 +37,13 @@ _RANKING_KEYS = (
 
 @dataclass(frozen=True)
 class View:
-    """Rows follow the ranking; each starts with the bot's rank and name, which these leave out."""
+    """Each line starts with its row's rank and name, which `cells` and `values` leave out."""
 
     headings: list[str]
     cells: list[list[str]]  # for people
     values: list[dict[str, Any]]  # for programs
     legend: list[str]
+    rows: list[Standing]
 
 
 def percent(share: float | None) -> str:
@@ -71,7 +75,7 @@ def chance(row: Standing) -> str:
 
 def _view(rows: list[Standing], columns: Columns, values: list[dict[str, Any]], legend: list[str]) -> View:
     cells = [[cell(row) for cell in columns.values()] for row in rows]
-    return View(headings=list(columns), cells=cells, values=values, legend=legend)
+    return View(headings=list(columns), cells=cells, values=values, legend=legend, rows=rows)
 
 
 def _ranking(rows: list[Standing]) -> View:
@@ -85,7 +89,26 @@ def _ranking(rows: list[Standing]) -> View:
         "Forfeits": lambda row: str(row.forfeits),
     }
     values = [{key: getattr(row, key) for key in _RANKING_KEYS} for row in rows]
-    return _view(rows, columns, values, LEGEND)
+    if not any(row.version for row in rows):
+        return _view(rows, columns, values, LEGEND)
+    for row, row_values in zip(rows, values, strict=True):
+        row_values |= {"version": row.version, "provisional": row.provisional}
+    return _view(rows, {"Version": version_cell} | columns, values, [*LEGEND, LADDER_LEGEND])
+
+
+def version_cell(row: Standing) -> str:
+    return f"{row.version}{PROVISIONAL if row.provisional else ''}"
+
+
+def _versions(rows: list[Standing]) -> View:
+    ranking = _ranking(rows)
+    return View(
+        headings=[*ranking.headings, "Plays"],
+        cells=[[*cells, "now" if row.current else ""] for row, cells in zip(rows, ranking.cells, strict=True)],
+        values=[values | {"current": row.current} for row, values in zip(rows, ranking.values, strict=True)],
+        legend=ranking.legend,
+        rows=rows,
+    )
 
 
 def _head_to_head(rows: list[Standing]) -> View:
@@ -100,6 +123,7 @@ def _head_to_head(rows: list[Standing]) -> View:
         cells=cells,
         values=values,
         legend=["How often the row's bot finished ahead of the column's; a shared place counts half."],
+        rows=rows,
     )
 
 
@@ -116,10 +140,11 @@ def _seats(rows: list[Standing]) -> View:
         cells.append([_seat_cell(record) for record in row.by_seat])
         values.append({"seats": records})
     return View(
-        headings=[f"Seat {seat}" for seat in range(len(rows[0].by_seat))],
+        headings=[f"Seat {seat}" for seat in range(len(rows[0].by_seat) if rows else 0)],
         cells=cells,
         values=values,
         legend=["Mean place and share of wins from each seat. Seat 0 deals first."],
+        rows=rows,
     )
 
 
@@ -168,8 +193,13 @@ VIEWS: dict[str, Callable[[list[Standing]], View]] = {
     "seats": _seats,
     "style": _style,
     "clock": _clock,
+    "versions": _versions,
 }
 
 
 def view_of(standings: Standings, name: str = "ranking") -> View:
-    return VIEWS[name](standings.ranking)
+    if name != "versions":
+        return VIEWS[name](standings.ranking)
+    if standings.versions is None:
+        raise InputError("--view versions is for one ladder; a tournament has no versions")
+    return _versions(standings.versions)

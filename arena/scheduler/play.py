@@ -5,7 +5,6 @@ import re
 from arena.errors import ArenaError
 from arena.launcher.entry import BrokenBots
 from arena.progress import DuplicateDealsInSandbox, GuessableSeed, PlayBegins, Report, TooManyTables
-from arena.ranking.read import refresh_standings
 from arena.ranking.standings import Standings
 from arena.scheduler.goals import Goal
 from arena.scheduler.refresher import Refresher
@@ -33,7 +32,7 @@ def play(tournament: Tournament, workers: Workers, report: Report, goal: Goal) -
         refresher.finish()
     if goal.is_reached():
         tournament.end_early()
-    standings = refresh_standings(tournament.store)
+    standings = tournament.refresh_standings()
     write_whole(tournament.folder.ranking, tournament.markdown(standings).encode())
     return standings
 

@@ -82,6 +82,27 @@ class LadderTerms:
     url: str = "http://127.0.0.1:8000"  # of its site, for the links in invitations
 
 
+@dataclass(frozen=True)
+class Qualifier:
+    """Somebody who was entered or invited before a final, as they stood when it began."""
+
+    name: str
+    status: str
+    remark: str
+    roster: dict[str, str]
+    rank: int | None
+    rating: float | None
+    version: int | None  # on a ladder
+
+
+@dataclass(frozen=True)
+class Qualifying:
+    """Where a final's bots came from. Marks need a row also for those who did not reach it."""
+
+    folder: str
+    everybody: tuple[Qualifier, ...]
+
+
 class Settings(BaseModel):
     """A setting that is absent from a stored tournament takes its default, so a default never changes.
 
@@ -121,12 +142,13 @@ class Settings(BaseModel):
     challengers: tuple[str, ...] = ()  # of a gauntlet
     comparison: Comparison | None = None
     ladder: LadderTerms | None = None
+    qualifying: Qualifying | None = None
     file: str | None = None  # the tournament file, which a sandbox hides
 
     @classmethod
     def file_keys(cls) -> list[str]:
         """The keys and sections at the top of a tournament file."""
-        worked_out = ("challengers", "comparison", "ladder", "file")
+        worked_out = ("challengers", "comparison", "ladder", "qualifying", "file")
         keys = [str(field.validation_alias or name) for name, field in cls.model_fields.items()]
         return [key for key in keys if key not in worked_out]
 

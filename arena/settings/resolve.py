@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from arena.errors import InputError
@@ -9,18 +10,40 @@ from arena.game.rules import SEAT_COUNTS
 from arena.launcher.clashes import with_clashes_refused, without_doubles
 from arena.launcher.samples import DEFAULT_SAMPLES
 from arena.launcher.sandbox import MEMORY_MB
-from arena.launcher.source import from_sample, parse_bot
+from arena.launcher.source import Source, from_sample, parse_bot
 from arena.protocol.listener import Listener
 from arena.settings.field import check_field
 from arena.settings.file import read_file
 from arena.settings.flags import Flags
 from arena.settings.listener import check_listener
-from arena.settings.model import MAX_ROUNDS, Settings
+from arena.settings.model import MAX_ROUNDS, Qualifying, Settings, Typed
 from arena.settings.values import reading
 
 
-def resolve(file: Path | None, flags: Flags) -> Settings:
-    written = read_file(file) if file else {"bots": [from_sample(name) for name in DEFAULT_SAMPLES]}
+@dataclass(frozen=True)
+class Inheritance:
+    """What a final takes from the ladder or tournament before it. Its own file and flags come on top."""
+
+    written: Typed
+    bots: tuple[Source, ...]
+    qualifying: Qualifying
+
+    def under(self, own: Typed, flags: Flags) -> Typed:
+        inherited = dict(self.written)
+        if flags.rules or "preset" in own.get("rules", {}):
+            del inherited["rules"]
+        if own.get("sandbox") is False:
+            inherited.pop("memory", None)
+        sections = {key: inherited[key] | own[key] for key in ("rules", "clock") if key in inherited and key in own}
+        return inherited | own | sections
+
+
+def resolve(file: Path | None, flags: Flags, inheritance: Inheritance | None = None) -> Settings:
+    written = read_file(file) if file else {}
+    if inheritance:
+        written = inheritance.under(written, flags)
+    elif not file:
+        written = {"bots": [from_sample(name) for name in DEFAULT_SAMPLES]}
     if terms := written.get("ladder"):
         raise InputError(f"{file}: {next(iter(terms))} is for a ladder; make one with `arena ladder create`")
     flagged = flags.settings()
@@ -31,7 +54,10 @@ def resolve(file: Path | None, flags: Flags) -> Settings:
         settings = with_memory(settings, flagged)
     settings = _with_rounds(settings, flagged)
     settings = _with_flagged_bots(settings, flags, flagged)
-    with reading(f"{file}: bots" if file and not flags.bots else "--bot"):
+    if inheritance:
+        settings = settings.changed(bots=inheritance.bots + settings.bots, qualifying=inheritance.qualifying)
+    flag = "--from" if inheritance else "--bot"
+    with reading(f"{file}: bots" if file and not flags.bots else flag):
         settings = _with_seats(_with_schedule(_with_names_settled(settings)))
         check_field(settings)
     return _with_listener(with_deals(settings))

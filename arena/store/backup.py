@@ -1,5 +1,6 @@
 """A copy of a tournament that is consistent, also if it is made during a run."""
 
+import os
 import shutil
 import sqlite3
 from pathlib import Path
@@ -12,7 +13,7 @@ from arena.store.folder import Folder
 def back_up(original: Folder, out: Path) -> Folder:
     """The copy is a tournament like any other. It lacks the builds, which a resume makes again."""
     copy = Folder(out)
-    if any(out.resolve().is_relative_to(folder.resolve()) for folder in original.private_folders):
+    if any(out.resolve().is_relative_to(folder.resolve()) for folder in (*original.private_folders, original.uploads)):
         raise InputError(f"{out} lies among the files to be copied; choose another --out")
     if copy.database.exists():
         raise InputError(f"{out} already holds a tournament; choose a new folder for each backup")
@@ -22,15 +23,28 @@ def back_up(original: Folder, out: Path) -> Folder:
         copy.clear()  # what a backup left when it was killed
         copy.make_private()
         # The figures go first, so that they never cover a match that the database lacks.
-        for name in ("figures", "bots", "logs"):
-            if (original.path / name).is_dir():
-                drafts = shutil.ignore_patterns(".*.draft") if name == "figures" else None
-                shutil.copytree(original.path / name, out / name, symlinks=True, ignore=drafts, dirs_exist_ok=True)
+        _copy_folder(original.figures, copy.figures)
         copy.draft_database.touch(mode=0o600)
         try:
             copy_database(original.database, copy.draft_database)
         except sqlite3.Error as error:
             raise StoreError.because(error, f"cannot back up {original} to {out}", out) from None
+        # The files go last, so that all which the database names are there. An upload that is cleared before it is
+        # copied has become a version by then, so bots/ comes after uploads/.
+        for name in ("uploads", "bots", "logs"):
+            _copy_folder(original.path / name, out / name)
         copy.make_private()  # again: copying gave the folders the originals' modes
         copy.draft_database.rename(copy.database)  # last, so that a backup is whole or is none
     return copy
+
+
+def _copy_folder(original: Path, copy: Path) -> None:
+    """What a run removes meanwhile is left out."""
+    if not original.is_dir():
+        return
+    try:
+        shutil.copytree(original, copy, symlinks=True, dirs_exist_ok=True)
+    except shutil.Error as error:
+        failures = error.args[0]
+        if any(os.path.lexists(source) for source, _target, _reason in failures):
+            raise

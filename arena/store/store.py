@@ -152,14 +152,14 @@ class Store:
         with self._engine.connect() as connection:
             return connection.scalar(query) or 0
 
-    def _meet_new_entrants(self) -> None:
+    def meet_new_entrants(self) -> None:
         """A match that has just been read may seat a version that a ladder accepted after this store was opened."""
         if self._number_from(select(func.max(col(Entrant.id)))) >= len(self.names):
             self.reload()
 
     def _whole_matches(self, rows: Sequence[Any], damaged: set[str]) -> list[Played]:
         """A damaged match is left out, and its id is added to `damaged`."""
-        self._meet_new_entrants()
+        self.meet_new_entrants()
         matches = []
         for row in rows:
             try:
@@ -251,7 +251,7 @@ class Store:
         rows = self._rows(select(MatchRow).where(col(MatchRow.id) == match_id.strip().lower()))
         if not rows:
             raise InputError(f"{self.folder} has no match {match_id!r}; `arena match list` shows the ids")
-        self._meet_new_entrants()
+        self.meet_new_entrants()
         try:
             return played_from(rows[0], self.names, self.rules)
         except DamagedRow as error:

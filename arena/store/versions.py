@@ -67,6 +67,13 @@ def versions_of(store: Store, name: str) -> list[Version]:
     return _versions(store, col(Author.folded_name) == name.casefold())
 
 
+def uploads_of(store: Store, name: str) -> list[Upload]:
+    """Oldest first."""
+    query = select(Upload).join(Author).where(col(Author.folded_name) == name.casefold()).order_by(col(Upload.id))
+    with store.reading() as session:
+        return list(session.scalars(query))
+
+
 def _versions(store: Store, *conditions: Any) -> list[Version]:
     columns = (
         VersionRow.entrant,

@@ -1,6 +1,6 @@
 """Finds a stored decision again, exactly as it was sent."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from arena.errors import InputError
@@ -12,6 +12,7 @@ from arena.game.replay import Replay
 from arena.game.shuffle import seat_keys
 from arena.game.view import View
 from arena.protocol.limits import Limits
+from arena.tournament.names import entrants_named, matches_of
 from arena.tournament.tournament import Tournament
 
 
@@ -57,16 +58,18 @@ class Case:
 
 def stored_case(tournament: Tournament, name: str, match_id: str | None) -> Case:
     """By default, the match of the bot's last fault."""
-    name = tournament.store.entrant(name).name
+    entrants = entrants_named(tournament, name)
     played = tournament.store.match(match_id) if match_id else _last_fault(tournament, name)
-    return case_of(tournament, played, name)
+    if set(entrants).isdisjoint(played.record.seats):
+        match_list = f"arena match list --bot '{name}'"
+        raise InputError(f"{name} did not play in {played.record.id}; `{match_list}` shows its matches")
+    return case_of(tournament, played, entrants)
 
 
-def case_of(tournament: Tournament, played: Played, name: str) -> Case:
+def case_of(tournament: Tournament, played: Played, entrants: Collection[str]) -> Case:
+    """`entrants` are those of one name, of which one played in this match."""
     record = played.record
-    if name not in record.seats:
-        raise InputError(f"{name} did not play in {record.id}; `arena match list --bot '{name}'` shows its matches")
-    seat = record.seats.index(name)
+    (seat,) = [seat for seat, entrant in enumerate(record.seats) if entrant in entrants]
     keys = seat_keys(tournament.key_of(record), len(record.seats))
     fault = None
     if record.fault and record.fault.seat == seat and played.evidence:
@@ -75,7 +78,7 @@ def case_of(tournament: Tournament, played: Played, name: str) -> Case:
 
 
 def _last_fault(tournament: Tournament, name: str) -> Played:
-    for played in tournament.store.matches(name, "forfeited", back=True):
+    for played in matches_of(tournament, name, "forfeited", back=True):
         if played.record.fault and played.record.fault.kind is not FaultKind.WITHDRAWN:
             return played
     raise InputError(

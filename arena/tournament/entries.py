@@ -89,6 +89,8 @@ def sandbox_of(tournament: Tournament) -> Sandbox:
     hidden = [str(tournament.folder.path.absolute())]
     if settings.file:
         hidden.append(settings.file)
+    if settings.qualifying:
+        hidden.append(settings.qualifying.folder)
     hidden += [bot.location for bot in settings.bots if bot.kind in ("file", "folder")]
     return settings.make_sandbox(hidden=tuple(hidden))
 

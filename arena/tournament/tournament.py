@@ -16,14 +16,16 @@ from arena.launcher.logs import append_log
 from arena.pairing.schedule import Schedule
 from arena.progress import BotSkipped, Report
 from arena.protocol.listener import Listener
+from arena.ranking.by_name import by_name
 from arena.ranking.formats import as_markdown
-from arena.ranking.read import read_standings
+from arena.ranking.read import read_standings, refresh_standings
 from arena.ranking.standings import Standings
 from arena.settings.field import check_field
 from arena.settings.model import Settings
 from arena.settings.values import reading
 from arena.store.folder import Folder
 from arena.store.store import Store
+from arena.store.versions import all_versions
 from arena.text import count
 from arena.tournament.schedules import schedule_of
 
@@ -114,7 +116,17 @@ class Tournament:
     # Its results
 
     def standings(self) -> Standings:
-        return read_standings(self.store)
+        return self._as_shown(read_standings(self.store))
+
+    def refresh_standings(self, *, rebuild: bool = False) -> Standings:
+        """Work them out, and keep them for readers."""
+        return self._as_shown(refresh_standings(self.store, rebuild=rebuild))
+
+    def _as_shown(self, rated: Standings) -> Standings:
+        terms = self.settings.ladder
+        if terms is None:
+            return rated
+        return by_name(rated, all_versions(self.store), matches_each=terms.matches_each, seats=self.settings.seats)
 
     def key_of(self, record: MatchRecord) -> bytes:
         """What gave a match its cards and its bots their seeds."""
