@@ -24,7 +24,7 @@ from arena.protocol.limits import Limits
 from arena.referee.host import BotHost, open_host
 from arena.referee.launched import LaunchedLink
 from arena.referee.link import Unavailable
-from arena.referee.observer import OutputReporter
+from arena.referee.output_reporter import OutputReporter
 from arena.referee.play import Failure, Question
 from arena.referee.replies import check_reply, no_reply
 from arena.referee.stream import Stream

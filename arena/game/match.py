@@ -7,7 +7,7 @@ from arena.game.deal import Deal, IllegalMove
 from arena.game.layout import Layout
 from arena.game.moves import Move
 from arena.game.outcome import REDEALT
-from arena.game.packing import DealRecord, pack
+from arena.game.packing import DealRecord, join_packed, pack_deal
 from arena.game.record import Fault, MatchRecord
 from arena.game.rules import SEAT_COUNTS, Rules
 from arena.game.sheet import Sheet, places_of
@@ -34,8 +34,8 @@ class Match:
         self.places: tuple[int, ...] = ()
         self.fault: Fault | None = None
         self.deals: list[Deal] = []
-        self.keeps_deals = True  # if not, `deals` holds only the last: a record takes a third of a deal's memory
-        self._finished: list[DealRecord] = []
+        self.keeps_deals = True  # if not, `deals` holds only the last, which saves most of a match's memory
+        self._finished: list[bytes] = []  # packed
         self._dealing = dealing
         self._dealers = 0  # how often the deal has passed on
         self._redeals = 0  # by the present dealer
@@ -80,7 +80,7 @@ class Match:
         """End the match with this sheet, or begin the next deal."""
         rules = self.rules
         self.totals = sheet.totals
-        self._finished.append(_record_of(finished))
+        self._finished.append(_packed(finished))
         if max(self.totals) >= rules.target:
             declarer_wins = rules.declarer_wins_first and self.totals[finished.declarer] >= rules.target
             self.end = End.TARGET
@@ -123,13 +123,13 @@ class Match:
 
     def record(self, match_id: str, series: str, names: Sequence[str], attempt: int = 0) -> MatchRecord:
         assert self.end is not None
-        cut_short = [_record_of(self.deal)] if self.deal.scores is None else []
+        cut_short = [_packed(self.deal)] if self.deal.scores is None else []
         return MatchRecord(
             id=match_id,
             series=series,
             rules=self.rules,
             seats=tuple(names),
-            packed=pack(self._finished + cut_short),
+            packed=join_packed(len(self.keys), self._finished + cut_short),
             totals=self.totals,
             places=self.places,
             end=self.end,
@@ -138,5 +138,5 @@ class Match:
         )
 
 
-def _record_of(deal: Deal) -> DealRecord:
-    return DealRecord(deal.sheet.dealer, deal.dealt, deal.talon, tuple(deal.turns), deal.scores)
+def _packed(deal: Deal) -> bytes:
+    return pack_deal(DealRecord(deal.sheet.dealer, deal.dealt, deal.talon, tuple(deal.turns), deal.scores))

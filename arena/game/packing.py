@@ -7,7 +7,8 @@ talon, and a word for each turn (the move's index in MOVES times 4, plus the sea
 
 import struct
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from arena.game.cards import Card, cards_of, mask_of
@@ -34,24 +35,31 @@ class DealRecord(NamedTuple):
         return dealt_aside(self.hands, self.talon)
 
 
+@cache
 def _header(seats: int) -> struct.Struct:
     return struct.Struct(f"<3H{seats}h{seats + 1}I")
 
 
 def pack(deals: Sequence[DealRecord]) -> bytes:
     seats = len(deals[0].hands) if deals else 0
-    header = _header(seats)
-    parts = [struct.pack("<H", seats)]
-    for deal in deals:
-        words = [turn.number for turn in deal.turns]
-        if words and max(words) >= len(_STORABLE):
-            raise ValueError(f"a record cannot hold the turn '{deal.turns[words.index(max(words))]}'")
-        scored = deal.scores is not None
-        scores = deal.scores or [0] * seats
-        masks = map(mask_of, (*deal.hands, deal.talon))
-        parts.append(header.pack(deal.dealer, scored, len(words), *scores, *masks))
-        parts.append(struct.pack(f"<{len(words)}H", *words))
-    return _VERSION + zlib.compress(b"".join(parts), level=1)
+    return join_packed(seats, map(pack_deal, deals))
+
+
+def pack_deal(deal: DealRecord) -> bytes:
+    """A part for `join_packed`."""
+    seats = len(deal.hands)
+    words = [turn.number for turn in deal.turns]
+    if words and max(words) >= len(_STORABLE):
+        raise ValueError(f"a record cannot hold the turn '{deal.turns[words.index(max(words))]}'")
+    scored = deal.scores is not None
+    scores = deal.scores or [0] * seats
+    masks = map(mask_of, (*deal.hands, deal.talon))
+    header = _header(seats).pack(deal.dealer, scored, len(words), *scores, *masks)
+    return header + struct.pack(f"<{len(words)}H", *words)
+
+
+def join_packed(seats: int, deals: Iterable[bytes]) -> bytes:
+    return _VERSION + zlib.compress(struct.pack("<H", seats) + b"".join(deals), level=1)
 
 
 def _decompressed(packed: bytes) -> bytes:

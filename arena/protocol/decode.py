@@ -116,7 +116,7 @@ def _many_moves(sent: list[bytes]) -> tuple[Move, ...]:
     return last[1]
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=1024)  # twice the matches that a referee plays at once
 def _sheet(data: bytes) -> Sheet:
     message = _Sheet.FromString(data)
     seats = tuple(map(_known_seat, message.seats[:]))

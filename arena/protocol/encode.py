@@ -17,7 +17,7 @@ from arena.protocol.v1 import game_pb2 as game
 from arena.protocol.v1 import referee_pb2 as referee
 from arena.protocol.wire import FIXED_64, LENGTH_PREFIXED, VARINT, heads, nested, tag
 
-_MOST_REMEMBERED = 2048
+_MOST_REMEMBERED = 1024  # twice the matches that a referee plays at once
 _MOST_POINTS = DECK_POINTS + sum(suit.marriage for suit in Suit)
 _MANY_MOVES = 16  # only bids and raises come in longer lists, and the game makes each such list once
 

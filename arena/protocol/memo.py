@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
-_MOST = 16_384  # entries; a memo that is full starts again
+_MOST = 4096  # entries; a memo that is full starts again
 
 
 class Memo(dict[Any, T], Generic[T]):

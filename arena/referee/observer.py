@@ -1,6 +1,5 @@
 """Hears what happens to one bot, apart from its moves."""
 
-from arena.progress import BotPrinted, Report
 from arena.referee.link import Unavailable
 from arena.referee.play import Failure, Question
 
@@ -19,13 +18,3 @@ class BotObserver:
 
     def presence_changed(self, present: bool) -> None:
         """A remote bot came or went."""
-
-
-class OutputReporter(BotObserver):
-    """Passes on what the bot prints, for an author who is watching."""
-
-    def __init__(self, report: Report) -> None:
-        self._report = report
-
-    def bot_printed(self, text: str) -> None:
-        self._report(BotPrinted(text))

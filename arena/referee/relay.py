@@ -17,7 +17,7 @@ from arena.protocol.v1.referee_pb2 import Hello, PlayRequest
 from arena.referee.host import open_host
 from arena.referee.launched import LaunchedLink
 from arena.referee.link import Unavailable
-from arena.referee.observer import OutputReporter
+from arena.referee.output_reporter import OutputReporter
 from arena.referee.play import Failure
 from arena.referee.stream import Stream
 from arena.text import duration
