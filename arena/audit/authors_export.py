@@ -7,12 +7,16 @@ from contextlib import suppress
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from arena.errors import InputError
 from arena.game.played import Played
 from arena.game.record import FaultKind, MatchRecord
 from arena.game.rules import UnknownSwitch
+from arena.launcher.archive import unpack
+from arena.launcher.manifest import MAX_BYTES
+from arena.launcher.packaging import is_archive
 from arena.protocol.limits import Limits
 from arena.store.schema import Upload
 from arena.store.versions import uploads_of, versions_of
@@ -24,10 +28,11 @@ from arena.tournament.tournament import Tournament
 FORMAT = 1
 _INDEX = "bot.json"
 _MATCHES = "matches.jsonl"
+_MOST_FILES = 100  # in one that is zipped
 
 
 def is_authors_export(folder: Path) -> bool:
-    return (folder / _INDEX).is_file()
+    return (folder / _INDEX).is_file() or is_archive(folder)
 
 
 def check_empty(out: Path) -> None:
@@ -116,7 +121,19 @@ def _own_fault(played: Played, seat: int) -> str:
 
 
 def exported_case(folder: Path, match_id: str | None) -> Case:
-    """By default, the match of the last fault."""
+    """By default, the match of the last fault. The folder may be zipped, as a ladder's site hands it out."""
+    if not is_archive(folder):
+        return _case_in(folder, match_id)
+    with TemporaryDirectory(prefix="arena-") as home:
+        unpacked = Path(home, "unpacked")
+        unpack(folder, unpacked, max_files=_MOST_FILES, max_bytes=MAX_BYTES)
+        try:
+            return _case_in(unpacked, match_id)
+        except (InputError, FileNotFoundError) as error:
+            raise InputError(str(error).replace(str(unpacked), str(folder))) from None
+
+
+def _case_in(folder: Path, match_id: str | None) -> Case:
     try:
         index = json.loads((folder / _INDEX).read_bytes())
         record = MatchRecord.from_json(_find_match(folder, index["matches"], match_id))

@@ -10,7 +10,7 @@ import typer
 from arena.cli.options import BOT_HELP, BotArgument, Dir, MoveTime, SandboxFlag, Seats, StartTime, Switches, group
 from arena.errors import InputError
 
-app = group("Write, check, debug and connect bots.")
+app = group("Write, check, debug, connect and submit bots.")
 _OTHER_NAMES = {"js": "javascript", "c++": "cpp"}  # of languages
 
 
@@ -108,7 +108,7 @@ def debug(
     """Put a stored decision to a bot again. A Python bot runs in this process, so breakpoint() works.
 
     The bot's name picks the seat: write NAME=BOT if it played under another.
-    DIR may also be what `arena export --bot` wrote.
+    DIR may also be what `arena export --bot` wrote, or the .zip from your page on a ladder.
     """
     from arena.launcher.hashing import restart_to_hash_like_a_bot
 
@@ -158,6 +158,26 @@ def run(
     start_s = Flags(start_time=start_time).settings().limits.start
     asyncio.run(relay(prepare(parse_one_bot(bot)), destination, start_s, Reporter()))
     say("The tournament is over.")
+
+
+@app.command()
+def submit(
+    bot: Annotated[str, typer.Argument(metavar="BOT", help="A .py file, a bot's folder or a .zip.")],
+    to: Annotated[str, typer.Option(metavar="URL", help="The address of the ladder's site.")],
+    token_file: Annotated[Path | None, typer.Option(metavar="FILE", help="A file with your token or link.")] = None,
+    ca: Annotated[Path | None, typer.Option(metavar="FILE", help="Trust this PEM certificate.")] = None,
+    insecure: Annotated[bool, typer.Option("--insecure", help="Send the token to another machine over http.")] = False,
+    no_wait: Annotated[bool, typer.Option("--no-wait", help="Do not wait for the check.")] = False,
+) -> None:
+    """Upload a bot to a ladder, and wait for its check. Exits with 1 if it is rejected or refused."""
+    import os
+
+    from arena.authoring.submit import LadderClient
+    from arena.cli.submitting import submit_bot, token_in
+    from arena.launcher.source import parse_one_bot
+
+    token = token_in(_read(token_file) if token_file else os.environb.get(b"ARENA_TOKEN", b""))
+    submit_bot(parse_one_bot(bot), LadderClient(to, token, authority=ca, insecure=insecure), wait=not no_wait)
 
 
 def _read(path: Path) -> bytes:

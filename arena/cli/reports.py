@@ -10,6 +10,7 @@ from arena.store.folder import Folder
 from arena.text import count
 from arena.tournament.opening import writable
 from arena.tournament.tournament import Tournament
+from arena.web.ladder.pages import site_of
 from arena.web.results.pages import Site
 from arena.web.results.pooled import PooledSite
 from arena.web.results.report import check_destination, write_report
@@ -32,7 +33,7 @@ def make_report(
 
 def _site_of(tournaments: Sequence[Tournament], exclude: Sequence[str]) -> Site:
     if len(tournaments) == 1 and not exclude:
-        return Site(tournaments[0], served=False)
+        return site_of(tournaments[0], served=False)
     parts = stored_parts([tournament.store for tournament in tournaments])
     return PooledSite(tournaments, Pool(parts, exclude))
 

@@ -10,7 +10,8 @@ from arena.cli.options import Dir, SandboxFlag
 
 def serve(
     folder: Annotated[
-        Path | None, typer.Argument(metavar="[DIR]", help="A tournament, or a folder of them; by default results/.")
+        Path | None,
+        typer.Argument(metavar="[DIR]", help="A tournament or ladder, or a folder of them; by default results/."),
     ] = None,
     port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes a free one.")] = 8000,
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="0.0.0.0 lets other machines in.")] = "127.0.0.1",

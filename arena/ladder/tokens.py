@@ -5,10 +5,13 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from sqlalchemy.exc import DBAPIError
 from sqlmodel import select
 
 from arena.ladder.ladder import Ladder, author_named
 from arena.settings.roster import Invitee
+from arena.store.database import StoreError, open_to_read
+from arena.store.folder import Folder
 from arena.store.schema import Author
 
 _TOKEN_BYTES = 16  # too many to guess, so a quick hash is enough
@@ -45,6 +48,11 @@ def invite(ladder: Ladder, invitees: Sequence[Invitee], *, replace: bool) -> lis
     return invitations
 
 
-def owner_of(ladder: Ladder, token: str) -> Author | None:
-    with ladder.store.reading() as session:
-        return session.exec(select(Author).where(Author.token_hash == _hash_of(token))).first()
+def name_with(token: str, folder: Folder) -> str | None:
+    """Anybody can have the server ask this, so it reads no more of the ladder than it must."""
+    query = select(Author.name).where(Author.token_hash == _hash_of(token))
+    try:
+        with open_to_read(folder.database).connect() as connection:
+            return connection.scalar(query)
+    except DBAPIError as error:
+        raise StoreError(f"cannot read {folder.database}: {error.orig}") from None

@@ -40,9 +40,9 @@ class TooLarge(Refusal):
 
 
 class OverQuota(Refusal):
-    def __init__(self, message: str, wait: timedelta) -> None:
+    def __init__(self, message: str, wait_s: float) -> None:
         super().__init__(message)
-        self.wait = wait
+        self.wait_s = wait_s
 
 
 def check_size(ladder: Ladder, size: int) -> None:
@@ -57,9 +57,10 @@ def check_may_upload(ladder: Ladder, name: str) -> None:
         _check_terms(ladder, session, author_named(session, name), datetime.now(UTC))
 
 
-def uploads_left(ladder: Ladder, author: Author) -> int:
+def uploads_left(ladder: Ladder, name: str) -> int:
     with ladder.store.reading() as session:
-        return max(0, ladder.terms.uploads_a_day - len(_last_days_uploads(session, author, datetime.now(UTC))))
+        arrivals = _last_days_uploads(session, author_named(session, name), datetime.now(UTC))
+    return max(0, ladder.terms.uploads_a_day - len(arrivals))
 
 
 def _check_terms(ladder: Ladder, session: Session, author: Author, now: datetime) -> None:
@@ -75,7 +76,7 @@ def _check_terms(ladder: Ladder, session: Session, author: Author, now: datetime
         next_at = arrivals[-terms.uploads_a_day] + _DAY
         limit = count(terms.uploads_a_day, "upload")
         message = f"the limit is {limit} a day; the next is possible after {next_at:%Y-%m-%d %H:%M:%S} UTC"
-        raise OverQuota(message, wait=next_at - now)
+        raise OverQuota(message, wait_s=(next_at - now).total_seconds())
 
 
 def _last_days_uploads(session: Session, author: Author, now: datetime) -> list[datetime]:
@@ -87,6 +88,7 @@ def _last_days_uploads(session: Session, author: Author, now: datetime) -> list[
 
 def _queue(ladder: Ladder, name: str, *, kind: str, file: str, key: str, by_organiser: bool) -> Upload:
     now = datetime.now(UTC)
+    ladder.tournament.follow_settings()  # a slow upload may have begun under other terms
     with ladder.store.changing() as session:
         author = author_named(session, name)
         if not by_organiser:
@@ -197,8 +199,3 @@ def queue_return(ladder: Ladder, name: str, number: int, *, by_organiser: bool) 
         raise Refusal(f"{name} has {count(len(versions), 'version')}, so there is no version {number}")
     version = versions[number - 1]
     return _queue(ladder, name, kind=version.kind, file=version.file_name, key=version.key, by_organiser=by_organiser)
-
-
-def upload_of(ladder: Ladder, upload_id: int) -> Upload | None:
-    with ladder.store.reading() as session:
-        return session.get(Upload, upload_id)

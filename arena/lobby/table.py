@@ -11,7 +11,6 @@ from arena.game.layout import Layout
 from arena.game.match import Match
 from arena.game.record import FaultKind, MatchRecord
 from arena.game.rules import Rules
-from arena.game.scoring import bomb_payment
 from arena.game.view import DealResult, MatchResult, View
 from arena.launcher.program import Program
 from arena.lobby.archive import Archive
@@ -96,7 +95,6 @@ class Table:
         self.id = secrets.token_hex(6)
         self.rules = rules
         self.layout = Layout.of(seats, rules.two_talons)
-        self.bomb_payment = bomb_payment(seats)
         self.move_s = move_s
         self.pace = pace
         self.seats: list[Seat | None] = [None] * seats

@@ -1,5 +1,6 @@
 """The tournaments of a pool, whether they are stored or published, and the bots in them."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -87,11 +88,14 @@ def labels_of(parts: Sequence[Part]) -> dict[Version, str]:
 
 
 def labels_named(wanted: Sequence[str], labels: dict[Version, str]) -> set[str]:
-    """A name stands for all of its versions."""
+    """A name stands for all of its versions, also on a ladder, where they are NAME@NUMBER."""
     named = set()
     for text in wanted:
+        pattern = re.compile(rf"{re.escape(text.casefold())}(@\d+)?")
         found = {
-            label for version, label in labels.items() if text.casefold() in (version.name.casefold(), label.casefold())
+            label
+            for version, label in labels.items()
+            if pattern.fullmatch(version.name.casefold()) or text.casefold() == label.casefold()
         }
         if not found:
             names = sorted({version.name for version in labels})

@@ -1,6 +1,7 @@
 """Opens a tournament's SQLite file. A writer brings it to the current schema; a reader never changes it."""
 
 import json
+import os
 import re
 import shutil
 import sqlite3
@@ -13,6 +14,7 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import Connection, Engine, NullPool, QueuePool, create_engine
 
 from arena.errors import ArenaError, InputError
+from arena.store.folder import Folder
 from arena.store.schema import TABLES
 
 SCHEMA = 2  # the newest migration
@@ -62,8 +64,10 @@ def _connect(path: Path, *, query: str = "", pragmas: tuple[str, ...] = ()) -> s
 
 
 def _connect_to_read(path: Path) -> sqlite3.Connection:
-    # Even a read-only connection would create the log and its index. With no log, nobody is writing.
-    return _connect(path, query="mode=ro" if _log_of(path).exists() else "immutable=1")
+    # Even a read-only connection would create the log and its index. With no log, nobody is writing a tournament.
+    # But on a ladder, an upload can come at any moment.
+    takes_uploads = os.access(Folder(path.parent).uploads, os.W_OK)
+    return _connect(path, query="mode=ro" if takes_uploads or _log_of(path).exists() else "immutable=1")
 
 
 def _unpooled(connect: Callable[[], sqlite3.Connection]) -> Engine:

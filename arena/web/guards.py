@@ -49,8 +49,18 @@ def _port_of(origin: SplitResult) -> int:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, names: Collection[str] | None, public_hosts: Collection[PublicHost]) -> None:
-        """`names` are the only host names to answer to, so that another site cannot point its own at loopback."""
+    def __init__(
+        self,
+        app: ASGIApp,
+        names: Collection[str] | None,
+        public_hosts: Collection[PublicHost],
+        uploads: Collection[str],
+    ) -> None:
+        """`names` are the only host names to answer to, so that another site cannot point its own at loopback.
+
+        `uploads` are the paths whose routes have their own limit on a body's size.
+        """
+        self._uploads = uploads
         self._app = app
         self._names = names
         self._public_hosts = public_hosts
@@ -77,7 +87,10 @@ class Guard:
             return _error(HTTPStatus.FORBIDDEN, message)
         if not has_own_origin or _sent_by_another_site(scope["method"], headers):
             return _error(HTTPStatus.FORBIDDEN, "requests from other origins are refused")
-        if not _body_is_small(headers):
+        length = _body_length(headers)
+        if scope["path"] in self._uploads:
+            return _error(HTTPStatus.LENGTH_REQUIRED, "an upload must state its length") if length is None else None
+        if length is None or length > MAX_BODY:
             message = f"a request must state its length, of at most {MAX_BODY} bytes"
             return _error(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, message)
         return None
@@ -103,11 +116,10 @@ def _sent_by_another_site(method: str, headers: Headers) -> bool:
     return not follows_a_link and headers.get("sec-fetch-site") in ("cross-site", "same-site")
 
 
-def _body_is_small(headers: Headers) -> bool:
-    if "transfer-encoding" in headers:  # its length is not known ahead
-        return False
+def _body_length(headers: Headers) -> int | None:
+    """None if it is not known ahead."""
     length = headers.get("content-length", "0")
-    return length.isdecimal() and int(length) <= MAX_BODY
+    return int(length) if length.isdecimal() and "transfer-encoding" not in headers else None
 
 
 def _error(status: HTTPStatus, message: str) -> JSONResponse:

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from dataclasses import dataclass
 from http import HTTPStatus
+from typing import TypeVar
 
 from fastapi.routing import APIRoute
 from starlette.responses import PlainTextResponse
@@ -18,6 +19,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 _PROCESSES = 2  # so that one slow page does not hold up all others; the second starts when it is first needed
 MOST_PAGES_WAITING = 200
+
+Made = TypeVar("Made")
 
 _site: ASGIApp  # in a worker process
 
@@ -67,15 +70,20 @@ class Readers:
             return None
 
     async def _make(self, address: _Address) -> list[Message]:
+        try:
+            return await self.run(_make_page, address)
+        finally:
+            del self._waiting[address]
+
+    async def run(self, make: Callable[..., Made], *arguments: object) -> Made:
+        """Has a worker call `make`. It and its arguments must be picklable."""
         pool = self._pool
         try:
-            return await asyncio.wrap_future(pool.submit(_make_page, address))
+            return await asyncio.wrap_future(pool.submit(make, *arguments))
         except BrokenExecutor:  # a worker was killed; the next request starts new ones
             if self._pool is pool:
                 self._pool = self._new_pool()
             raise
-        finally:
-            del self._waiting[address]
 
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)

@@ -1,13 +1,21 @@
 """Fills in the templates."""
 
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from arena.game.scoring import bomb_payment
 from arena.ranking import views
-from arena.text import count
+from arena.text import count, duration
 from arena.web.results.charts import Axis, shade
+
+
+def _moment(moment: datetime) -> str:
+    """One without a zone is from the database, and so in UTC."""
+    return f"{moment:%Y-%m-%d %H:%M} {moment.tzname() or 'UTC'}"
+
 
 STATIC = Path(__file__).with_name("static")
 _TEMPLATES = Environment(
@@ -25,9 +33,11 @@ _TEMPLATES.filters |= {
     "commas": "{:,}".format,
     "signed": "{:+z.2f}".format,
     "count_of": count,
+    "duration": duration,
+    "moment": _moment,
 }
 _TEMPLATES.globals["play_offered"] = True
-_TEMPLATES.globals |= {"axis_over": Axis.over, "shade": shade}
+_TEMPLATES.globals |= {"axis_over": Axis.over, "shade": shade, "bomb_payment": bomb_payment}
 _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
 
 

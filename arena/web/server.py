@@ -2,6 +2,7 @@
 
 import socket
 from collections.abc import AsyncIterator, Mapping, Sequence
+from concurrent.futures import BrokenExecutor
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -15,11 +16,14 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from arena.errors import ArenaError, InputError
+from arena.ladder.uploads import Refusal
 from arena.launcher.program import Program
 from arena.lobby.lobby import open_lobby
 from arena.progress import Report, Serving
 from arena.protocol.listener import is_loopback
 from arena.web.guards import Guard, PublicHost
+from arena.web.ladder import routes as ladder_routes
+from arena.web.ladder.rates import Rates
 from arena.web.proxying import HeadAsGet, UnderPath
 from arena.web.readers import Readers, ToReaders
 from arena.web.rendering import STATIC, offer_play, render
@@ -47,6 +51,8 @@ class Hosting:
 
 def _explain(request: Request, error: Exception) -> Response:
     status = error.status_code if isinstance(error, HTTPException) else None
+    if request.scope["path"].startswith("/api/") and not status and not isinstance(error, RequestValidationError):
+        return JSONResponse({"error": "the ladder cannot be used just now; try again later"}, 503)
     if request.method == "POST":  # the lobby's messages are written for guests
         message = str(error) if isinstance(error, InputError) else "that request is not understood"
         return JSONResponse({"error": message}, status or 400)
@@ -58,7 +64,8 @@ def _explain(request: Request, error: Exception) -> Response:
 
 
 def _routers(home: Path, play: bool) -> list[APIRouter]:
-    return [results_routes(home), table_routes.routes] if play else [results_routes(home)]
+    always = [results_routes(home), ladder_routes.routes]
+    return [*always, table_routes.routes] if play else always
 
 
 def _make_site(home: Path, play: bool) -> FastAPI:
@@ -69,8 +76,9 @@ def _make_site(home: Path, play: bool) -> FastAPI:
     site.mount("/static", StaticFiles(directory=STATIC))
     for router in _routers(home, play):
         site.include_router(router)
-    for kind in (ArenaError, RequestValidationError, HTTPException):
+    for kind in (ArenaError, BrokenExecutor, RequestValidationError, HTTPException):
         site.add_exception_handler(kind, _explain)
+    site.add_exception_handler(Refusal, ladder_routes.explain_refusal)
     return site
 
 
@@ -91,11 +99,14 @@ def make_app(hosting: Hosting, report: Report) -> FastAPI:
     app = make_site()
     app.router.lifespan_context = lifespan
     app.state.lobby = None
+    app.state.readers = readers
+    app.state.rates = Rates()
     routes = [route for router in _routers(hosting.home, hosting.play) for route in router.routes]
+    uploads = {ladder_routes.UPLOADS, hosting.root_path + ladder_routes.UPLOADS}
     # A request meets the last of these first.
     app.add_middleware(ToReaders, readers=readers, routes=routes)
     app.add_middleware(UnderPath, root_path=hosting.root_path)
-    app.add_middleware(Guard, names=hosting.host_names(), public_hosts=hosting.allowed_hosts)
+    app.add_middleware(Guard, names=hosting.host_names(), public_hosts=hosting.allowed_hosts, uploads=uploads)
     app.add_middleware(HeadAsGet)
     return app
 

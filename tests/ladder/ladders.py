@@ -7,10 +7,11 @@ from sqlite3 import connect
 from arena.ladder.creating import create_ladder
 from arena.ladder.ladder import opened
 from arena.ladder.tokens import invite
-from arena.ladder.uploads import arriving, upload_of
+from arena.ladder.uploads import arriving
 from arena.settings.flags import Flags
 from arena.settings.ladder import resolve_ladder
 from arena.settings.roster import Invitee
+from arena.store.schema import Upload
 from arena.store.versions import current_versions
 from tests.support import require
 
@@ -57,8 +58,8 @@ def send(folder, name, data, sent_as="bot.py"):
 
 
 def upload(folder, upload_id):
-    with opened(folder) as ladder:
-        return upload_of(ladder, upload_id)
+    with opened(folder) as ladder, ladder.store.reading() as session:
+        return session.get_one(Upload, upload_id)
 
 
 def playing(folder):

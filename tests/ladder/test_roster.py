@@ -4,9 +4,9 @@ import io
 import pytest
 
 from arena.errors import InputError
-from arena.ladder.ladder import opened
-from arena.ladder.tokens import owner_of
+from arena.ladder.tokens import name_with
 from arena.settings.roster import read_roster
+from arena.store.folder import Folder
 from tests.ladder.ladders import new_ladder
 from tests.support import arena
 
@@ -71,8 +71,7 @@ def test_tokens_are_stored_hashed_and_only_replaced_on_purpose(tmp_path):
     assert not any(token.encode() in path.read_bytes() for path in folder.rglob("*") if path.is_file())
 
     assert list(invited(folder, "--roster", roster(tmp_path, "name\nann\nlate\n"))) == ["late"]
-    with opened(folder) as ladder:
-        assert owner_of(ladder, token).name == "ann"
-        new_token = invited(folder, "ANN")["ann"]["token"]
-        assert owner_of(ladder, token) is None
-        assert owner_of(ladder, new_token).name == "ann"
+    assert name_with(token, Folder(folder)) == "ann"
+    new_token = invited(folder, "ANN")["ann"]["token"]
+    assert name_with(token, Folder(folder)) is None
+    assert name_with(new_token, Folder(folder)) == "ann"

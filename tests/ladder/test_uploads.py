@@ -72,7 +72,7 @@ def test_the_quota_is_for_each_name_and_holds_for_uploads_that_arrive_together(t
         send(folder, "ann", "y")
         with pytest.raises(OverQuota, match="2 uploads a day") as refusal:
             slow.finish()
-    assert timedelta(hours=23) < refusal.value.wait < timedelta(days=1)
+    assert 23 * 3600 < refusal.value.wait_s < 24 * 3600
     send(folder, "bob", "x")
     with opened(folder) as ladder, ladder.store.changing() as session:
         session.get_one(Upload, first).arrived = datetime.now(UTC) - timedelta(days=1, seconds=1)

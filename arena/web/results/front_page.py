@@ -7,8 +7,8 @@ from typing import Any
 from arena.errors import ArenaError
 from arena.store.folder import Folder
 from arena.tournament.tournament import Tournament
+from arena.web.ladder.pages import site_of
 from arena.web.rendering import render
-from arena.web.results.pages import Site
 
 _BOTS_NAMED = 5
 
@@ -22,7 +22,7 @@ def front_page(folders: Mapping[str, Folder]) -> str:
 def _tile(folder: Folder) -> dict[str, Any]:
     try:
         with Tournament.read(folder) as tournament:
-            site = Site(tournament)
+            site = site_of(tournament)
             summary = tournament.describe(site.stored)
             return {"problem": None, "site": site, "created": tournament.created, "summary": summary}
     except (ArenaError, OSError, ValueError) as error:

@@ -1,6 +1,6 @@
 """The lines of a list of matches. They are tuples, which JSON keeps small: a report holds one for every match."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
 from typing import NamedTuple
 
 from arena.game.record import MatchRecord
@@ -21,11 +21,11 @@ class MatchLine(NamedTuple):
     seats: list[SeatEntry]
 
 
-def line_of(record: MatchRecord, bot_numbers: Mapping[str, int], *, has_replay: bool) -> MatchLine:
+def line_of(record: MatchRecord, page_of: Callable[[str], int], *, has_replay: bool) -> MatchLine:
     seats = []
     for seat, name in enumerate(record.seats):
         score: int | str = record.totals[seat]
         if record.fault and record.fault.seat == seat:
             score = str(record.fault.kind)
-        seats.append(SeatEntry(bot=bot_numbers[name], result=result_of(record, seat), score=score))
+        seats.append(SeatEntry(bot=page_of(name), result=result_of(record, seat), score=score))
     return MatchLine(id=record.id, has_replay=has_replay, seats=seats)

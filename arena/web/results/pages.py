@@ -46,6 +46,11 @@ class Site:
         # By name, the number of each bot's page.
         self.bots = {entrant.name: entrant.id + 1 for entrant in tournament.store.entrants if not entrant.skipped}
         self.parts: Sequence[object] = ()  # the tournaments of a pool
+        self.terms = tournament.settings.ladder
+
+    def page_of(self, bot: str) -> int:
+        """`bot` is as the records or the standings name it."""
+        return self.bots[bot]
 
     # What the pages rest on. A pooled report has its own of each.
 
@@ -67,6 +72,14 @@ class Site:
 
     def _may_show(self, played: Played) -> bool:
         return self._tournament.may_show(played)
+
+    def _page(
+        self, size: int, *, beyond: int | None, back: bool = False, bot: str | None, result: Result | None
+    ) -> list[Played]:
+        return self._store.page(size, beyond=beyond, back=back, bot=bot, result=result)
+
+    def _count_fitting(self, bot: str | None, result: Result | None) -> int:
+        return self._store.count_fitting(bot=bot, result=result)
 
     def replays(self, most: int) -> list[Played]:
         """The matches that get a page in a report: the first in schedule order."""
@@ -113,7 +126,7 @@ class Site:
     def matches(self, *, bot: int | None, result: Result | None, after: int | None, before: int | None) -> str:
         """One page of the list. `after` and `before` are numbers in the schedule."""
         name = self._bot_name(bot) if bot else None
-        find = partial(self._store.page, bot=name, result=result)
+        find = partial(self._page, bot=name, result=result)
         if before is None:
             page = find(PAGE_SIZE, beyond=after)
         else:
@@ -124,8 +137,8 @@ class Site:
             earlier = f"{address}&before={page[0].number}"
         if page and find(1, beyond=page[-1].number):
             later = f"{address}&after={page[-1].number}"
-        lines = [line_of(played.record, self.bots, has_replay=True) for played in page]
-        fitting = self._store.count_fitting(bot=name, result=result)
+        lines = [line_of(played.record, self.page_of, has_replay=True) for played in page]
+        fitting = self._count_fitting(name, result)
         total = self._store.count()  # read last, so that a run cannot make it the smaller of the two
         return self._match_page(
             lines, fitting=fitting, total=total, bot=bot, result=result, earlier=earlier, later=later
@@ -134,7 +147,7 @@ class Site:
     def all_matches(self, with_replays: Set[str]) -> str:
         """A report's list, which the browser filters. The matches whose ids are in `with_replays` get a link."""
         records = (played.record for played in self._all_played())
-        lines = [line_of(record, self.bots, has_replay=record.id in with_replays) for record in records]
+        lines = [line_of(record, self.page_of, has_replay=record.id in with_replays) for record in records]
         return self._match_page(
             lines[:PAGE_SIZE],
             fitting=len(lines),

@@ -38,6 +38,7 @@ class PooledSite(Site):
         self.state = "finished" if all(each.state() == "finished" for each in tournaments) else "unfinished"
         self.stored = sum(map(len, self._counted))
         self.verifiable = all(tournament.seed_published for tournament in tournaments)
+        self.terms = None
         self.bots = {name: number for number, name in enumerate(pool.names, 1)}
         self.parts = [self._line(index) for index in range(len(tournaments))]
 

@@ -1,22 +1,24 @@
 """The routes to tournaments' pages."""
 
+from http import HTTPStatus
 from pathlib import Path
 from typing import Annotated, Literal
+from urllib.parse import quote
 
 from fastapi import APIRouter, Query
-from fastapi.responses import HTMLResponse, Response
+from fastapi.responses import HTMLResponse, RedirectResponse, Response
 
 from arena.errors import InputError
 from arena.store.folder import Folder, tournaments_in
 from arena.tournament.tournament import Tournament
+from arena.web.ladder.pages import LadderSite, site_of
 from arena.web.results.front_page import front_page
-from arena.web.results.pages import Site
 from arena.web.results.replay import part_script
 
 MatchNumber = Annotated[int | None, Query(ge=0, lt=2**63)]  # SQLite takes no larger one
 
 
-def _folders_in(home: Path) -> dict[str, Folder]:
+def folders_in(home: Path) -> dict[str, Folder]:
     """By the name that each has in an address, newest first."""
     is_one_tournament = Folder(home).database.exists()
     found = [Folder(home.resolve())] if is_one_tournament else tournaments_in(home)
@@ -28,52 +30,63 @@ def results_routes(home: Path) -> APIRouter:
     routes = APIRouter(default_response_class=HTMLResponse)
 
     def opened(slug: str) -> Tournament:
-        folder = _folders_in(home).get(slug)
+        folder = folders_in(home).get(slug)
         if not folder:
             raise InputError("there is no such tournament")
         return Tournament.read(folder)
 
     @routes.get("/")
-    def index() -> str:
-        return front_page(_folders_in(home))
+    def index() -> Response:
+        folders = folders_in(home)
+        if Folder(home).uploads.is_dir() and len(folders) == 1:  # the site is one ladder's
+            (slug,) = folders
+            return RedirectResponse(f"t/{quote(slug, safe='')}/enter.html", HTTPStatus.FOUND)
+        return HTMLResponse(front_page(folders))
+
+    @routes.get("/t/{slug}/enter.html")
+    def enter(slug: str) -> str:
+        with opened(slug) as tournament:
+            if not tournament.settings.ladder:
+                raise InputError("a tournament takes no uploads")
+            return LadderSite(tournament).front_page()
 
     @routes.get("/t/{slug}/")
     @routes.get("/t/{slug}/index.html")
     def ranking(slug: str) -> str:
         with opened(slug) as tournament:
-            return Site(tournament).ranking()
+            return site_of(tournament).ranking()
 
     @routes.get("/t/{slug}/ranking.csv")
     def ranking_csv(slug: str) -> Response:
         with opened(slug) as tournament:
-            return Response(Site(tournament).ranking_csv(), media_type="text/csv")
+            return Response(site_of(tournament).ranking_csv(), media_type="text/csv")
 
     @routes.get("/t/{slug}/projector.html")
     def projector(slug: str) -> str:
         with opened(slug) as tournament:
-            return Site(tournament).projector()
+            return site_of(tournament).projector()
 
     @routes.get("/t/{slug}/bot-{number}.html")
     def bot(slug: str, number: int) -> str:
         with opened(slug) as tournament:
-            return Site(tournament).bot(number)
+            return site_of(tournament).bot(number)
 
     @routes.get("/t/{slug}/matches.html")
     def matches(
         slug: str,
-        bot: Annotated[str, Query(pattern=r"^[0-9]{0,4}$")] = "",
+        bot: Annotated[str, Query(pattern=r"^[0-9]{0,5}$")] = "",
         result: Literal["", "won", "lost", "forfeited"] = "",
         after: MatchNumber = None,
         before: MatchNumber = None,
     ) -> str:
         bot_number = int(bot) if bot else None
         with opened(slug) as tournament:
-            return Site(tournament).matches(bot=bot_number, result=result or None, after=after, before=before)
+            return site_of(tournament).matches(bot=bot_number, result=result or None, after=after, before=before)
 
     @routes.get("/t/{slug}/match-{match_id}.html")
     def match(slug: str, match_id: str) -> str:
         with opened(slug) as tournament:
-            return Site(tournament).match(tournament.store.match(match_id))
+            return site_of(tournament).match(tournament.store.match(match_id))
 
     @routes.get("/t/{slug}/deals-{match_id}-{part}.js")
     def deals(slug: str, match_id: str, part: int) -> Response:
