@@ -28,6 +28,17 @@ class InstantWorkers:
 
     capacity = 16
 
+    spare_cores: tuple[int, ...] = ()
+
+    def spare(self, wanted: bool) -> None:
+        pass
+
+    def admit(self, entry: Entry, report: Report) -> None:
+        pass
+
+    def dismiss(self, name: str) -> None:
+        pass
+
     def make_ready(self, entries: Sequence[Entry], limits: Limits, report: Report) -> list[Broken]:
         return []
 

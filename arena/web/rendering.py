@@ -1,6 +1,6 @@
 """Fills in the templates."""
 
-from datetime import datetime
+from datetime import datetime, timedelta, timezone
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,8 @@ from arena.web.results.charts import Axis, shade
 
 def _moment(moment: datetime) -> str:
     """One without a zone is from the database, and so in UTC."""
-    return f"{moment:%Y-%m-%d %H:%M} {moment.tzname() or 'UTC'}"
+    zone = timezone(moment.utcoffset() or timedelta(0))
+    return f"{moment:%Y-%m-%d %H:%M} {zone}"
 
 
 STATIC = Path(__file__).with_name("static")

@@ -3,30 +3,15 @@
 import re
 import shlex
 import shutil
-import socket
-import subprocess
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import ROOT, certificate, require, serving, wait_for
+from tests.support import ROOT, serving
+from tests.web.nginx import READ_TIMEOUT, free_port, proxy_from
 
 pytestmark = pytest.mark.long
 MANUAL = (ROOT / "docs" / "site.md").read_text(encoding="utf-8")
-READ_TIMEOUT = 6  # seconds, instead of nginx's 60, so that a stream with no heartbeat is soon cut
-# What the system's nginx.conf would give.
-MAIN_FILE = f"""
-daemon off;
-master_process off;
-pid nginx.pid;
-events {{}}
-http {{
-    access_log access.log;
-    client_body_temp_path temp; proxy_temp_path temp; fastcgi_temp_path temp; uwsgi_temp_path temp; scgi_temp_path temp;
-    proxy_read_timeout {READ_TIMEOUT}s;
-    include arena.conf;
-}}
-"""
 # Whether a stream of its own is still open after so many seconds.
 STREAM_LASTS = """(seconds) => new Promise((resolve) => {
   const stream = new EventSource(`${location.pathname}/events`);
@@ -36,47 +21,16 @@ STREAM_LASTS = """(seconds) => new Promise((resolve) => {
 })"""
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listening:
-        return listening.getsockname()[1]
-
-
-def listens(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
-
-
-def manuals_configuration(changes):
-    (text,) = re.findall(r"```nginx\n(.*?)```", MANUAL, flags=re.DOTALL)
-    for theirs, ours in changes.items():
-        assert theirs in text
-        text = text.replace(theirs, str(ours))
-    return text
-
-
 @pytest.fixture
 def site(demo, tmp_path):
-    nginx = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
-    require(nginx, "nginx")
     shutil.copytree(demo, tmp_path / "results" / "cup")
     (flags,) = re.findall(r"^arena serve (--root-path .*)$", MANUAL, flags=re.MULTILINE)
-    with serving(*shlex.split(flags), "--pace", 0, cwd=tmp_path) as arena_address:
-        port = free_port()
-        certificate(tmp_path)
-        changes = {
-            "listen 443": f"listen 127.0.0.1:{port}",
-            "/etc/ssl/example.org": tmp_path,
-            "http://127.0.0.1:8000": arena_address,
-        }
-        (tmp_path / "arena.conf").write_text(manuals_configuration(changes))
-        (tmp_path / "nginx.conf").write_text(MAIN_FILE)
-        with subprocess.Popen([nginx, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"]) as proxy:
-            try:
-                wait_for(lambda: proxy.poll() is not None or listens(port))
-                assert proxy.poll() is None, "nginx refused the configuration"
-                yield f"https://127.0.0.1:{port}/thousand/"
-            finally:
-                proxy.terminate()
+    port = free_port()
+    with (
+        serving(*shlex.split(flags), "--pace", 0, cwd=tmp_path) as arena_address,
+        proxy_from(MANUAL, tmp_path, port, arena_address),
+    ):
+        yield f"https://127.0.0.1:{port}/thousand/"
 
 
 def read_the_results(page):
