@@ -21,6 +21,10 @@ BUILD_S = 900.0
 _POLL_S = 0.05
 _LINES_SHOWN = 40
 _LINE_WIDTH = 300  # characters
+_NO_NETWORK = (
+    "Builds have no network here, so they cannot download packages. If this one needs some, "
+    "put them among the bot's files, or ask the organiser to install them or to set build_network = true."
+)
 
 
 class BuildError(ArenaError):
@@ -71,6 +75,8 @@ def _check_ending(process: Process, program: Program, what: str) -> None:
     if status != 0:
         last_lines = process.read_output().splitlines()[-_LINES_SHOWN:]
         output = "\n".join(line[:_LINE_WIDTH] for line in last_lines)
+        if program.sandbox and not program.sandbox.build_network:
+            output += f"\n{_NO_NETWORK}"
         raise BuildError(f"could not be built: {what} {ending}", details=f"command: {program}\n{output}")
 
 

@@ -72,6 +72,8 @@ class Sandbox:
             variables |= registries.variables()
         if self.building_in:
             variables["PIP_NO_CACHE_DIR"] = "1"  # it would only take up scratch space, and vanish with it
+        if self.building_in and not self.build_network:
+            variables["PIP_NO_INDEX"] = "1"  # or pip keeps trying, and buries the cause in warnings
         return variables | toolchains.variables() | identity.VARIABLES
 
     @property
