@@ -62,7 +62,8 @@ async function refresh() {
       draw(await response.text());
       showProblem("refresh", "");
     } catch (error) {
-      showProblem("refresh", `This page is not up to date: ${error.message}.`);
+      const lead = sessionStorage.getItem(TOKEN_KEY) ? "This page is not up to date" : "You are not signed in";
+      showProblem("refresh", `${lead}: ${error.message}.`);
     }
   }
   const isSignedIn = sessionStorage.getItem(TOKEN_KEY) !== null;
