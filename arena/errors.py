@@ -21,4 +21,4 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     choices = list(choices)
     if nearest := get_close_matches(word.lower(), choices, n=1):
         return f"did you mean {nearest[0]!r}?"
-    return f"use one of: {', '.join(choices)}"
+    return f"use one of: {', '.join(choices)}" if choices else "there are none yet"

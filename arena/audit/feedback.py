@@ -25,7 +25,7 @@ def write_feedback(tournament: Tournament, out: Path, roster: Sequence[Invitee] 
     here = everybody_in(tournament)
     folders = {}
     for participant in here:
-        if participant.status is not Status.NOTHING_SENT:
+        if participant.has_entered:
             folders[participant.name] = file_name(participant.name)
             write_authors_export(tournament, participant.name, out / folders[participant.name])
 

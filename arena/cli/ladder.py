@@ -16,7 +16,7 @@ Name = Annotated[str, typer.Argument(metavar="NAME", help="A name on the ladder.
 MatchesEach = Annotated[int | None, typer.Option(metavar="N", help="Matches that settle a version; by default 400.")]
 UploadsADay = Annotated[int | None, typer.Option(metavar="N", help="For each name; by default 10.")]
 UploadSize = Annotated[str | None, typer.Option(metavar="SIZE", help="The largest upload; by default 50MB.")]
-Closes = Annotated[str | None, typer.Option(metavar="TIME", help="The deadline, as in 2027-01-31T23:59+01:00.")]
+Closes = Annotated[str | None, typer.Option(metavar="TIME", help="The deadline: 2027-01-31T23:59+01:00, or never.")]
 Url = Annotated[str | None, typer.Option("--url", metavar="URL", help="Where authors reach `arena serve`.")]
 
 
@@ -177,15 +177,24 @@ def invite(
     from arena.errors import InputError
     from arena.ladder.ladder import opened
     from arena.launcher.source import checked_name
-    from arena.settings.roster import Invitee, read_roster
+    from arena.settings.roster import read_roster
 
     if not names and not roster:
         raise InputError("give the names to invite, or --roster FILE.csv")
-    once_each = {name.casefold(): name for name in map(checked_name, names or [])}
-    named = [Invitee(name, details={}) for name in once_each.values()]
+    named = [checked_name(name) for name in names or []]
     from_roster = read_roster(roster, column) if roster else []
     with opened(folder) as ladder:
         invite_all(ladder, named, from_roster, replace=replace)
+
+
+@app.command()
+def names(folder: LadderDir) -> None:
+    """List everybody who was added or invited, also those who have sent nothing that works."""
+    from arena.cli.ladder_work import print_names
+    from arena.ladder.ladder import opened
+
+    with opened(folder) as ladder:
+        print_names(ladder)
 
 
 @app.command()
@@ -196,4 +205,4 @@ def withdraw(folder: LadderDir, name: Name) -> None:
     with opened(folder) as ladder:
         name = ladder.spelling_of(name)
         ladder.withdraw(name)
-    print(printable(f"{name} is withdrawn. `arena ladder add`, `revert` or `invite` brings it back."))
+    print(printable(f"{name} is withdrawn. `arena ladder add`, `revert` or `invite NAME` brings it back."))

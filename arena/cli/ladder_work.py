@@ -10,7 +10,7 @@ import typer
 
 from arena.cli.checking import print_step
 from arena.cli.progress import Reporter, say
-from arena.cli.terminal import print_standings
+from arena.cli.terminal import print_columns, print_standings
 from arena.cli.workers import WorkerChoice
 from arena.errors import InputError
 from arena.ladder.checking import check_up_to
@@ -20,10 +20,12 @@ from arena.ladder.tokens import invite
 from arena.ladder.uploads import check_can_be_added, queue_organisers
 from arena.launcher.entry import UNUSABLE
 from arena.launcher.source import Source
+from arena.settings.model import LadderTerms
 from arena.settings.roster import Invitee
 from arena.store.schema import Upload
 from arena.store.versions import UploadState
 from arena.text import count, indent, printable, spreadsheet
+from arena.tournament.everybody import everybody_in
 
 _INTERRUPTED = 130  # the exit status that shells give for Ctrl-C
 
@@ -55,25 +57,31 @@ def check_and_show(ladder: Ladder, name: str, upload: Upload, *, show_steps: boo
     return False
 
 
-def invite_all(ladder: Ladder, named: Sequence[Invitee], from_roster: Sequence[Invitee], *, replace: bool) -> None:
-    """A name that is typed gets a new token. A roster's names keep theirs, so that a roster can be read again."""
-    invitations = invite(ladder, named, replace=True)
-    typed = {invitee.name.casefold() for invitee in named}
-    others = [invitee for invitee in from_roster if invitee.name.casefold() not in typed]
-    of_others = invite(ladder, others, replace=replace)
-    invitations += of_others
+def invite_all(ladder: Ladder, named: Sequence[str], from_roster: Sequence[Invitee], *, replace: bool) -> None:
+    invitations = invite(ladder, named, from_roster, replace=replace)
 
     print("name,token,link")
     # All is quoted: where the separator is a semicolon, an unquoted one would start a new cell.
     writer = csv.writer(sys.stdout, lineterminator="\n", quoting=csv.QUOTE_ALL)
     writer.writerows([spreadsheet(each.name), each.token, each.link] for each in invitations)
 
-    if kept := len(others) - len(of_others):
+    invited = {each.name.casefold() for each in invitations}
+    if kept := sum(invitee.name.casefold() not in invited for invitee in from_roster):
         say(f"Left out, since they have a token already: {count(kept, 'name')}. --replace gives them new ones.")
     if replaced := [each.name for each in invitations if each.replaces]:
         say(f"These names' earlier tokens no longer work: {', '.join(replaced)}")
     if not ladder.tournament.settings.sandbox:
         say("Warning: this ladder has no sandbox, so it refuses uploads. For a contest, create it with --sandbox.")
+    elif ladder.terms.url == LadderTerms().url:
+        say("Warning: these links open only on this computer. Give the site's address with `arena ladder set --url`.")
+
+
+def print_names(ladder: Ladder) -> None:
+    rows = []
+    for each in everybody_in(ladder.tournament):
+        version = str(each.standing.version) if each.standing else ""
+        rows.append([each.name, version, each.status, each.remark])
+    print_columns(["Name", "Version", "Status", "Remark"], rows, left=[0, 2, 3], fold=3)
 
 
 def run_ladder(path: Path, choice: WorkerChoice, *, seconds: float | None, until_settled: bool) -> None:

@@ -15,12 +15,14 @@ _TOKEN = re.compile(r"(?<![0-9a-f])[0-9a-f]{32}(?![0-9a-f])")
 
 def token_in(data: bytes) -> str:
     """The file may hold the token, the author's link, or their whole row of the invitations."""
-    # Without its zero bytes, ASCII that was saved as UTF-16 reads the same.
-    tokens: set[str] = set(_TOKEN.findall(data.replace(b"\0", b"").decode(errors="replace").lower()))
+    tokens: set[str] = set(_TOKEN.findall(data.decode(errors="replace").lower()))
     if len(tokens) > 1:
         raise InputError(f"the token file holds {len(tokens)} tokens; keep only your own")
     if not tokens:
-        raise ArenaError("found no token, which is 32 letters and digits; give --token-file, or set ARENA_TOKEN")
+        raise ArenaError(
+            "found no token, which is 32 letters and digits; "
+            "save your link as plain UTF-8 text and give that --token-file, or set ARENA_TOKEN"
+        )
     return tokens.pop()
 
 

@@ -5,8 +5,10 @@ A run has this done in another process: `python -m arena.ladder.checking DIR UPL
 
 import fcntl
 import os
+import re
 import shutil
 import sys
+import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -30,6 +32,7 @@ from arena.text import printable
 from arena.tournament.entries import kept_source
 
 OnStep = Callable[[Step], None]
+_WHERE_IT_RAN = re.compile(r"  \(in /.*\)$", re.MULTILINE)  # as a `Program` is shown
 
 
 def check_up_to(ladder: Ladder, upload_id: int, on_step: OnStep = lambda step: None) -> Upload:
@@ -67,7 +70,7 @@ def _check(ladder: Ladder, upload: Upload, on_step: OnStep) -> None:
         return
     failure = None if _is_playing(ladder, upload, its_hash) else _failed_step(ladder, upload, source, on_step)
     if failure:
-        _reject(ladder, upload, outcome=f"{failure.name}: {failure.outcome}", evidence=failure.evidence)
+        _reject(ladder, upload, outcome=_in_words(failure), evidence=failure.evidence)
     else:
         ladder.accept(upload.id, its_hash)
 
@@ -109,11 +112,19 @@ def _failed_step(ladder: Ladder, upload: Upload, source: Source, on_step: OnStep
     return None if passed else steps[-1]
 
 
+def _in_words(failure: Step) -> str:
+    if failure.name == "build":
+        return f"it {failure.outcome}"
+    return f'it failed the step "{failure.name}" ({failure.outcome})'
+
+
 def _reject(ladder: Ladder, upload: Upload, *, outcome: str, evidence: str) -> None:
     """Its author reads this, and knows the files by their own names."""
     for place in (ladder.folder.uploads / upload.key, ladder.folder.bot(upload.key)):
         for spelling in (place.absolute(), place):
             evidence = evidence.replace(f"{spelling}/", "").replace(str(spelling), upload.file_name)
+    working_copy = re.escape(tempfile.gettempdir()) + r"/arena-\w+/(build|bot)/(\./)?"
+    evidence = re.sub(working_copy, "", _WHERE_IT_RAN.sub("", evidence))
     ladder.mark(upload.id, UploadState.REJECTED, outcome=printable(outcome), evidence=printable(evidence))
 
 

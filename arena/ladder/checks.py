@@ -6,11 +6,13 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 
 from sqlalchemy import func
 from sqlmodel import col, select
 
 from arena.ladder.ladder import Ladder
+from arena.launcher.cache import remove
 from arena.progress import CheckFailed, Report, UploadChecked
 from arena.store.schema import Author, Upload
 from arena.store.versions import PENDING, UploadState
@@ -21,13 +23,21 @@ _ERROR_BYTES_SHOWN = 2000
 _NOT_CHECKED = "Arena could not check it, which need not be the bot's fault; please tell the organiser"
 
 
+def _scratch_of(ladder: Ladder) -> Path:
+    """For the checks' temporary files, so that those of a killed check can be found and cleared."""
+    return ladder.folder.path.absolute() / "builds" / ".checks"
+
+
 class _Checker:
     def __init__(self, ladder: Ladder, upload_id: int, cores: Sequence[int]) -> None:
         self.upload_id = upload_id
         self._output = tempfile.TemporaryFile()  # noqa: SIM115 (`close` closes it)
+        self._scratch = _scratch_of(ladder) / str(upload_id)
+        self._scratch.mkdir(parents=True, exist_ok=True)
         arguments = [ladder.folder.path.absolute(), upload_id, *cores]
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "arena.ladder.checking", *map(str, arguments)],
+            env=os.environ | {"TMPDIR": str(self._scratch)},
             stdin=subprocess.PIPE,
             stdout=self._output,
             stderr=subprocess.STDOUT,
@@ -42,6 +52,7 @@ class _Checker:
         """Returns its last output."""
         self._process.kill()
         self._process.communicate()
+        remove(self._scratch)
         with self._output as output:
             size = output.seek(0, os.SEEK_END)
             output.seek(max(0, size - _ERROR_BYTES_SHOWN))
@@ -60,6 +71,7 @@ class Checks:
         self._last_served: dict[int, int] = {}  # by author: how many checks had been started by then
         self._started = 0
         self._deaths: Counter[int] = Counter()  # by upload
+        remove(_scratch_of(ladder))  # what a killed run left
 
     @property
     def is_idle(self) -> bool:

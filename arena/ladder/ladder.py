@@ -1,5 +1,6 @@
 """One stored ladder, and which version plays under each of its names."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -11,6 +12,7 @@ from sqlmodel import Session, col, select
 from arena.errors import InputError, suggest
 from arena.launcher.entry import Entry
 from arena.launcher.sandbox import Sandbox
+from arena.launcher.source import checked_name
 from arena.settings.model import LadderTerms
 from arena.store.folder import Folder
 from arena.store.schema import Author, Entrant, Upload, VersionRow
@@ -24,10 +26,16 @@ def find_author(session: Session, name: str) -> Author | None:
     return session.exec(select(Author).where(Author.folded_name == name.casefold())).first()
 
 
+def check_not_a_label(name: str) -> None:
+    if label := re.fullmatch(r"(.+)@(\d+)", name):
+        raise InputError(f"{name!r} cannot be a name on a ladder, where it means version {label[2]} of {label[1]!r}")
+
+
 def author_named(session: Session, name: str) -> Author:
     """Makes one, if the name is new."""
     author = find_author(session, name)
     if author is None:
+        check_not_a_label(name)
         author = Author(name=name, folded_name=name.casefold())
         session.add(author)
         session.flush()
@@ -64,7 +72,7 @@ class Ladder:
     def spelling_of(self, name: str) -> str:
         """Refuses a name that is not on the ladder."""
         with self.store.reading() as session:
-            if author := find_author(session, name):
+            if author := find_author(session, checked_name(name)):
                 return author.name
             names = session.exec(select(Author.name)).all()
         raise InputError(f"{self.folder} has no name {name!r}; {suggest(name, names)}")
@@ -116,13 +124,25 @@ class Ladder:
             author = author_named(session, name)
             if author.playing is None or not session.get_one(Entrant, author.playing).withdrawn:
                 return
-            good_ones_latest_first = (
-                select(Upload.version)
-                .join(Entrant, col(Entrant.id) == Upload.version)
-                .where(Upload.author == author.id, col(Entrant.withdrawn).is_(None))
-                .order_by(col(Upload.id).desc())
-            )
-            author.playing = session.exec(good_ones_latest_first).first()
+            _play_last_good_version(session, author)
+
+
+def bring_back(session: Session, author: Author) -> None:
+    """Undoes a withdrawal."""
+    if author.withdrawn:
+        author.withdrawn = False
+        _play_last_good_version(session, author)
+
+
+def _play_last_good_version(session: Session, author: Author) -> None:
+    """A version that the organiser once withdrew, with its name, is still a good one."""
+    is_good = col(Entrant.withdrawn).is_(None) | (col(Entrant.withdrawn) == BY_THE_ORGANISER)
+    good_ones = select(Entrant).join(Upload, col(Upload.version) == Entrant.id)
+    good_ones = good_ones.where(Upload.author == author.id, is_good)
+    last = session.exec(good_ones.order_by(col(Upload.id).desc())).first()
+    author.playing = last.id if last else None
+    if last:
+        last.withdrawn = None
 
 
 def _version_with(session: Session, author: Author, content_hash: str) -> VersionRow | None:

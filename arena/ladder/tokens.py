@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import select
 
-from arena.ladder.ladder import Ladder, author_named
+from arena.ladder.ladder import Ladder, author_named, bring_back
 from arena.settings.roster import Invitee
 from arena.store.database import StoreError, open_to_read
 from arena.store.folder import Folder
@@ -29,23 +29,33 @@ def _hash_of(token: str) -> str:
     return hashlib.sha256(token.strip().lower().encode(errors="replace")).hexdigest()
 
 
-def invite(ladder: Ladder, invitees: Sequence[Invitee], *, replace: bool) -> list[Invitation]:
-    """Without `replace`, a name that has a token keeps it, and gets no invitation."""
-    invitations = []
+def invite(
+    ladder: Ladder, names: Sequence[str], roster: Sequence[Invitee] = (), *, replace: bool = False
+) -> list[Invitation]:
+    """Each of `names` gets a new token, and comes back if it was withdrawn. It is all stored, or none of it.
+
+    A roster can be read again: its names stay withdrawn, and without `replace` they keep their tokens.
+    """
+    invited: dict[str, Author] = {}  # by name, so that each is invited once
     with ladder.store.changing() as session:
-        for invitee in invitees:
+        for name in names:
+            author = author_named(session, name)
+            bring_back(session, author)
+            invited[author.name] = author
+        for invitee in roster:
             author = author_named(session, invitee.name)
             author.roster = author.roster | invitee.details
-            has_token = author.token_hash is not None
-            if has_token and not replace:
-                continue
-            token = secrets.token_hex(_TOKEN_BYTES)
-            author.token_hash = _hash_of(token)
-            author.withdrawn = False
-            # A browser sends nobody what follows the #, so it reaches no log and no referrer.
-            link = f"{ladder.terms.url}/me#{token}"
-            invitations.append(Invitation(name=author.name, token=token, link=link, replaces=has_token))
-    return invitations
+            if replace or author.token_hash is None:
+                invited[author.name] = author
+        return [_give_token(author, ladder.terms.url) for author in invited.values()]
+
+
+def _give_token(author: Author, url: str) -> Invitation:
+    had_token = author.token_hash is not None
+    token = secrets.token_hex(_TOKEN_BYTES)
+    author.token_hash = _hash_of(token)
+    # A browser sends nobody what follows the #, so it reaches no log and no referrer.
+    return Invitation(name=author.name, token=token, link=f"{url}/me#{token}", replaces=had_token)
 
 
 def name_with(token: str, folder: Folder) -> str | None:

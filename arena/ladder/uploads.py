@@ -14,7 +14,7 @@ from typing import BinaryIO
 from sqlmodel import Session, col, select
 
 from arena.errors import InputError
-from arena.ladder.ladder import Ladder, author_named
+from arena.ladder.ladder import Ladder, author_named, check_not_a_label
 from arena.launcher.snapshot import copy_bot
 from arena.launcher.source import Source
 from arena.store.folder import flush_to_disk
@@ -185,6 +185,7 @@ def queue_organisers(ladder: Ladder, source: Source) -> Upload:
 
 
 def check_can_be_added(source: Source) -> None:
+    check_not_a_label(source.name)
     if source.kind in ("command", "remote"):
         raise InputError(
             f"{source.name}: a ladder keeps a copy of each version, so it takes no bare command or remote bot; "

@@ -22,7 +22,9 @@ _ONLY_FOR_TOURNAMENTS = ("rounds", "schedule", "time", "skip_broken", "listen", 
 _DEFAULTS = {"name": "Ladder", "build_network": False}
 
 
-def _moment(typed: object) -> datetime:
+def _moment(typed: object) -> datetime | None:
+    if str(typed).strip().lower() == "never":
+        return None
     example = "2027-01-31T23:59:00+01:00"
     try:
         moment = datetime.fromisoformat(str(typed).strip().upper())

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import string
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,6 +19,7 @@ _FULL_NAME = ("fullname", "imięinazwisko", "nazwiskoiimię", "фио")
 _FIRST_NAME = ("firstname", "givenname", "forename", "imię", "imie", "имя", "name")
 _LAST_NAME = ("lastname", "surname", "familyname", "nazwisko", "фамилия")
 _ANY_NAME = ("name", "names", "student", "studentname", "team", "teamname", "author", "nickname", "username", "login")
+_ALSO_IN_CELLS = ("student", "team", "author")  # as a role, or as part of a name
 
 Row = list[str]
 
@@ -46,7 +48,10 @@ def read_roster(path: Path, column: str | None = None) -> list[Invitee]:
             raise InputError(
                 f"no line has {wanted}; add one above the names, or say which with --column. It begins: {beginning!r}"
             )
-        return _invitees(max(tables, key=lambda table: len(table.headings)))
+        table = max(tables, key=lambda table: len(table.headings))
+        if not column:
+            _check_headings_are_evident(table)
+        return _invitees(table)
 
 
 def _read_text(path: Path) -> str:
@@ -71,10 +76,22 @@ def _table_in(text: str, separator: str, column: str | None) -> _Table | None:
         raise InputError(f"line {reader.line_num}: {error}") from None
     rows = [(line, row) for line, row in rows if any(row)]
     for place, (_, headings) in enumerate(rows):
-        if name_columns := _name_columns(headings, column):
-            below = [(line, row) for line, row in rows[place + 1 :] if row != headings]  # pages may repeat them
+        name_columns = _name_columns(headings, column)
+        below = [(line, row) for line, row in rows[place + 1 :] if row != headings]  # pages may repeat them
+        if name_columns and not _is_title(headings, below, column):
             return _Table(headings, name_columns, below)
     return None
+
+
+def _is_title(row: Row, below: list[tuple[int, Row]], column: str | None) -> bool:
+    """A title such as "Team" looks like a heading, but it stands alone, above a row of several headings."""
+    next_row = below[0][1] if below else []
+    sure_headings = [cell for cell in next_row if _plain(cell) not in _ALSO_IN_CELLS]
+    return _filled(row) == 1 and _filled(next_row) > 1 and bool(_name_columns(sure_headings, column))
+
+
+def _filled(row: Row) -> int:
+    return sum(map(bool, row))
 
 
 def _plain(heading: str) -> str:
@@ -91,6 +108,17 @@ def _name_columns(headings: Row, column: str | None) -> list[int]:
         return find((_plain(column),))
     first_and_last = find(_FIRST_NAME) + find(_LAST_NAME)
     return find(_FULL_NAME) or (first_and_last if len(first_and_last) == 2 else find(_ANY_NAME))
+
+
+def _check_headings_are_evident(table: _Table) -> None:
+    """A title such as "Author;Dr Nowak" must not be taken for them."""
+    for line, row in table.rows:
+        for cell in (row[column] for column in table.name_columns if column < len(row)):
+            if _plain(cell) in (*_FULL_NAME, *_FIRST_NAME, *_LAST_NAME):
+                raise InputError(
+                    f"line {line}: {cell!r} looks like a heading, and so does an earlier line; "
+                    "remove what stands above the headings, or give the names' heading with --column"
+                )
 
 
 def _invitees(table: _Table) -> list[Invitee]:
@@ -116,11 +144,11 @@ def _invitee(row: Row, table: _Table) -> Invitee:
         raise InputError('it has more cells than there are headings; put a name with a comma in "quotes"')
     cells = dict(enumerate(row))
     name = " ".join(cells.get(column, "") for column in table.name_columns)
-    if not name.strip():
+    if not name.strip(string.punctuation + " "):
         raise InputError("it has no name; fill it in, or remove the row")
-    details = {
-        heading: cells.get(column, "")
-        for column, heading in enumerate(table.headings)
-        if heading and column not in table.name_columns
-    }
+    details = {}
+    for column, heading in enumerate(table.headings):
+        if heading and column not in table.name_columns:
+            is_repeated = heading in table.headings[:column]
+            details[f"{heading} (column {column + 1})" if is_repeated else heading] = cells.get(column, "")
     return Invitee(checked_name(name), details)

@@ -7,7 +7,7 @@ from sqlmodel import col, select
 
 from arena.ranking.standings import Standing
 from arena.store.schema import Author, Upload
-from arena.store.versions import PENDING
+from arena.store.versions import PENDING, UploadState
 from arena.tournament.tournament import Tournament
 
 
@@ -27,6 +27,7 @@ class Participant:
     remark: str = ""
     roster: dict[str, str] = field(default_factory=dict)  # the other columns of their row in a roster
     standing: Standing | None = None
+    has_entered: bool = True  # whether they handed anything in
 
 
 def everybody_in(tournament: Tournament) -> list[Participant]:
@@ -69,7 +70,11 @@ def _on_a_ladder(tournament: Tournament, standings: dict[str, Standing]) -> list
             status = Status.NOTHING_SENT
         elif state in PENDING:
             status = Status.NOT_CHECKED
+        elif state == UploadState.ACCEPTED:
+            status, remark = Status.NOTHING_WORKED, "it passed its check, but later could not be started"
         else:
             status, remark = Status.NOTHING_WORKED, f"the last upload: {outcome}"
-        everybody.append(Participant(author.name, status, remark, roster=author.roster, standing=standing))
+        everybody.append(
+            Participant(author.name, status, remark, author.roster, standing, has_entered=state is not None)
+        )
     return everybody

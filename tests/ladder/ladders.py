@@ -10,7 +10,6 @@ from arena.ladder.tokens import invite
 from arena.ladder.uploads import arriving
 from arena.settings.flags import Flags
 from arena.settings.ladder import resolve_ladder
-from arena.settings.roster import Invitee
 from arena.store.schema import Upload
 from arena.store.versions import current_versions
 from tests.support import require
@@ -47,7 +46,7 @@ def new_ladder(folder, *, sandbox=True, seats=2, matches_each=8, **terms):
 
 def tokens_for(folder, *names):
     with opened(folder) as ladder:
-        return {each.name: each.token for each in invite(ladder, [Invitee(name, {}) for name in names], replace=True)}
+        return {each.name: each.token for each in invite(ladder, names)}
 
 
 def send(folder, name, data, sent_as="bot.py"):

@@ -105,6 +105,7 @@ def test_each_author_gets_only_their_own_feedback_from_a_ladder(ladder, tmp_path
     assert "Now it chose" in done.stdout
 
 
+@pytest.mark.long
 def test_a_backup_goes_on_with_its_waiting_uploads_and_a_final_waits_for_them(ladder, tmp_path):
     arena("tournament", "backup", ladder, "--out", tmp_path / "first")
     send(tmp_path / "first", "bob", bot_text())

@@ -4,8 +4,9 @@ import io
 import pytest
 
 from arena.errors import InputError
-from arena.ladder.tokens import name_with
-from arena.settings.roster import read_roster
+from arena.ladder.ladder import opened
+from arena.ladder.tokens import invite, name_with
+from arena.settings.roster import Invitee, read_roster
 from arena.store.folder import Folder
 from tests.ladder.ladders import new_ladder
 from tests.support import arena
@@ -27,6 +28,8 @@ def roster(folder, text, encoding="utf-8"):
         'sep=;\nAlgorithms, group 2;;\n\n"Id";"Name";\n1;Team Żubr;\n2;Team Sowa;\n',
         "id\tname\r1\tTeam Żubr\r2\tTeam Sowa",
         "First name,Surname,ID\nTeam,Żubr,1\nTeam,Sowa,2\n",
+        "Team\nname,id\nTeam Żubr,1\nTeam Sowa,2\n",
+        "Names;\nName;id\nTeam Żubr;1\nTeam Sowa;2\n",
         "Nazwisko;Imię;id\nŻubr;Team;1\nSowa;Team;2\n",
     ],
 )
@@ -48,6 +51,8 @@ def test_a_lone_column_keeps_its_commas_and_another_column_can_be_chosen(tmp_pat
         ("name\nTeam Żubr\nteam żubr\n", "utf-8", "line 3: 'team żubr' is also on line 2"),
         ("name,id\n,1\n", "utf-8", "line 2: it has no name"),
         ("name,id\nŻubr, Team,1\n", "utf-8", "line 2: it has more cells"),
+        ("name,id\nTeam Żubr,1\n---\n", "utf-8", "line 3: it has no name"),
+        ("Author;Dr Nowak\nName;id\nTeam Żubr;1\n", "utf-8", "line 2: 'Name' looks like a heading"),
         ("name\n", "utf-8", "no name below"),
         ("name\nTeam Żubr\n", "cp1250", "CSV UTF-8"),
         pytest.param("name\n" + "a\n" * 2**20, "utf-8", "over the limit", id="large"),
@@ -56,6 +61,20 @@ def test_a_lone_column_keeps_its_commas_and_another_column_can_be_chosen(tmp_pat
 def test_an_unclear_roster_is_refused_with_the_cause(tmp_path, text, encoding, message):
     with pytest.raises(InputError, match=message):
         read_roster(roster(tmp_path, text, encoding))
+
+
+def test_two_columns_with_one_heading_are_both_kept(tmp_path):
+    (invitee,) = read_roster(roster(tmp_path, "name,mark,mark\nann,4,5\n"))
+    assert invitee.details == {"mark": "4", "mark (column 3)": "5"}
+
+
+def test_a_name_cannot_look_like_a_version_and_its_refusal_replaces_no_token(tmp_path):
+    folder = new_ladder(tmp_path / "ladder")
+    with opened(folder) as ladder:
+        (first,) = invite(ladder, ["ann@example.org"])
+        with pytest.raises(InputError, match="means version 2 of 'bob'"):
+            invite(ladder, ["ann@example.org"], [Invitee("bob@2", {})])
+    assert name_with(first.token, Folder(folder)) == "ann@example.org"
 
 
 def invited(*words):

@@ -1,5 +1,6 @@
 """The guards on uploads, and the queue that a run works through."""
 
+import csv
 import io
 import os
 import zipfile
@@ -7,10 +8,14 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from arena.audit.feedback import write_feedback
 from arena.ladder import tidying
+from arena.ladder.checking import check_up_to
 from arena.ladder.ladder import opened
+from arena.ladder.tokens import invite
 from arena.ladder.uploads import NotAllowed, OverQuota, Refusal, TooLarge, arriving, queue_return
 from arena.launcher.cores import cores
+from arena.settings.roster import Invitee
 from arena.store.schema import Upload
 from tests.ladder.ladders import bot_text, new_ladder, playing, rows, send, tokens_for, upload
 from tests.support import alive, arena, export, running, stored, tagged, wait_for
@@ -185,3 +190,63 @@ def test_old_uploads_builds_and_logs_are_cleared_and_versions_are_kept(tmp_path,
     assert len(left("builds")) == 1
     assert sorted((folder / "logs" / name).read_text()[0] for name in left("logs")) == ["2", "3", "4"]
     assert "back to version 1" in arena("ladder", "revert", folder, "ann", 1).stdout
+
+
+def test_a_withdrawn_name_plays_again_when_it_is_invited_but_not_with_a_roster(tmp_path):
+    folder = invited_ladder(tmp_path)
+    upload_id = send(folder, "ann", bot_text())
+    roster = [Invitee("ann", {"Index": "7"})]
+    with opened(folder) as ladder:
+        ladder.accept(upload_id, content_hash="0" * 64)
+        ladder.withdraw("ann")
+        invite(ladder, [], roster, replace=True)
+        assert playing(folder) == {}
+        with pytest.raises(NotAllowed, match="withdrawn"):
+            send(folder, "ann", bot_text())
+        assert len(invite(ladder, ["ANN"], roster)) == 1
+    assert playing(folder) == {"ann": 1}
+    assert rows(folder, "SELECT withdrawn FROM entrant") == [(None,)]
+
+
+def test_a_name_that_left_before_it_sent_anything_has_its_row_of_marks(tmp_path):
+    with opened(invited_ladder(tmp_path)) as ladder:
+        ladder.withdraw("ann")
+        invite(ladder, ["bob"], [Invitee("bob", {"Index": "7"})])
+        write_feedback(ladder.tournament, tmp_path / "marks")
+    sheet = csv.DictReader((tmp_path / "marks" / "grades.csv").read_text(encoding="utf-8-sig").splitlines())
+    assert [(row["status"], row["Index"]) for row in sheet] == [("withdrawn", ""), ("sent nothing", "7")]
+
+
+def test_a_rejection_names_the_authors_files_as_they_know_them(tmp_path):
+    folder = invited_ladder(tmp_path)
+    with opened(folder) as ladder:
+        rejected = check_up_to(ladder, send(folder, "ann", "import missing", sent_as="mine.py"))
+    assert rejected.outcome.startswith('it failed the step "handshake"')
+    assert 'File "mine.py", line 1' in rejected.evidence
+    assert "/arena-" not in rejected.evidence
+
+
+@pytest.mark.long
+def test_an_author_whose_bot_needs_a_package_learns_that_builds_have_no_network(tmp_path):
+    folder = invited_ladder(tmp_path)
+    upload_id = send(folder, "ann", zipped(bot_py=bot_text(), requirements_txt="cowsay"), sent_as="bot.zip")
+    arena("ladder", "run", folder, "--until-settled")
+    evidence = upload(folder, upload_id).evidence
+    assert "No matching distribution found for cowsay\nBuilds have no network here" in evidence
+    assert "Retrying" not in evidence
+    listed = " ".join(arena("ladder", "names", folder).stdout.split())
+    assert "ann nothing that worked the last upload: it could not be built" in listed
+    assert "bob sent nothing" in listed
+
+
+@pytest.mark.long
+def test_a_run_that_is_stopped_in_a_check_keeps_the_upload_and_no_temporary_copy(tmp_path):
+    folder = invited_ladder(tmp_path)
+    upload_id = send(folder, "ann", with_build("sleep 600"), sent_as="bot.zip")
+    scratch = folder / "builds" / ".checks"
+    with running("ladder", "run", folder) as run:
+        wait_for(lambda: list(scratch.glob("*/*/bot/bot.py")))
+        run.terminate()
+        assert run.wait(timeout=60) == 130
+    assert upload(folder, upload_id).state == "building"
+    assert list(scratch.iterdir()) == []

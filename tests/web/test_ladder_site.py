@@ -69,6 +69,8 @@ def test_each_guard_on_uploads_refuses_with_its_reason(tmp_path):
         assert status_on(begun_in_time) == 403
         assert "closed at 2020-01-31 23:59:00+01:00" in ask(site, "uploads?size=1", tokens["dee"])[1]["error"]
         assert "Uploads closed on <b>2020-01-31 23:59 UTC+01:00" in fetch(f"{site}/t/ladder/enter.html")[1]
+        arena("ladder", "set", folder, "--closes", "never")
+        assert ask(site, "uploads?size=1", tokens["dee"])[0] == 200
     assert rows(folder, "SELECT count(*) FROM upload") == [(1,)]
 
 
@@ -93,7 +95,7 @@ def test_a_server_that_is_killed_in_an_upload_keeps_just_those_that_it_acknowled
 def test_submit_sends_a_folder_and_tells_the_verdict(tmp_path):
     folder = new_ladder(tmp_path / "ladder", uploads_a_day=3)
     token = tokens_for(folder, "ann")["ann"]
-    (tmp_path / "token").write_text(f"\ufeffhttp://example.org/me#{token}\r\n", encoding="utf-16")
+    (tmp_path / "token").write_text(f"\ufeffhttp://example.org/me#{token}\r\n", encoding="utf-8")
     files = {"bot.toml": 'run = "./start"', "start": "#!/bin/sh\nexec python link.py", "code/real.py": bot_text()}
     bot = write_files(tmp_path / "mine", files)
     (bot / "start").chmod(0o755)
@@ -153,7 +155,7 @@ def test_an_author_uploads_in_a_browser_and_only_they_see_their_faults_and_log(n
             download.value.save_as(tmp_path / "matches.zip")
             send(bot_file(tmp_path, "second"), "playing")
             wait_for(lambda: rows(folder, "SELECT count(*) FROM seat WHERE entrant = 2")[0][0] >= 60)
-            page.get_by_text("Go back to this").click()
+            page.get_by_role("button", name="Go back to version 1").click()
             expect(page.locator(".uploads li").first).to_contain_text("Back to version 1", timeout=60_000)
         assert rows(folder, "SELECT count(*) FROM upload WHERE NOT by_organiser") == [(4,)]
         assert "Then it chose none" in arena("bot", "debug", tiring, tmp_path / "matches.zip").stdout
@@ -171,6 +173,7 @@ def test_an_author_uploads_in_a_browser_and_only_they_see_their_faults_and_log(n
     assert not any(tokens[name] in text for text in (logged, *addresses))
 
 
+@pytest.mark.long
 def test_a_ladder_has_pages_before_its_first_match_and_a_report_after(tmp_path):
     folder = new_ladder(tmp_path / "ladder", sandbox=False)
     with serving(folder, "--no-play") as site:
