@@ -1,42 +1,135 @@
-"""Chooses a ladder's next tables."""
+"""Chooses a ladder's next tables. It keeps what the drawing must know of each name's current version."""
 
-import random
+import time
 from collections import Counter
 from collections.abc import Sequence
+from random import Random
+
+from sqlalchemy import func
+from sqlmodel import col, select
 
 from arena.game.played import Played
 from arena.ladder.ladder import Ladder
+from arena.pairing.contender import Contender, learn
+from arena.pairing.drawing import Drawing, count_drawn
 from arena.pairing.schedule import Pairing, Table
-from arena.store.versions import Version
+from arena.ranking.read import read_standings
+from arena.store.schema import MatchRow, SeatRow
+from arena.store.store import Store
+from arena.store.versions import Version, current_versions, split_label
 
-_MOST_TABLES = 8  # in a round
+_MOST_CAUGHT_UP = 2000  # matches read at the start, of those that the kept standings do not cover
+_FOLLOW_S = 30.0  # how often it looks for fresh standings
 
 
 class Matchmaker:
     def __init__(self, ladder: Ladder) -> None:
-        self._seats = ladder.tournament.settings.seats
         self._ladder = ladder
-        self._drawn: Counter[str] = Counter()  # matches, by version
-        for played in ladder.store.matches():
-            self._drawn.update(played.record.seats)
+        self._drawing = Drawing(ladder.tournament.settings.seats, Random())
+        self._contenders: dict[str, Contender] = {}  # by name, so that a version makes way for the next
+        self._unplayed: Counter[str] = Counter()  # matches, by label
+        self._followed = 0  # the matches in the standings that it last took over
+        self._follow_at = 0.0
+        self._contenders_for(current_versions(ladder.store))
+        self._follow_standings()
+        self._catch_up()
 
     def expect(self, pairings: Sequence[Pairing]) -> None:
         """These matches have been drawn, and are still to be played."""
         for pairing in pairings:
-            self._drawn.update(pairing.seats)
+            self._unplayed.update(pairing.seats)
+            seated = [contender for label in pairing.seats if (contender := self._known(label))]
+            count_drawn(seated, matches_each=self._ladder.terms.matches_each)
 
     def saw(self, stored: Sequence[Played]) -> None:
-        """Called with each batch of results."""
+        """Called with each batch of results, once it is stored."""
+        for played in stored:
+            for label, think_time in zip(played.record.seats, played.times, strict=True):
+                if contender := self._known(label):
+                    contender.count_result(think_time.seconds)
+            self._learn_from(played)
+        self._unplayed -= Counter(label for played in stored for label in played.record.seats)
+        if stored and time.monotonic() >= self._follow_at:
+            self._follow_standings()
 
     def unsettled(self, versions: Sequence[Version]) -> int:
         """How many of them need more tables."""
-        return sum(self._drawn[version.label] < self._ladder.terms.matches_each for version in versions)
+        matches_each = self._ladder.terms.matches_each
+        return sum(contender.drawn < matches_each for contender in self._contenders_for(versions))
 
     def draw(self, versions: Sequence[Version]) -> list[Table]:
         """The tables of one round among these versions. There are none if all are settled, or if they are too few."""
-        if len(versions) < self._seats or not self.unsettled(versions):
-            return []
-        newest, *others = sorted((version.label for version in versions), key=self._drawn.__getitem__)
-        series_needed = -((self._drawn[newest] - self._ladder.terms.matches_each) // self._seats)
-        rivals = random.sample(others, min(len(others), 2 * self._seats))
-        return [(newest, *random.sample(rivals, self._seats - 1)) for _ in range(min(series_needed, _MOST_TABLES))]
+        return self._drawing.draw(self._contenders_for(versions), matches_each=self._ladder.terms.matches_each)
+
+    # Who is known
+
+    def _known(self, label: str) -> Contender | None:
+        name, _ = split_label(label)
+        contender = self._contenders.get(name)
+        return contender if contender and contender.label == label else None
+
+    def _contenders_for(self, versions: Sequence[Version]) -> list[Contender]:
+        return [self._known(version.label) or self._enter(version) for version in versions]
+
+    def _enter(self, version: Version) -> Contender:
+        """It may have played before: in an earlier run, or before its name went back to it."""
+        store = self._ladder.store
+        predecessor = self._contenders.get(version.name)
+        contender = predecessor.successor(version.label) if predecessor else Contender(version.label)
+        contender.played = _matches_stored(store, version)
+        contender.drawn = contender.played + self._unplayed[version.label]
+        if 0 < contender.played < self._ladder.terms.matches_each:
+            contender.met = _rivals_met(store, version)
+        self._contenders[version.name] = contender
+        return contender
+
+    # Their estimates
+
+    def _learn_from(self, played: Played) -> None:
+        record = played.record
+        if record.fault:  # its places say nothing of the other bots
+            return
+        contenders = map(self._known, record.seats)
+        finishers = [(each, place) for each, place in zip(contenders, record.places, strict=True) if each]
+        if finishers:
+            learn(finishers)
+
+    def _follow_standings(self) -> None:
+        standings = read_standings(self._ladder.store)
+        self._follow_at = time.monotonic() + _FOLLOW_S
+        if standings.matches == self._followed:
+            return
+        at_the_start = not self._followed
+        self._followed = standings.matches
+        for row in standings.ranking:
+            contender = self._known(row.name)
+            if contender is None or not row.matches:
+                continue
+            # Standings lag, so a newcomer's running estimate may rest on far more matches than its row.
+            if at_the_start or 2 * row.matches >= contender.played:
+                contender.mu = row.mu
+                contender.sigma = row.sigma
+                contender.think_s = (row.think_ms or 0) / 1000 * row.decisions / row.matches
+
+    def _catch_up(self) -> None:
+        store = self._ladder.store
+        stored = store.count()
+        after = max(self._followed, stored - _MOST_CAUGHT_UP)
+        for played in store.arrivals(after=after, until=stored, damaged=set()):
+            self._learn_from(played)
+            for label, think_time in zip(played.record.seats, played.times, strict=True):
+                if (contender := self._known(label)) and not contender.think_s:
+                    contender.think_s = think_time.seconds
+
+
+def _matches_stored(store: Store, version: Version) -> int:
+    with store.reading() as session:
+        return session.exec(select(func.count()).where(SeatRow.entrant == version.id)).one()
+
+
+def _rivals_met(store: Store, version: Version) -> Counter[str]:
+    query = select(MatchRow.seats).join(SeatRow, col(SeatRow.number) == MatchRow.number)
+    with store.reading() as session:
+        tables = session.exec(query.where(SeatRow.entrant == version.id)).all()
+    store.meet_new_entrants()
+    return Counter(store.names[entrant] for table in tables for entrant in table if entrant != version.id)
