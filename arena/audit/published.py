@@ -22,7 +22,7 @@ POOL = "pool.json"
 def published_files(tournament: Tournament) -> Iterator[tuple[str, Iterable[str]]]:
     """Each file's name and lines. No command, path or token is among them."""
     yield SETTINGS, [_json_text(_public_settings(tournament))]
-    yield RANKING, [_json_text(as_json(tournament.standings()))]
+    yield RANKING, [_json_text(as_json(tournament.standings(complete=True)))]
     yield MATCHES, (played.record.to_line() for played in tournament.store.matches())
 
 

@@ -10,6 +10,8 @@ from arena.ladder.checks import Checks
 from arena.ladder.field import Field
 from arena.ladder.ladder import Ladder
 from arena.ladder.matchmaker import Matchmaker
+from arena.ladder.refresher import LadderRefresher
+from arena.ladder.refreshing import write_ranking
 from arena.ladder.source import DrawnHeats
 from arena.ladder.tidying import tidy
 from arena.launcher.logs import append_log
@@ -17,10 +19,8 @@ from arena.progress import AllSettled, LadderBegins, Progress, Report, Settling,
 from arena.ranking.standings import Standings
 from arena.referee.messages import Withdrawn
 from arena.scheduler.goals import Goal
-from arena.scheduler.refresher import Refresher
 from arena.scheduler.runner import Runner
 from arena.scheduler.workers.interface import Workers
-from arena.store.folder import write_whole
 
 _TEND_S = 0.5  # how often it looks for uploads and withdrawals
 _TIDY_S = 600.0
@@ -61,7 +61,7 @@ class LadderRun:
         self._goal = _Climb(self._field, matchmaker, seconds)
         self._runner = Runner(ladder.tournament, workers, report, self._goal, source=self._heats)
         self._checks = Checks(ladder, report, cores=workers.spare_cores)
-        self._refresher = Refresher(ladder.store)
+        self._refresher = LadderRefresher(ladder.folder)
         self._tend_at = 0.0
         self._tidy_at = 0.0
         self._preparing_since: float | None = None
@@ -73,8 +73,9 @@ class LadderRun:
             sandbox.check()
         self._ladder.folder.make_private()
         self._report(LadderBegins(name=tournament.name, summary=tournament.describe(tournament.store.count())))
-        with closing(self._checks):
-            while not self._goal.is_reached():
+        is_over = False
+        with closing(self._checks), closing(self._refresher):
+            while not is_over and not self._goal.is_reached():
                 # In this order, so that a version which is accepted meanwhile is not overlooked.
                 was_checking = not self._checks.is_idle
                 self._tend()
@@ -85,13 +86,18 @@ class LadderRun:
                 self._runner.run(after_each_batch=self._tend_if_due)
                 if tournament.store.count() > stored_before:
                     continue
-                if not was_checking and not self._field.is_preparing:
+                if was_checking or self._field.is_preparing:
+                    self._refresher.tend(self._results(), idle=False)
+                elif until_settled:
+                    is_over = True
+                    continue
+                else:
                     self._rest()
-                    if until_settled:
-                        break
-                self._refresher.refresh_if_due()
                 time.sleep(_TEND_S)
-        return self._write_ranking()
+        standings = write_ranking(tournament)
+        if is_over:
+            self._report(self._reason_to_rest())
+        return standings
 
     def _is_starting(self) -> bool:
         """Versions that are ready at once must not be left out of the first draws by those that were a moment ahead."""
@@ -102,7 +108,7 @@ class LadderRun:
         return time.monotonic() - self._preparing_since < _PATIENCE_S
 
     def _tend_if_due(self) -> None:
-        self._refresher.refresh_if_due()
+        self._refresher.tend(self._results(), idle=False)
         if time.monotonic() >= self._tend_at or self._field.is_preparing:
             self._tend()
 
@@ -124,22 +130,19 @@ class LadderRun:
             self._runner.call_off(in_the_way)
         self._checks.tend()
 
+    def _results(self) -> object:
+        """It changes whenever the ranking would."""
+        return (self._ladder.store.count(), self._field.current)
+
     def _rest(self) -> None:
-        """Bring the ranking up to date, and say why nothing is played. Both happen once for each pause."""
-        rest = (self._ladder.store.count(), self._field.current)
-        if rest == self._last_rest:
-            return
-        self._last_rest = rest
-        self._write_ranking()
+        """Once the ranking is up to date, say why nothing is played. That is said once for each pause."""
+        results = self._results()
+        self._refresher.tend(results, idle=True)
+        if self._refresher.covered == results and results != self._last_rest:
+            self._last_rest = results
+            self._report(self._reason_to_rest())
+
+    def _reason_to_rest(self) -> Progress:
         names = len(self._field.current)
         seats = self._ladder.tournament.settings.seats
-        reason: Progress = TooFewNames(names=names, seats=seats) if names < seats else AllSettled(names=names)
-        self._report(reason)
-
-    def _write_ranking(self) -> Standings:
-        tournament = self._ladder.tournament
-        self._refresher.finish()
-        self._refresher = Refresher(tournament.store)
-        standings = tournament.refresh_standings()
-        write_whole(tournament.folder.ranking, tournament.markdown(standings).encode())
-        return standings
+        return TooFewNames(names=names, seats=seats) if names < seats else AllSettled(names=names)

@@ -7,7 +7,7 @@ from itertools import pairwise
 from statistics import NormalDist
 
 from arena.ranking.rerolls import Z95, standard_error, without_luck
-from arena.ranking.standings import Record, Standing, Standings, Style
+from arena.ranking.standings import LateMeetings, Record, Standing, Standings, Style
 from arena.store.versions import Version
 
 _PRIOR_MU = 25.0
@@ -39,7 +39,9 @@ def _rows_of_names(rows: Sequence[Standing]) -> list[Standing]:
 
 
 def _of_version(row: Standing, version: Version, current_names: Mapping[str, str], matches_each: int) -> Standing:
-    against = {current_names[label]: meeting for label, meeting in row.against.items() if label in current_names}
+    against = LateMeetings(
+        lambda: {current_names[label]: meeting for label, meeting in row.against.items() if label in current_names}
+    )
     return replace(
         row,
         name=version.name,

@@ -13,7 +13,6 @@ from arena.ranking.skill import PRIOR, Skills
 from arena.ranking.update import Floats, Ints
 
 Z95 = NormalDist().inv_cdf(0.975)
-_CHUNK = 4096  # series summed at once, which bounds the memory
 _LEAST_VARIANCE = 1e-12  # rounding can leave none, or less
 
 
@@ -42,26 +41,30 @@ def covariance(skills: Skills, bots: Ints, forfeiters: Ints, series: Ints) -> Fl
 def _sum_over_series(skills: Skills, bots: Ints, forfeiters: Ints, series: Ints) -> tuple[Floats, Floats, Floats]:
     """The spread of the pulls, bots by bots; and by bot, its series and the variance that its forfeits add."""
     count = len(skills.mu)
-    labels, series = np.unique(series, return_inverse=True)  # now numbered from 0
-    forfeiting_bots = bots[np.arange(len(bots)), forfeiters]  # any bot in a whole match, whose drop is zero
+    _, series = np.unique(series, return_inverse=True)  # now numbered from 0
+    pull_series, pull_bots, pulls = _by_series_and_bot(series[:, None], bots, skills.pulls, count)
+    series_played = np.bincount(pull_bots[pulls != 0], minlength=count).astype(float)
 
-    def by_series_and_bot(rows: Ints, columns: Ints, values: Floats) -> Floats:
-        cells = rows * count + columns
-        sums = np.bincount(cells.ravel(), weights=values.ravel(), minlength=_CHUNK * count)
-        return np.asarray(sums.reshape(_CHUNK, count))
+    # A series' few bots lie side by side, so each pair of them is some small distance apart.
+    one_way = np.zeros((count, count))
+    for distance in range(1, np.bincount(pull_series).max(initial=0)):
+        first = np.flatnonzero(pull_series[:-distance] == pull_series[distance:])
+        second = first + distance
+        np.add.at(one_way, (pull_bots[first], pull_bots[second]), pulls[first] * pulls[second])
+    spread = one_way + one_way.T + np.diag(np.bincount(pull_bots, weights=pulls**2, minlength=count))
 
-    spread = np.zeros((count, count))
-    series_played = np.zeros(count)
-    forfeit_variance = np.zeros(count)
-    for start in range(0, len(labels), _CHUNK):
-        part = (series >= start) & (series < start + _CHUNK)
-        rows = series[part] - start
-        pulls = by_series_and_bot(rows[:, None], bots[part], skills.pulls[part])
-        drops = by_series_and_bot(rows, forfeiting_bots[part], skills.drops[part])
-        spread += pulls.T @ pulls
-        series_played += np.count_nonzero(pulls, axis=0)
-        forfeit_variance += (drops**2).sum(axis=0)
+    forfeited = np.flatnonzero(forfeiters >= 0)
+    forfeiting_bots = bots[forfeited, forfeiters[forfeited]]
+    _, drop_bots, drops = _by_series_and_bot(series[forfeited], forfeiting_bots, skills.drops[forfeited], count)
+    forfeit_variance = np.bincount(drop_bots, weights=drops**2, minlength=count).astype(float)
     return spread, series_played, forfeit_variance
+
+
+def _by_series_and_bot(series: Ints, bots: Ints, values: Floats, count: int) -> tuple[Ints, Ints, Floats]:
+    """For each bot in each series, in the order of the series: the series, the bot and the sum of its values."""
+    cells, cell_of_value = np.unique((series * count + bots).ravel(), return_inverse=True)
+    sums = np.bincount(cell_of_value, weights=values.ravel()).astype(float)
+    return cells // count, cells % count, sums
 
 
 def chance_better(mu: Floats, covariance: Floats, one: int, other: int) -> float:

@@ -1,6 +1,6 @@
 """From a ledger to standings."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import pairwise, permutations
 from typing import Any
 
@@ -9,25 +9,38 @@ import numpy as np
 from arena.ranking.certainty import Z95, chance_better, covariance
 from arena.ranking.ledger import STYLE, Ledger
 from arena.ranking.pause import Pause, no_pause
-from arena.ranking.skill import rate
+from arena.ranking.skill import Guess, rate
 from arena.ranking.standings import Meeting, Record, Standing, Standings, Style
-from arena.ranking.update import Bools, Ints
+from arena.ranking.update import MU, SIGMA, Bools, Ints
+
+_FEW_FORFEITS = 0.1  # as a share of a bot's matches
 
 
 def _ratio(part: Any, whole: Any, digits: int = 4) -> float | None:
     return round(float(part) / float(whole), digits) if whole else None
 
 
-def compute_standings(ledger: Ledger, names: Sequence[str], pause: Pause = no_pause) -> Standings:
-    """The ledger's bots are indexes into `names`. Neither the order of its rows nor that of the names matters."""
+def compute_standings(
+    ledger: Ledger,
+    names: Sequence[str],
+    pause: Pause = no_pause,
+    *,
+    rivals: Collection[str] | None = None,
+    earlier: Sequence[Standing] = (),
+) -> Standings:
+    """The ledger's bots are indexes into `names`. Neither the order of its rows nor that of the names matters.
+
+    With `rivals`, only the meetings among those are counted. `earlier` standings make the work shorter.
+    """
     sorted_names = sorted(names)
-    renumbered = np.array([sorted_names.index(name) for name in names], np.int64)
+    number_of = {name: number for number, name in enumerate(sorted_names)}
+    renumbered = np.array([number_of[name] for name in names], np.int64)
     bots = renumbered[ledger["bots"]]
     places = ledger["places"].astype(np.int64)
     forfeiters = ledger["forfeiter"].astype(np.int64)
     seats = range(bots.shape[1])
 
-    skills = rate(bots, places, forfeiters, len(names), pause)
+    skills = rate(bots, places, forfeiters, len(names), pause, guess=_guess(earlier, number_of))
     errors = covariance(skills, bots, forfeiters, ledger["series"])
     ratings = np.round(skills.mu - 3 * skills.sigma, 3) + 0.0  # adding zero turns -0.0 into 0.0
     order = np.argsort(-ratings, kind="stable").tolist()
@@ -36,14 +49,18 @@ def compute_standings(ledger: Ledger, names: Sequence[str], pause: Pause = no_pa
     # These masks are matches by seats. A forfeited match counts only for the bot that forfeited it.
     forfeited = forfeiters[:, None] == np.array(seats)
     counted = forfeited | (forfeiters < 0)[:, None]
-    meetings = _Meetings(bots, places, counted, sorted_names)
+    charted = [bot for bot in order if rivals is None or sorted_names[bot] in rivals]
+    meetings = _Meetings(bots, places, counted, sorted_names, among=charted)
+    seatings = _seatings(bots, len(names))
 
     ranking = []
     for rank, bot in enumerate(order, start=1):
         pause()
-        own = bots == bot
-        own_counted = own & counted
-        overall = _record(places[own_counted])
+        own_matches, own_seats = np.divmod(seatings[bot], len(seats))
+        own = (own_matches, own_seats)
+        counted_places = places[own][counted[own]]
+        counted_seats = own_seats[counted[own]]
+        overall = _record(counted_places)
         mu = float(skills.mu[bot])
         margin = Z95 * max(float(errors[bot, bot]), 0) ** 0.5
         decisions = int(ledger["decisions"][own].sum())
@@ -56,10 +73,10 @@ def compute_standings(ledger: Ledger, names: Sequence[str], pause: Pause = no_pa
             mu=round(mu, 3),
             sigma=round(float(skills.sigma[bot]), 3),
             rating=float(ratings[bot]),
-            matches=int(own.sum()),
+            matches=len(own_matches),
             wins=overall.wins,
             mean_place=overall.mean_place,
-            forfeits=int((own & forfeited).sum()),
+            forfeits=int(forfeited[own].sum()),
             win_share=_ratio(overall.wins, overall.matches),
             mu_low=round(mu - margin, 3),
             mu_high=round(mu + margin, 3),
@@ -70,11 +87,30 @@ def compute_standings(ledger: Ledger, names: Sequence[str], pause: Pause = no_pa
             processor_s=round(float(ledger["processor"][own].sum(dtype=float)), 3),
             grace_s=round(float(ledger["grace"][own].sum(dtype=float)), 3),
             style=_style(dict(zip(STYLE, style_sums, strict=True))),
-            by_seat=[_record(places[own_counted[:, seat], seat]) for seat in seats],
-            against=meetings.of(bot, order),
+            by_seat=[_record(counted_places[counted_seats == seat]) for seat in seats],
+            against=meetings.of(bot),
         )
         ranking.append(standing)
     return Standings(matches=len(ledger), ranking=ranking)
+
+
+def _guess(earlier: Sequence[Standing], number_of: dict[str, int]) -> Guess | None:
+    if not earlier:
+        return None
+    guess = Guess(mu=np.full(len(number_of), MU), sigma=np.full(len(number_of), SIGMA))
+    for row in earlier:
+        # The sweeps rate whole matches only, and many forfeits take a mu far from there.
+        if row.name in number_of and row.forfeits < _FEW_FORFEITS * row.matches:
+            guess.mu[number_of[row.name]] = row.mu
+            guess.sigma[number_of[row.name]] = row.sigma
+    return guess
+
+
+def _seatings(bots: Ints, count: int) -> list[Ints]:
+    """By bot, where it sat: ascending indexes into `bots` laid flat."""
+    by_bot = np.argsort(bots, axis=None, kind="stable")
+    ends = np.bincount(bots.ravel(), minlength=count).cumsum()
+    return np.split(by_bot, ends[:-1])
 
 
 def _record(places: Ints) -> Record:
@@ -85,27 +121,28 @@ def _record(places: Ints) -> Record:
 class _Meetings:
     """How often each bot finished ahead of each other one, or level with it."""
 
-    def __init__(self, bots: Ints, places: Ints, counted: Bools, names: Sequence[str]) -> None:
-        self._names = names
-        self._ahead = np.zeros((len(names), len(names)), np.int64)
+    def __init__(self, bots: Ints, places: Ints, counted: Bools, names: Sequence[str], *, among: list[int]) -> None:
+        self._names = [names[bot] for bot in among]
+        self._lines = np.full(len(names), -1)  # by bot, its row and column below, or -1
+        self._lines[among] = np.arange(len(among))
+        self._ahead = np.zeros((len(among), len(among)), np.int64)
         self._level = np.zeros_like(self._ahead)
+        lines = self._lines[bots]
+        included = lines >= 0
         for seat, other in permutations(range(bots.shape[1]), 2):
-            met = counted[:, seat] | counted[:, other]
+            met = (counted[:, seat] | counted[:, other]) & included[:, seat] & included[:, other]
             ahead = met & (places[:, seat] < places[:, other])
             level = met & (places[:, seat] == places[:, other])
-            np.add.at(self._ahead, (bots[ahead, seat], bots[ahead, other]), 1)
-            np.add.at(self._level, (bots[level, seat], bots[level, other]), 1)
+            np.add.at(self._ahead, (lines[ahead, seat], lines[ahead, other]), 1)
+            np.add.at(self._level, (lines[level, seat], lines[level, other]), 1)
 
-    def of(self, bot: int, others: Sequence[int]) -> dict[str, Meeting]:
-        """By name, with those of the others that it has met."""
-        meetings = {}
-        for other in others:
-            ahead = int(self._ahead[bot, other])
-            level = int(self._level[bot, other])
-            behind = int(self._ahead[other, bot])
-            if ahead or level or behind:
-                meetings[self._names[other]] = Meeting(ahead=ahead, level=level, behind=behind)
-        return meetings
+    def of(self, bot: int) -> dict[str, Meeting]:
+        """By name, with those that it has met."""
+        line = self._lines[bot]
+        if line < 0:
+            return {}
+        counts = np.column_stack([self._ahead[line], self._level[line], self._ahead[:, line]]).tolist()
+        return {name: Meeting(*met) for name, met in zip(self._names, counts, strict=True) if any(met)}
 
 
 def _style(sums: dict[str, int]) -> Style:

@@ -4,57 +4,55 @@ numpy takes longer to import than kept figures take to read, so the modules that
 """
 
 import contextlib
-import json
 from collections.abc import Collection
-from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from arena.ranking.figures import Figures, keep_figures, kept_figures
 from arena.ranking.pause import Pause, no_pause
-from arena.ranking.standings import Standing, Standings
-from arena.store.folder import write_whole
+from arena.ranking.standings import Standings
 from arena.store.store import Store, damage_note
+from arena.store.versions import all_versions
+from arena.text import count
 
-
-@dataclass(frozen=True)
-class _Figures:
-    stamp: str
-    matches: int
-    damaged: list[str]  # the ids of further matches, which could not be read
-    ranking: list[Standing]
-
-    def cover_all_of(self, store: Store) -> bool:
-        return self.stamp == store.stamp() and self.matches + len(self.damaged) == store.count()
-
-    def standings(self, store: Store) -> Standings:
-        return Standings(self.matches, self.ranking, notes=notes_on(store, self.damaged))
-
+# Up to this size, a ladder's figures can be worked out from the records in a second or two.
+_SMALL_MATCHES = 5_000
+_SMALL_VERSIONS = 500
+_RIVALS = 200  # versions whose meetings a ladder keeps, unless it has more names
 
 # By folder, what this process last worked out. A server reads the same standings for each page.
-_worked_out: dict[Path, _Figures] = {}
+_worked_out: dict[Path, Figures] = {}
 
 
-def read_standings(store: Store) -> Standings:
-    """Up to date, except during a run, which refreshes them itself; `matches` says how many they cover.
+def read_standings(store: Store, *, complete: bool = False) -> Standings:
+    """Up to date, except during a run and on a large ladder; `matches` says how many they cover.
 
-    Nothing is written.
+    With `complete`, a ladder's are up to date however long that takes. Nothing is written.
     """
-    figures = _kept(store)
-    if figures and (figures.cover_all_of(store) or store.folder.running()):
-        return figures.standings(store)
+    kept = kept_figures(store)
+    if kept and kept.cover_all_of(store):
+        return _standings(store, kept)
+    if not _is_ladder(store):
+        if kept and kept.stamp == store.stamp() and store.folder.running():
+            return _standings(store, kept)
+    elif not complete and (not _is_small(store) or (kept and store.folder.running())):
+        return _as_last_kept(store, kept)
     figures = _worked_out.get(store.folder.path)
     if not figures or not figures.cover_all_of(store):
-        figures = _worked_out[store.folder.path] = _work_out(store, keep=False)
-    return figures.standings(store)
+        figures = _worked_out[store.folder.path] = _work_out(store, kept, keep=False)
+    return _standings(store, figures)
 
 
 def refresh_standings(store: Store, *, rebuild: bool = False, pause: Pause = no_pause) -> Standings:
     """Work them out, and keep them for readers."""
-    return _work_out(store, keep=True, rebuild=rebuild, pause=pause).standings(store)
+    kept = kept_figures(store) if _is_ladder(store) and not rebuild else None
+    if kept and kept.cover_all_of(store) and not _lack_a_rival(store, kept):
+        return _standings(store, kept)
+    return _standings(store, _work_out(store, kept, keep=True, rebuild=rebuild, pause=pause))
 
 
 def notes_on(store: Store, damaged: Collection[str]) -> list[str]:
     """A ladder's withdrawn versions are not in its ranking, so they need no note."""
-    entrants = [] if store.row.settings.get("ladder") else store.entrants
+    entrants = [] if _is_ladder(store) else store.entrants
     notes = [f"{each.name} was withdrawn: it {each.withdrawn}." for each in entrants if each.withdrawn]
     notes += [f"{each.name} did not play: it {each.skipped}." for each in entrants if each.skipped]
     if damaged:
@@ -62,29 +60,65 @@ def notes_on(store: Store, damaged: Collection[str]) -> list[str]:
     return notes
 
 
-def _path(store: Store) -> Path:
-    return store.folder.figures / "standings.json"
+def _is_ladder(store: Store) -> bool:
+    return bool(store.row.settings.get("ladder"))
 
 
-def _kept(store: Store) -> _Figures | None:
-    with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
-        kept = json.loads(_path(store).read_bytes())
-        if kept["stamp"] == store.stamp():
-            ranking = [Standing.from_json(row) for row in kept["ranking"]]
-            return _Figures(stamp=kept["stamp"], matches=kept["matches"], damaged=kept["damaged"], ranking=ranking)
-    return None
+def _is_small(store: Store) -> bool:
+    return store.count() <= _SMALL_MATCHES and len(store.entrants) <= _SMALL_VERSIONS
 
 
-def _work_out(store: Store, *, keep: bool, rebuild: bool = False, pause: Pause = no_pause) -> _Figures:
+def _standings(store: Store, figures: Figures) -> Standings:
+    return Standings(figures.matches, figures.ranking, notes=notes_on(store, figures.damaged))
+
+
+def _as_last_kept(store: Store, kept: Figures | None) -> Standings:
+    """A ladder's figures that are behind. Unless a run is about to refresh them, a note says so."""
+    standings = _standings(store, kept) if kept else Standings(matches=0, ranking=[])
+    left_out = store.count() - (kept.covered if kept else 0)
+    if not store.folder.running():
+        if left_out:
+            standings.notes.append(f"The ratings leave out {count(left_out, 'match')} until the ladder is run again.")
+    elif not kept:
+        standings.notes.append("The ratings are being worked out again from the matches.")
+    return standings
+
+
+def _rivals(store: Store) -> set[str]:
+    """The versions whose meetings are kept: the one that each name's page shows, and then the newest."""
+    versions = all_versions(store)
+    newest = {version.name: version.label for version in versions}
+    current = {version.name: version.label for version in versions if version.is_current}
+    rivals = set((newest | current).values())
+    others = [version.label for version in reversed(versions) if version.label not in rivals]
+    return rivals | set(others[: max(0, _RIVALS - len(rivals))])
+
+
+def _lack_a_rival(store: Store, figures: Figures) -> bool:
+    """As when a name has gone back to an old version."""
+    played = {row.name for row in figures.ranking if row.matches}
+    return not _rivals(store) & played <= set(figures.rivals)
+
+
+def _work_out(
+    store: Store, kept: Figures | None, *, keep: bool, rebuild: bool = False, pause: Pause = no_pause
+) -> Figures:
     from arena.ranking.compute import compute_standings
     from arena.ranking.kept_ledger import current_ledger, keep_ledger, ranked_names
 
     ledger = current_ledger(store, rebuild=rebuild, pause=pause)
-    names = ranked_names(store)
-    ranking = compute_standings(ledger.rows, names, pause).ranking if names else []
-    figures = _Figures(stamp=store.stamp(), matches=len(ledger.rows), damaged=ledger.damaged, ranking=ranking)
-    if keep:
+    if keep:  # first, so that the records are not read again if the rest is cut short
         with contextlib.suppress(OSError):  # on a read-only or full disk, readers work them out for themselves
             keep_ledger(store, ledger)
-            write_whole(_path(store), json.dumps(asdict(figures)).encode())
+    names = ranked_names(store)
+    rivals = _rivals(store) if _is_ladder(store) else set(names)
+    # Starting from earlier ratings can change a last digit, so it is only for where the time matters.
+    earlier = kept.ranking if kept and _is_ladder(store) and not _is_small(store) else []
+    ranking = compute_standings(ledger.rows, names, pause, rivals=rivals, earlier=earlier).ranking if names else []
+    figures = Figures(
+        stamp=store.stamp(), matches=len(ledger.rows), damaged=ledger.damaged, ranking=ranking, rivals=sorted(rivals)
+    )
+    if keep:
+        with contextlib.suppress(OSError):
+            keep_figures(store, figures)
     return figures

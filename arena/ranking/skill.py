@@ -7,6 +7,7 @@ beat each other would drift apart for thousands of sweeps.
 
 import contextlib
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -48,7 +49,16 @@ class Skills:
     drops: Floats  # by match: how far its forfeit lowered the forfeiter
 
 
-def rate(bots: Ints, places: Ints, forfeiters: Ints, count: int, pause: Pause = no_pause) -> Skills:
+class Guess(NamedTuple):
+    """By bot, where the sweeps start. A good one saves sweeps, and they end at the same place."""
+
+    mu: Floats
+    sigma: Floats
+
+
+def rate(
+    bots: Ints, places: Ints, forfeiters: Ints, count: int, pause: Pause = no_pause, guess: Guess | None = None
+) -> Skills:
     """`bots` and `places` are matches by seats; `forfeiters` holds a seat, or -1. Bots are numbered below `count`."""
     whole = forfeiters < 0
     # From here on, the columns are in finishing order; bots that share a place are in the order of their numbers.
@@ -62,6 +72,10 @@ def rate(bots: Ints, places: Ints, forfeiters: Ints, count: int, pause: Pause = 
         codes, return_index=True, return_inverse=True, return_counts=True
     )
     graph = _Graph(finishers[examples], tied[examples], repeats, count)
+    del finishers, sorted_places, codes  # on a large ladder, the sweeps need the room
+    if guess and len(examples):
+        graph.mu = guess.mu
+        graph.precision = guess.sigma**-2
     graph.converge(with_package=False, pause=pause)
     if len(examples) <= PACKAGE_OUTCOMES:
         with contextlib.suppress(FloatingPointError):  # its arithmetic ends at a gap of about 230
@@ -70,7 +84,7 @@ def rate(bots: Ints, places: Ints, forfeiters: Ints, count: int, pause: Pause = 
     pulls = np.zeros(bots.shape)
     back_to_seats = np.argsort(seat_order, axis=1)
     pulls[whole] = np.take_along_axis(graph.pull[outcome_of_match], back_to_seats, axis=1)
-    mu, drops = _charge_forfeits(graph, bots, forfeiters)
+    mu, drops = _charge_forfeits(graph, bots, forfeiters, pause)
     return Skills(mu=mu, sigma=graph.precision**-0.5, information=graph.information, pulls=pulls, drops=drops)
 
 
@@ -80,6 +94,8 @@ def _outcome_codes(finishers: Ints, tied: Bools, count: int) -> Ints:
     tie_pattern = np.packbits(tied, axis=1, bitorder="little")[:, 0]
     codes = np.zeros(len(finishers), np.int64)
     for digit in (*finishers.T, tie_pattern):
+        if codes.max(initial=0) >= np.iinfo(np.int64).max // base:  # another digit would overflow
+            _, codes = np.unique(codes, return_inverse=True)
         codes = codes * base + digit
     return codes
 
@@ -107,8 +123,9 @@ class _Graph:
             return
         for _ in range(_MOST_SWEEPS):
             added, pull, slope = self._rate_outcomes(with_package, pause)
-            mu_change = self._move_means(pull, slope)
+            mu_change = self._move_means(pull, slope, pause)
             sigma_change = self._move_sigmas(added)
+            del added, pull, slope  # or two sweeps' worth would be held at once
             if max(mu_change, sigma_change) < _TOLERANCE:
                 return
 
@@ -139,13 +156,17 @@ class _Graph:
         slope -= slope.mean(axis=1, keepdims=True)
         return added, pull, slope
 
-    def _move_means(self, pull: Floats, slope: Floats) -> float:
+    def _move_means(self, pull: Floats, slope: Floats, pause: Pause) -> float:
         """Takes one Newton step, and returns the largest change."""
         count = self._count
-        pairs = self._bots[:, :, None] * count + self._bots[:, None, :]
-        weighted = slope * self._repeats[:, :, None]
-        by_pair = np.bincount(pairs.ravel(), weights=weighted.ravel(), minlength=count**2)
-        self.information = by_pair.reshape(count, count).astype(float)
+        by_pair = np.zeros(count**2)
+        for start in range(0, len(slope), _CHUNK):
+            pause()
+            part = slice(start, start + _CHUNK)
+            pairs = self._bots[part, :, None] * count + self._bots[part, None, :]
+            weighted = slope[part] * self._repeats[part, :, None]
+            np.add.at(by_pair, pairs.ravel(), weighted.ravel())
+        self.information = by_pair.reshape(count, count)
 
         net_pull = self._sum_by_bot(pull) - PRIOR * (self.mu - MU)
         step = np.linalg.solve(self.information + PRIOR * np.eye(count), net_pull)
@@ -186,13 +207,14 @@ def _update_with_slopes(mean: Floats, precision: Floats, tied: Bools) -> tuple[F
     return added[0], pull[0], slope
 
 
-def _charge_forfeits(graph: _Graph, bots: Ints, forfeiters: Ints) -> tuple[Floats, Floats]:
+def _charge_forfeits(graph: _Graph, bots: Ints, forfeiters: Ints, pause: Pause) -> tuple[Floats, Floats]:
     """Each bot's mu after its forfeits, and each match's share of that drop."""
     mu = graph.mu.copy()
     drops = np.zeros(len(bots))
     forfeited = np.flatnonzero(forfeiters >= 0)
     forfeiting_bots = bots[forfeited, forfeiters[forfeited]]
     for bot in np.unique(forfeiting_bots):
+        pause()
         matches = forfeited[forfeiting_bots == bot]
         losses = np.bincount(bots[matches].ravel(), minlength=len(mu))  # to each bot
         losses[bot] = 0
@@ -206,13 +228,14 @@ def _after_forfeits(bot: int, losses: Ints, mu: Floats, precision: Floats) -> fl
 
     The others are held still, and so is its sigma: a smaller one could raise mu - 3 sigma.
     """
-    spread = np.sqrt(2 * BETA**2 + 1 / precision + 1 / precision[bot])
+    rivals = np.flatnonzero(losses)
+    spread = np.sqrt(2 * BETA**2 + 1 / precision[rivals] + 1 / precision[bot])
     low = mu[bot] - _DEEPEST_DROP
     high = mu[bot]
     for _step in range(_BISECTIONS):
         middle = (low + high) / 2
-        surprise, _ = win_terms((mu - middle - DRAW_MARGIN) / spread)
-        pull_down = (losses * surprise / spread).sum()
+        surprise, _ = win_terms((mu[rivals] - middle - DRAW_MARGIN) / spread)
+        pull_down = (losses[rivals] * surprise / spread).sum()
         pull_up = (mu[bot] - middle) * precision[bot]
         if pull_up > pull_down:
             low = middle

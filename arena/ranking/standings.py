@@ -1,7 +1,8 @@
 """The standings, as the terminal, the pages and the exports show them."""
 
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from functools import cached_property
 
 SEPARATED = 0.975  # the chance of being better at which a 95% interval of the gap leaves out zero
 
@@ -41,6 +42,26 @@ class Meeting:
         return (self.ahead + self.level / 2) / matches
 
 
+class LateMeetings(Mapping[str, Meeting]):
+    """By rival. They are unpacked only when asked for, since a page shows those of few bots."""
+
+    def __init__(self, unpack: Callable[[], dict[str, Meeting]]) -> None:
+        self._unpack = unpack
+
+    @cached_property
+    def _meetings(self) -> dict[str, Meeting]:
+        return self._unpack()
+
+    def __getitem__(self, name: str) -> Meeting:
+        return self._meetings[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._meetings)
+
+    def __len__(self) -> int:
+        return len(self._meetings)
+
+
 @dataclass(frozen=True)
 class Standing:
     rank: int
@@ -63,7 +84,7 @@ class Standing:
     grace_s: float  # likewise
     style: Style
     by_seat: list[Record]
-    against: dict[str, Meeting]
+    against: Mapping[str, Meeting]
     # Only on a ladder:
     version: int | None = None
     current: bool | None = None  # whether this version is the one that plays under its name
@@ -77,15 +98,6 @@ class Standing:
 
     def ahead_of(self, name: str) -> float | None:
         return round(self.against[name].share, 4) if name in self.against else None
-
-    @staticmethod
-    def from_json(data: dict[str, Any]) -> "Standing":
-        nested: dict[str, Any] = {
-            "style": Style(**data["style"]),
-            "by_seat": [Record(**record) for record in data["by_seat"]],
-            "against": {name: Meeting(**meeting) for name, meeting in data["against"].items()},
-        }
-        return Standing(**(data | nested))
 
 
 @dataclass(frozen=True)

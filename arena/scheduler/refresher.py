@@ -5,15 +5,12 @@ import threading
 import time
 
 from arena.errors import ArenaError
+from arena.ranking.pause import ShortTurns
 from arena.ranking.read import refresh_standings
 from arena.store.store import Store
 
 _EVERY_S = 3.0
 _REST = 30  # times the processor time that a refresh took, so that it takes about 3% of a core
-# It works in short turns, so that a move on the same core is slowed by a sixth at most, not doubled.
-# A low priority would not do: Linux often shares a core out by session, whatever the priorities.
-_TURN_S = 0.002
-_PAUSE_S = 0.012
 
 
 class Refresher:
@@ -22,8 +19,7 @@ class Refresher:
         self._due_at = time.monotonic() + _EVERY_S
         self._matches_covered = 0
         self._thread = threading.Thread()
-        self._turn_ends_at = 0.0
-        self._play_is_over = False
+        self._give_way = ShortTurns()
 
     def refresh_if_due(self) -> None:
         if time.monotonic() < self._due_at or self._thread.is_alive():
@@ -34,7 +30,7 @@ class Refresher:
 
     def finish(self) -> None:
         """Wait for a refresh that is under way, which need no longer give way."""
-        self._play_is_over = True
+        self._give_way.in_a_hurry = True
         if self._thread.is_alive():
             self._thread.join()
 
@@ -44,8 +40,3 @@ class Refresher:
             self._matches_covered = refresh_standings(self._store, pause=self._give_way).matches
         processor_s = time.thread_time() - began
         self._due_at = time.monotonic() + max(_EVERY_S, _REST * processor_s)
-
-    def _give_way(self) -> None:
-        if not self._play_is_over and time.monotonic() > self._turn_ends_at:
-            time.sleep(_PAUSE_S)
-            self._turn_ends_at = time.monotonic() + _TURN_S

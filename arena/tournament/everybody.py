@@ -32,7 +32,7 @@ class Participant:
 
 def everybody_in(tournament: Tournament) -> list[Participant]:
     """Best first. A final's list leaves out those who did not reach it; see `Qualifying`."""
-    standings = {row.name: row for row in tournament.standings().ranking}
+    standings = {row.name: row for row in tournament.standings(complete=True).ranking}
     find = _on_a_ladder if tournament.settings.ladder else _in_a_tournament
     everybody = find(tournament, standings)
     return sorted(everybody, key=lambda each: (each.standing.rank if each.standing else len(everybody), each.name))

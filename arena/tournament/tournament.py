@@ -18,6 +18,7 @@ from arena.progress import BotSkipped, Report
 from arena.protocol.listener import Listener
 from arena.ranking.by_name import by_name
 from arena.ranking.formats import as_markdown
+from arena.ranking.pause import Pause, no_pause
 from arena.ranking.read import read_standings, refresh_standings
 from arena.ranking.standings import Standings
 from arena.settings.field import check_field
@@ -115,12 +116,13 @@ class Tournament:
 
     # Its results
 
-    def standings(self) -> Standings:
-        return self._as_shown(read_standings(self.store))
+    def standings(self, *, complete: bool = False) -> Standings:
+        """A large ladder's may be behind, unless they are asked for `complete`."""
+        return self._as_shown(read_standings(self.store, complete=complete))
 
-    def refresh_standings(self, *, rebuild: bool = False) -> Standings:
+    def refresh_standings(self, *, rebuild: bool = False, pause: Pause = no_pause) -> Standings:
         """Work them out, and keep them for readers."""
-        return self._as_shown(refresh_standings(self.store, rebuild=rebuild))
+        return self._as_shown(refresh_standings(self.store, rebuild=rebuild, pause=pause))
 
     def _as_shown(self, rated: Standings) -> Standings:
         terms = self.settings.ladder

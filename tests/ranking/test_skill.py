@@ -98,3 +98,10 @@ def test_ratings_stay_finite_when_every_match_is_a_forfeit():
     rows = rows_of(ledger_from([[0, 1, 2]] * 50_000, [[3, 1, 1]] * 50_000, forfeiter=0))
     assert math.isfinite(rows[0].rating) and rows[0].rating < 0
     assert (rows[1].mu, rows[1].wins, rows[1].mean_place) == (25, 0, None)
+
+
+def test_outcomes_among_very_many_bots_are_told_apart():
+    # In base 65,536, the first of five digits would fall off the end of 64 bits.
+    finishers = np.array([[1, 5, 6, 7], [2, 5, 6, 7], [1, 5, 6, 7]])
+    first, second, third = skill._outcome_codes(finishers, np.zeros((3, 3), bool), count=2**16)
+    assert first == third != second
