@@ -32,12 +32,13 @@ MAXRSS_PER_MB = 2**20 if sys.platform == "darwin" else 2**10
 
 
 def refresh(path: Path) -> str:
-    began = time.perf_counter()
+    began, processor_began = time.perf_counter(), time.process_time()
     with Tournament.read(Folder(path)) as tournament:
         matches = write_ranking(tournament).matches
     seconds = time.perf_counter() - began
+    processor_s = time.process_time() - processor_began
     peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / MAXRSS_PER_MB
-    return f"{matches:,} matches in {seconds:.1f} s, with a peak of {peak_mb:,.0f} MB"
+    return f"{matches:,} matches in {seconds:.1f} s ({processor_s:.1f} s of processor time), peak {peak_mb:,.0f} MB"
 
 
 def fill(path: Path, matches: int, fresh_process: ProcessPoolExecutor) -> None:
