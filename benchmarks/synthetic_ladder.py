@@ -6,6 +6,7 @@ from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -61,7 +62,7 @@ class SyntheticLadder:
             session.add_all(authors)
             session.add_all(Entrant(id=each, name=label_of(owner.name, number)) for each, owner, number in owners)
             session.flush()
-            alike = {"arrived": now, "by_organiser": True, "kind": "sample", "file_name": "greedy"}
+            alike: dict[str, Any] = {"arrived": now, "by_organiser": True, "kind": "sample", "file_name": "greedy"}
             session.add_all(
                 Upload(id=each, author=owner.id, key=str(each), state=UploadState.ACCEPTED, version=each, **alike)
                 for each, owner, _ in owners
