@@ -139,6 +139,13 @@ class Forfeited(Progress):
 
 
 @dataclass(frozen=True)
+class LostItsState(Progress):
+    """The bot was restarted for an overrun that cost it no match."""
+
+    bot: str
+
+
+@dataclass(frozen=True)
 class BotWithdrawn(Progress):
     bot: str
     reason: str
@@ -248,6 +255,13 @@ class Restarting(Progress):
 @dataclass(frozen=True)
 class BotPrinted(Progress):
     text: str
+
+
+@dataclass(frozen=True)
+class AwaitingDebugger(Progress):
+    variables: dict[str, str]
+    command: list[str]
+    directory: str
 
 
 # The site

@@ -33,10 +33,11 @@ def show(
     folder: Dir = None,
     deal: Annotated[int | None, typer.Option(metavar="N", min=1, help="Only this deal.")] = None,
 ) -> None:
-    """Print a match deal by deal: hands, auction, tricks and scores."""
+    """Print a match deal by deal: hands, auction, tricks and scores, with the bots' notes."""
     from arena.cli.narration import narrate
     from arena.store.folder import find_folder
     from arena.store.store import Store
 
     with Store(find_folder(folder)) as store:
-        print("\n".join(narrate(store.match(match_id), deal)))
+        played = store.match(match_id)
+        print("\n".join(narrate(played, deal, store.notes(played))))

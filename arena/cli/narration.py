@@ -1,10 +1,12 @@
 """A stored match in words that a card player can read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from arena.errors import InputError
 from arena.game.cards import Card, Suit, spell
 from arena.game.moves import Kind, Turn
+from arena.game.notes import Note, decision_numbers, notes_by_turn
 from arena.game.outcome import DealOutcome, Ending
 from arena.game.packing import DealRecord
 from arena.game.played import Evidence, Played
@@ -22,6 +24,21 @@ _STEPS_BEFORE_PLAY = {
 }
 
 
+class _Asides(NamedTuple):
+    """What is told beside a deal's turns. Both go by the turn's index."""
+
+    numbers: list[int | None]
+    notes: dict[int, Note]
+
+    def number_of(self, index: int) -> str:
+        return f" #{self.numbers[index]}" if self.numbers[index] else ""
+
+    def note_lines(self, indexes: Iterable[int], names: Sequence[str]) -> Iterator[tuple[str, str]]:
+        for index in indexes:
+            if note := self.notes.get(index):
+                yield "", f"{names[note.seat]} #{note.decision} notes: {printable(note.text)}"
+
+
 def summary_line(record: MatchRecord) -> str:
     seats = []
     for name, total, place in zip(record.seats, record.totals, record.places, strict=True):
@@ -33,7 +50,7 @@ def summary_line(record: MatchRecord) -> str:
     return f"{record.id:10} {', '.join(seats)}{ending}"
 
 
-def narrate(played: Played, only: int | None = None) -> Iterator[str]:
+def narrate(played: Played, only: int | None = None, notes: Sequence[Note] = ()) -> Iterator[str]:
     """The lines that tell the match, or of its deals `only` the one with this number."""
     record = played.record
     names = record.seats
@@ -41,6 +58,9 @@ def narrate(played: Played, only: int | None = None) -> Iterator[str]:
         raise InputError(f"{record.id} has {count(len(record.deals), 'deal')}, so there is no deal {only}")
     yield f"Match {record.id}, {record.rules.describe()}"
     yield "Seats: " + ", ".join(f"{seat} {name}" for seat, name in enumerate(names))
+    yield "A number such as #17 counts that bot's decisions, as `arena bot debug --decision 17` does."
+    numbers = decision_numbers(record)
+    notes_by_deal = notes_by_turn(record, notes)
     sheet = Sheet.first(record.rules, len(names))
     totals = [0] * len(names)
     for number, deal in enumerate(record.deals, 1):
@@ -49,7 +69,7 @@ def narrate(played: Played, only: int | None = None) -> Iterator[str]:
             totals[seat] += score
         if only in (None, number):
             yield f"\nDeal {number}, dealt by {names[deal.dealer]}"
-            lines = list(_play(deal, names, sheet))
+            lines = list(_play(deal, names, sheet, _Asides(numbers[number - 1], notes_by_deal[number - 1])))
             if outcome and deal.scores:
                 lines += _scoring(outcome, names, sheet, scores=deal.scores, totals=totals)
             width = max(len(label) for label, _ in lines)
@@ -82,7 +102,7 @@ def _by_suit(hand: Sequence[Card]) -> str:
     return "  ".join(spell(cards) for cards in suits if cards)
 
 
-def _play(deal: DealRecord, names: Sequence[str], sheet: Sheet) -> Iterator[tuple[str, str]]:
+def _play(deal: DealRecord, names: Sequence[str], sheet: Sheet, asides: _Asides) -> Iterator[tuple[str, str]]:
     """Each line's label and text."""
     for name, hand in zip(names, deal.hands, strict=True):
         yield name, _by_suit(hand) or "sits out"
@@ -90,14 +110,21 @@ def _play(deal: DealRecord, names: Sequence[str], sheet: Sheet) -> Iterator[tupl
     if deal.aside:
         yield "Aside", _by_suit(deal.aside)
     for label, kinds in _STEPS_BEFORE_PLAY.items():
-        said = [f"{names[seat]} {move}" for seat, move in deal.turns if move.kind in kinds]
-        if said:
-            yield label, ", ".join(said)
+        turns = {index: turn for index, turn in enumerate(deal.turns) if turn.move.kind in kinds}
+        if turns:
+            yield (
+                label,
+                ", ".join(f"{names[turn.seat]} {turn.move}{asides.number_of(at)}" for at, turn in turns.items()),
+            )
+            yield from asides.note_lines(turns, names)
     tricks = tricks_of(deal.turns, sheet.layout.players)
+    first = len(deal.turns) - sum(len(trick.turns) for trick in tricks)  # the index of the trick's first turn
     for number, trick in enumerate(tricks, 1):
         is_last = trick.claimed or (number == sheet.layout.hand_size and trick.winner is not None)
         with_aside = ", with the cards aside" if deal.aside and is_last else ""
-        yield f"Trick {number}", _trick(trick, names) + with_aside
+        yield f"Trick {number}", _trick(trick, names, asides, first) + with_aside
+        yield from asides.note_lines(range(first, first + len(trick.turns)), names)
+        first += len(trick.turns)
 
 
 def _scoring(
@@ -114,8 +141,9 @@ def _scoring(
         yield "", f"{name}: {words}"
 
 
-def _trick(trick: Trick, names: Sequence[str]) -> str:
-    said = ", ".join(f"{names[turn.seat]} {_turn(turn)}" for turn in trick.turns)
+def _trick(trick: Trick, names: Sequence[str], asides: _Asides, first: int) -> str:
+    turns = enumerate(trick.turns, first)
+    said = ", ".join(f"{names[turn.seat]} {_turn(turn)}{asides.number_of(index)}" for index, turn in turns)
     if trick.winner is None:
         return said
     if trick.claimed:

@@ -11,7 +11,7 @@ from rich.progress import BarColumn, TaskID, TextColumn
 from rich.progress import Progress as ProgressBar
 
 from arena.cli.wording import goal_in_words, in_words, shares_in_words
-from arena.progress import Advanced, BotPrinted, Forfeited, Progress
+from arena.progress import Advanced, BotPrinted, Forfeited, LostItsState, Progress
 from arena.text import duration, printable
 
 _LINE_EVERY_S = 5.0  # at first; then a tenth of the time so far, so that a night's log stays short
@@ -29,6 +29,7 @@ class Reporter:
 
     def __init__(self) -> None:
         self._forfeits: Counter[str] = Counter()
+        self._restarted: set[str] = set()
         self._meter = _Bar() if sys.stderr.isatty() else _Lines()
         self._began_at = 0.0
         self._stored_at_first: int | None = None
@@ -45,6 +46,10 @@ class Reporter:
                 self._meter.show(self._line_for(event), event)
             case Forfeited():
                 self._tell_forfeit(event)
+            case LostItsState(bot):
+                if bot not in self._restarted:
+                    self._restarted.add(bot)
+                    say(in_words(event))
             case BotPrinted(text):
                 say(text, end="")
             case _:

@@ -22,6 +22,7 @@ def serve(
         str, typer.Option(metavar="PATH", help="The path at which a proxy shows the site, such as /thousand.")
     ] = "",
     no_play: Annotated[bool, typer.Option("--no-play", help="Show results only, with no tables for people.")] = False,
+    notes: Annotated[bool, typer.Option("--notes", help="Show the bots' notes in replays, to every visitor.")] = False,
     bot: Annotated[
         list[str] | None, typer.Option("--bot", metavar="BOT", help="Offer this bot too at the tables.")
     ] = None,
@@ -31,7 +32,7 @@ def serve(
     """Serve live rankings, replays, and tables where people play."""
     import tempfile
 
-    from arena.cli.progress import Reporter
+    from arena.cli.progress import Reporter, say
     from arena.errors import InputError
     from arena.lobby.house_bots import house_bots
     from arena.store.folder import RESULTS
@@ -56,7 +57,10 @@ def serve(
             pace=pace,
             root_path=root_path,
             play=not no_play,
+            notes=notes,
         )
+        if notes and (allowed_hosts or hosting.host_names() is None):
+            say("Warning: with --notes, every visitor can read every bot's notes, its rivals' authors too.")
         serve_site(hosting, reporter)
 
 

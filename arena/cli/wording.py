@@ -40,6 +40,14 @@ def in_words(event: progress.Progress) -> str:
             )
         case progress.Forfeited(bot, match_id, kind, detail):
             return f"{bot} forfeits {match_id} ({kind}): it {detail}."
+        case progress.LostItsState(bot):
+            return (
+                f"{bot} overran its time and was restarted. That cost it no match, but it lost all that it kept in "
+                "memory, so it may play differently. Further such restarts are only in its log."
+            )
+        case progress.AwaitingDebugger(variables, command, directory):
+            settings = "\n".join(f"{name}={value}" for name, value in variables.items())
+            return f"Waiting for you to start `{shlex.join(command)}` in {directory}, with:\n{indent(settings)}"
         case progress.BotWithdrawn(bot, reason, output):
             return f"{bot} is withdrawn and forfeits the rest of its matches: it {reason}.\n{indent(output)}".rstrip()
         case progress.RefereeDied(matches_left):

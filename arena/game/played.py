@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from arena.game.notes import Note
 from arena.game.record import MatchRecord
 
 
@@ -32,3 +33,4 @@ class Played:
     record: MatchRecord
     times: tuple[ThinkTime, ...]
     evidence: Evidence | None = None
+    notes: tuple[Note, ...] = ()  # only on the way to the store, which gives them out by themselves

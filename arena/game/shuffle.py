@@ -2,6 +2,7 @@
 
 import hmac
 from collections.abc import Callable
+from functools import partial
 
 from arena.game.cards import DECK, Card
 from arena.game.layout import Dealt, Layout
@@ -27,10 +28,11 @@ def shuffled(key: bytes, number: int, redeals: int) -> list[Card]:
 
 
 def dealing(key: bytes, layout: Layout) -> Dealing:
-    def deal(number: int, redeals: int) -> Dealt:
-        return layout.deal_out(shuffled(key, number, redeals), dealer=number % layout.seats)
+    return partial(_dealt, key, layout)  # unlike an inner function, this can be pickled
 
-    return deal
+
+def _dealt(key: bytes, layout: Layout, number: int, redeals: int) -> Dealt:
+    return layout.deal_out(shuffled(key, number, redeals), dealer=number % layout.seats)
 
 
 def seat_keys(key: bytes, seats: int) -> tuple[int, ...]:

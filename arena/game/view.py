@@ -3,7 +3,9 @@
 from copy import copy
 from dataclasses import dataclass, field, fields
 from enum import IntEnum, StrEnum
+from math import inf
 from random import Random
+from time import monotonic
 from typing import Any
 
 from arena.game.cards import Card, Suit, spell
@@ -56,6 +58,24 @@ class View:
     history: tuple[Turn, ...]  # the moves so far as this seat saw them, from the automatic `bid 100`
     seed: int = 0
     _rng: Random | None = field(default=None, compare=False)
+    _due_at: float = field(default=inf, compare=False)  # on the monotonic clock
+    _note: str = field(default="", compare=False)
+
+    @staticmethod
+    def parse(text: str) -> "View":
+        """From what `print(view)` shows, or a shorter form of it. An impossible position raises ValueError."""
+        from arena.sdk.positions import parse_view  # it rests on sampling, which rests on views
+
+        return parse_view(text)
+
+    @property
+    def time_left(self) -> float:
+        """Seconds until the reply is due. It is infinite where there is no clock."""
+        return max(0.0, self._due_at - monotonic())
+
+    def note(self, text: object) -> None:
+        """Keep a line beside this decision, for the bot's author. A further call adds to it."""
+        self._note = f"{self._note}; {text}" if self._note else str(text)
 
     @property
     def rng(self) -> Random:
@@ -102,7 +122,7 @@ class View:
         return self.sheet.bolts
 
     @property
-    def tries(self) -> tuple[int, ...]:
+    def barrel_tries(self) -> tuple[int, ...]:
         """By seat, the tries used on the barrel before this deal."""
         return self.sheet.tries
 
@@ -119,8 +139,9 @@ class View:
         """The position, as logs and errors show it."""
         step = self.phase.name.lower().replace("_", " ")
         lines = {
-            "position": f"deal {self.deal}, {step}, seat {self.seat} of {self.seats}, {self.rules.preset} rules",
+            "position": f"deal {self.deal}, {step}, seat {self.seat} of {self.seats}, {self.rules.describe()}",
             "totals": spell(self.totals),
+            "bombs": spell(self.bombs) if any(self.bombs) else "",
             "marks": "; ".join(f"seat {seat}: {mark}" for seat, mark in enumerate(marks(self.sheet)) if mark),
             "contract": f"{self.contract} by seat {self.declarer}",
             "moves": ", ".join(map(str, self.history)),
@@ -130,6 +151,7 @@ class View:
             "trick": spell(self.trick),
             "hand": spell(self.hand),
             "legal": ", ".join(map(str, self.legal)),
+            "seed": str(self.seed or ""),
         }
         return "\n".join(f"{label:9}{text}" for label, text in lines.items() if text)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from arena.game.notes import as_note
 from arena.protocol.memo import Memo
 from arena.protocol.v1.referee_pb2 import Answer, PlayRequest, Reply
 from arena.protocol.wire import nested
@@ -19,7 +20,10 @@ def _answer_up_to_its_id(move_index: int) -> bytes:
 _UP_TO_ID = Memo(_answer_up_to_its_id)
 
 
-def encode_answer(decision_id: int, move_index: int) -> bytes:
+def encode_answer(decision_id: int, move_index: int, note: str = "") -> bytes:
+    if note:
+        answer = Answer(decision_id=decision_id, move_index=move_index, note=as_note(note))
+        return nested(Reply.ANSWERS_FIELD_NUMBER, answer.SerializeToString())
     return _UP_TO_ID[move_index] + decision_id.to_bytes(_ID_BYTES, "little")
 
 

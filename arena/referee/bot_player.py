@@ -216,6 +216,8 @@ class BotPlayer:
         )
         ruling = blame(incident, self._suspect)
         setback.cost_a_match = ruling.forfeit is not None
+        if failure.kind is FaultKind.TIMEOUT and not ruling.forfeit and not self.link.outlives_failures:
+            self._observer.overrun_excused()
         self._carry_out(ruling, exchange)
 
     @property

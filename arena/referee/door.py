@@ -95,3 +95,14 @@ class Door(grpc.GenericRpcHandler):
         with contextlib.suppress(OSError):
             os.unlink(self._path)  # the bot is in, and needs no further connection
         self.arrival.set_result(stream)
+
+
+class DebuggersDoor(Door):
+    """A debugger may start its bot again and again. No stranger's bot gets such a door."""
+
+    def _on_hello(self, stream: Stream) -> None:
+        self.arrival.set_result(stream)
+
+    def expect_another(self) -> None:
+        self.arrival = asyncio.get_running_loop().create_future()
+        self._calls = 0

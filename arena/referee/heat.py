@@ -15,7 +15,7 @@ from arena.referee.forfeits import forfeited
 from arena.referee.host import BotHost
 from arena.referee.launched import MAX_STARTS, LaunchedLink
 from arena.referee.link import Link, Unavailable
-from arena.referee.messages import Event, Heat, Listening, Logged, Presence, TimeUsed, Withdrawn
+from arena.referee.messages import Event, Heat, Listening, Logged, Presence, Restarted, TimeUsed, Withdrawn
 from arena.referee.observer import BotObserver
 from arena.referee.play import Failure, Play, Question
 from arena.referee.remote import RemoteLink
@@ -39,6 +39,10 @@ class _EventObserver(BotObserver):
 
     def bot_failed(self, failure: Failure, question: Question | None) -> None:
         self._send(Logged(self._name, f"[arena] {failure.kind}: the bot {failure.detail}\n"))
+
+    def overrun_excused(self) -> None:
+        self._send(Logged(self._name, "[arena] that cost no match, but the bot is restarted and loses its state\n"))
+        self._send(Restarted(self._name))
 
     def bot_withdrawn(self, error: Unavailable) -> None:
         self._send(Withdrawn(self._name, error.reason, error.output))
@@ -214,7 +218,7 @@ class HeatReferee:
             log.debug("match %s is over", fixture.id)
         for name, time in zip(fixture.seats, play.times, strict=True):
             time.processor = self._take_processor_s(name, time.decisions)
-        self._send(Played(fixture.number, record, play.times, play.evidence))
+        self._send(Played(fixture.number, record, play.times, play.evidence, tuple(play.notes)))
         asyncio.get_running_loop().call_soon(self._start_matches)
         if not self._playing:
             self._news.set()

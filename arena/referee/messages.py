@@ -46,6 +46,13 @@ class TimeUsed:
 
 
 @dataclass(frozen=True)
+class Restarted:
+    """The bot overran its time. That cost it no match, but it has lost whatever it had in memory."""
+
+    bot: str
+
+
+@dataclass(frozen=True)
 class Withdrawn:
     """The bot cannot be started or reached."""
 
@@ -82,4 +89,4 @@ class Ended:
 
 
 Order = Heat | Sequence[Fixture] | None
-Event = Played | Logged | TimeUsed | Withdrawn | Presence | Listening | Refused | Ended
+Event = Played | Logged | TimeUsed | Restarted | Withdrawn | Presence | Listening | Refused | Ended

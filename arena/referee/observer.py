@@ -13,6 +13,9 @@ class BotObserver:
     def bot_failed(self, failure: Failure, question: Question | None) -> None:
         """Any failure, also one that costs no match, with the likeliest decision."""
 
+    def overrun_excused(self) -> None:
+        """A launched bot was too slow and is restarted, but forfeits nothing for it."""
+
     def bot_withdrawn(self, error: Unavailable) -> None:
         """It cannot be reached, and forfeits all its matches from now on."""
 

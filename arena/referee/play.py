@@ -7,6 +7,7 @@ from typing import Protocol
 from arena.game.deal import VOTE, Deal
 from arena.game.match import Match
 from arena.game.moves import Move
+from arena.game.notes import NOTES_IN_A_MATCH, Note
 from arena.game.played import Evidence, ThinkTime
 from arena.game.record import Fault, FaultKind
 from arena.game.view import DealResult, MatchResult, View
@@ -39,6 +40,12 @@ class Question:
     encoded: bytes = b""  # for a bot
     drops: int = 0  # connections lost while it was open
     grace_s: float = 0.0  # what its match drew on the bot's grace while it waited
+    note: str = ""  # that came with its answer
+
+    @property
+    def number(self) -> int:
+        """Among its seat's decisions in the match, from 1. Their ids count up from the seat's match id."""
+        return self.id - self.match_id
 
     @property
     def is_vote(self) -> bool:
@@ -74,6 +81,8 @@ class Play:
         self.players = players
         self.times = tuple(ThinkTime() for _ in players)
         self.evidence: Evidence | None = None
+        self.notes: list[Note] = []
+        self._room_for_notes = [NOTES_IN_A_MATCH] * len(players)
         self._on_finished = on_finished
         self._open: list[Question] = []
         self._faults: dict[Fault, Evidence] = {}
@@ -91,12 +100,20 @@ class Play:
         time.grace += question.grace_s
         if seconds > time.longest:
             time.longest = seconds
+        if question.note:
+            self._keep_note(question)
         self._open.remove(question)
         if not self._faults:  # else the other voter has failed, and the match ends without this move
             finished_deal = self.match.apply(seat, move)
             if finished_deal:
                 self._tell_deal(finished_deal)
         self._go_on()
+
+    def _keep_note(self, question: Question) -> None:
+        seat = question.view.seat
+        self._room_for_notes[seat] -= len(question.note)
+        if self._room_for_notes[seat] >= 0:
+            self.notes.append(Note(seat, question.number, question.note))
 
     def _tell_deal(self, deal: Deal) -> None:
         for seat, player in enumerate(self.players):
@@ -110,9 +127,8 @@ class Play:
         if question in self._open:
             self._open.remove(question)
             self.times[question.view.seat].grace += question.grace_s
-        decisions_before = question.id - question.match_id - 1  # a seat's decision ids count up from its match id
         evidence = Evidence(
-            decision=decisions_before, position=str(question.view), answer=failure.answer, output=failure.output
+            decision=question.number - 1, position=str(question.view), answer=failure.answer, output=failure.output
         )
         fault = Fault(question.view.seat, failure.kind, failure.detail)
         self._faults.setdefault(fault, evidence)

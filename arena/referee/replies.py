@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from google.protobuf.message import DecodeError
 
 from arena.game.moves import Move
+from arena.game.notes import as_note
 from arena.game.record import FaultKind
 from arena.protocol import MAX_REQUEST_BYTES
 from arena.protocol.v1.referee_pb2 import Answer, PlayRequest
@@ -38,6 +39,7 @@ def check_reply(message: bytes | None, frame: Sequence[Question], last_answered:
     for question, answer in zip(frame, answers, strict=False):
         if answer.decision_id != question.id:
             break
+        question.note = as_note(answer.note) if answer.note else ""
         legal = question.view.legal
         try:
             moves.append(legal[answer.move_index])

@@ -58,9 +58,9 @@ class BotServer:
         self._doors: list[Door] = []
         self._ports: list[tuple[grpc.aio.Server, Gate]] = []
 
-    async def open_door(self) -> Door:
+    async def open_door(self, door: Door | None = None) -> Door:
         """Listen for one launch of one bot."""
-        door = Door()
+        door = door or Door()
         self._doors = [each for each in self._doors if not each.is_closed]
         self._doors.append(door)
         await door.open()

@@ -12,9 +12,9 @@ from arena.game.fixture import Fixture
 from arena.game.played import Played
 from arena.launcher.logs import append_log
 from arena.pairing.schedule import Pairing
-from arena.progress import Advanced, BotWithdrawn, Forfeited, RefereeDied, Report
+from arena.progress import Advanced, BotWithdrawn, Forfeited, LostItsState, RefereeDied, Report
 from arena.referee.forfeits import forfeited
-from arena.referee.messages import Ended, Event, Heat, Logged, Refused, TimeUsed, Withdrawn
+from arena.referee.messages import Ended, Event, Heat, Logged, Refused, Restarted, TimeUsed, Withdrawn
 from arena.scheduler.goals import Goal
 from arena.scheduler.source import HeatSource, rest_of_schedule
 from arena.scheduler.time_shares import TimeShares
@@ -163,6 +163,8 @@ class Runner:
                 append_log(self._tournament.folder.log(bot), text)
             case TimeUsed() if event.bot not in self._withdrawn:
                 self._time_shares.add(event)
+            case Restarted(bot):
+                self._report(LostItsState(bot))
             case Withdrawn():
                 self.withdraw(event, finder=job)
             case Refused(reason):

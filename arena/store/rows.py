@@ -1,9 +1,12 @@
 """From a played match to the rows that store it, and back."""
 
+import json
+import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any, Literal
 
+from arena.game.notes import Note
 from arena.game.packing import check_packed
 from arena.game.played import Evidence, Played, ThinkTime
 from arena.game.record import Fault, MatchRecord
@@ -53,6 +56,17 @@ def seat_rows(played: Played, entrant_ids: Mapping[str, int]) -> list[dict[str, 
         {"entrant": entrant_ids[name], "number": played.number, "result": result_of(played.record, seat)}
         for seat, name in enumerate(played.record.seats)
     ]
+
+
+def pack_notes(notes: Sequence[Note]) -> bytes:
+    return zlib.compress(json.dumps(notes, ensure_ascii=False).encode())
+
+
+def unpack_notes(packed: bytes) -> list[Note]:
+    try:
+        return [Note(*note) for note in json.loads(zlib.decompress(packed))]
+    except (zlib.error, ValueError, TypeError) as error:
+        raise DamagedRow(str(error)) from None
 
 
 def played_from(row: Any, names: Sequence[str], rules: Rules) -> Played:

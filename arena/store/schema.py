@@ -70,6 +70,15 @@ class SeatRow(SQLModel, table=True):
     result: str  # "won", "lost", "forfeited", or "void" when another bot forfeited
 
 
+class NotesRow(SQLModel, table=True):
+    """Apart from their match, so that nothing which reads matches can show them by mistake."""
+
+    __tablename__ = "notes"
+
+    number: int = Field(sa_type=BigInteger, foreign_key="match.number", primary_key=True)
+    packed: bytes  # see `pack_notes`
+
+
 # The rest are empty, except on a ladder. There each entrant is one version of a name.
 
 

@@ -11,13 +11,14 @@ from sqlmodel import Session, col
 
 from arena import __version__
 from arena.errors import InputError, suggest
+from arena.game.notes import Note
 from arena.game.played import Played
 from arena.game.rules import Rules
 from arena.game.view import End
 from arena.store.database import StoreError, create_tables, open_to_read, open_to_write
 from arena.store.folder import Folder
-from arena.store.rows import DamagedRow, Result, match_row, played_from, seat_rows
-from arena.store.schema import Entrant, MatchRow, SeatRow, TournamentRow
+from arena.store.rows import DamagedRow, Result, match_row, pack_notes, played_from, seat_rows, unpack_notes
+from arena.store.schema import Entrant, MatchRow, NotesRow, SeatRow, TournamentRow
 from arena.text import count
 
 _CHUNK = 500  # matches read at a time, so that memory stays flat and no read holds up the log
@@ -143,6 +144,10 @@ class Store:
             if new:
                 connection.execute(insert(MatchRow), [match_row(played, entrant_ids) for played in new])
                 connection.execute(insert(SeatRow), [row for played in new for row in seat_rows(played, entrant_ids)])
+            if notes := [
+                {"number": played.number, "packed": pack_notes(played.notes)} for played in new if played.notes
+            ]:
+                connection.execute(insert(NotesRow), notes)
 
     def _rows(self, query: Any) -> Sequence[Any]:
         with self._engine.connect() as connection:
@@ -256,6 +261,15 @@ class Store:
             return played_from(rows[0], self.names, self.rules)
         except DamagedRow as error:
             raise StoreError(f"the match {rows[0].id} in {self.folder} is damaged: {error}") from None
+
+    def notes(self, played: Played) -> list[Note]:
+        """Of all its seats. They are for the organiser and each bot's own author alone."""
+        rows = self._rows(select(col(NotesRow.packed)).where(col(NotesRow.number) == played.number))
+        try:
+            return unpack_notes(rows[0].packed) if rows else []
+        except DamagedRow:
+            self.damaged.add(played.record.id)
+            return []
 
 
 def damage_note(match_ids: Collection[str]) -> str:

@@ -41,6 +41,7 @@ class Hosting:
     pace: float
     root_path: str = ""
     play: bool = True
+    notes: bool = False  # whether replays show the bots' notes
 
     def host_names(self) -> set[str] | None:
         """The only names that the server answers to. None if it is open to other machines under any name."""
@@ -63,27 +64,27 @@ def _explain(request: Request, error: Exception) -> Response:
     return HTMLResponse(render("error", message="These results cannot be read just now.", root=root), 500)
 
 
-def _routers(home: Path, play: bool) -> list[APIRouter]:
-    always = [results_routes(home), ladder_routes.routes]
+def _routers(home: Path, play: bool, notes: bool) -> list[APIRouter]:
+    always = [results_routes(home, with_notes=notes), ladder_routes.routes]
     return [*always, table_routes.routes] if play else always
 
 
-def _make_site(home: Path, play: bool) -> FastAPI:
+def _make_site(home: Path, play: bool, notes: bool) -> FastAPI:
     """The pages alone, as the server and each of its readers have them."""
     offer_play(play)
     site = FastAPI(openapi_url=None)
     site.state.home = home
     site.mount("/static", StaticFiles(directory=STATIC))
-    for router in _routers(home, play):
+    for router in _routers(home, play, notes):
         site.include_router(router)
-    for kind in (ArenaError, BrokenExecutor, RequestValidationError, HTTPException):
+    for kind in (ArenaError, BrokenExecutor, OSError, RequestValidationError, HTTPException):
         site.add_exception_handler(kind, _explain)
     site.add_exception_handler(Refusal, ladder_routes.explain_refusal)
     return site
 
 
 def make_app(hosting: Hosting, report: Report) -> FastAPI:
-    make_site = partial(_make_site, hosting.home, hosting.play)
+    make_site = partial(_make_site, hosting.home, hosting.play, hosting.notes)
     readers = Readers(make_site)
     readers.warm_up()
 
@@ -101,7 +102,7 @@ def make_app(hosting: Hosting, report: Report) -> FastAPI:
     app.state.lobby = None
     app.state.readers = readers
     app.state.rates = Rates()
-    routes = [route for router in _routers(hosting.home, hosting.play) for route in router.routes]
+    routes = [route for router in _routers(hosting.home, hosting.play, hosting.notes) for route in router.routes]
     uploads = {ladder_routes.UPLOADS, hosting.root_path + ladder_routes.UPLOADS}
     # A request meets the last of these first.
     app.add_middleware(ToReaders, readers=readers, routes=routes)

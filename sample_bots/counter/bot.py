@@ -95,7 +95,7 @@ def bid(view: View) -> Move:
     if view.sheet.is_on_barrel(view.seat):
         # Only a contract that wins the match is of any use.
         winning_bid = least_to_win(view)
-        if winning_bid and winning_bid.amount <= limit + BARREL_DARING[view.tries[view.seat]]:
+        if winning_bid and winning_bid.amount <= limit + BARREL_DARING[view.barrel_tries[view.seat]]:
             return lowest_bid if view.rules.final_raise else winning_bid
     return lowest_bid if lowest_bid.amount <= limit else PASS
 

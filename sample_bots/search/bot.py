@@ -39,17 +39,24 @@ def reuse_compiled_code() -> None:
             shutil.copy(file, writable)
 
 
+def warm_up() -> None:
+    """A quick deal of each layout makes numba compile now, and not during a move."""
+
+    class Hasty(Search):
+        samples = 1
+
+    reuse_compiled_code()
+    play_match([Hasty] * 3, Rules.of(deal_limit=1, bombs=False))
+    play_match([Hasty] * 2, Rules.of(deal_limit=1, bombs=False, two_talons=True))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--samples", type=int, default=Search.samples, help="deals solved for a card")
     parser.add_argument("--compile", action="store_true", help="fill numba's cache, and do not play")
     flags = parser.parse_args()
 
-    reuse_compiled_code()
-    # A quick deal of each layout makes numba compile now, and not during a move.
-    Search.samples = 1
-    play_match([Search] * 3, Rules.of(deal_limit=1, bombs=False))
-    play_match([Search] * 2, Rules.of(deal_limit=1, bombs=False, two_talons=True))
+    warm_up()
     if flags.compile:
         return
 

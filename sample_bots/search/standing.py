@@ -17,7 +17,7 @@ _FREE_BOMB_COST = 15  # points: spending the free bomb makes the next one dear
 
 def before_deal(view: View) -> list[int]:
     """By seat. A redeal leaves these as they are."""
-    return [total - _debts(view, seat) - _DEBT[view.tries[seat]] for seat, total in enumerate(view.totals)]
+    return [total - _debts(view, seat) - _DEBT[view.barrel_tries[seat]] for seat, total in enumerate(view.totals)]
 
 
 def as_declarer(view: View, seat: int, score: Any) -> Any:
@@ -43,7 +43,7 @@ def after_bomb(view: View, declarer: int) -> list[int]:
     standings = []
     for seat, score in enumerate(view.sheet.bomb_scores(declarer)):
         uses_try = view.sheet.is_on_barrel(seat) and seat in view.active
-        tries = (view.tries[seat] + uses_try) % _PENALTY_AT
+        tries = (view.barrel_tries[seat] + uses_try) % _PENALTY_AT
         debts = _debts(view, seat, new_bombs=int(seat == declarer)) + _DEBT[tries]
         standings.append(view.totals[seat] + score - debts)
     if bomb_is_free(view, declarer):
@@ -69,7 +69,7 @@ def _standing(view: View, seat: int, total: Any) -> Any:
         on_barrel = (total >= rules.barrel) & (total < rules.target)
         total = np.where(on_barrel, rules.barrel, total)
         if view.sheet.is_on_barrel(seat):
-            tries = view.tries[seat] + (seat in view.active)
+            tries = view.barrel_tries[seat] + (seat in view.active)
             debts = debts + on_barrel * _DEBT[tries]
     return total - debts * (total < rules.target)  # a winner owes nothing
 

@@ -79,12 +79,14 @@ class Reply(_message.Message):
     def __init__(self, answers: _Optional[_Iterable[_Union[Answer, _Mapping]]] = ...) -> None: ...
 
 class Answer(_message.Message):
-    __slots__ = ("decision_id", "move_index")
+    __slots__ = ("decision_id", "move_index", "note")
     DECISION_ID_FIELD_NUMBER: _ClassVar[int]
     MOVE_INDEX_FIELD_NUMBER: _ClassVar[int]
+    NOTE_FIELD_NUMBER: _ClassVar[int]
     decision_id: int
     move_index: int
-    def __init__(self, decision_id: _Optional[int] = ..., move_index: _Optional[int] = ...) -> None: ...
+    note: str
+    def __init__(self, decision_id: _Optional[int] = ..., move_index: _Optional[int] = ..., note: _Optional[str] = ...) -> None: ...
 
 class DealResult(_message.Message):
     __slots__ = ("match_id", "view", "scores")

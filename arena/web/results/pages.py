@@ -8,6 +8,7 @@ from typing import Any
 
 from arena.audit.published import published_files
 from arena.errors import InputError
+from arena.game.notes import Note
 from arena.game.played import Played
 from arena.game.record import MatchRecord
 from arena.ranking.formats import as_csv_file
@@ -22,8 +23,8 @@ from arena.web.results.replay import replay_data
 from arena.web.results.verdict import comparison_result
 
 
-def replay_page(record: MatchRecord, withheld: bool = False, **values: Any) -> str:
-    return render("match", record=record, replay=None if withheld else replay_data(record), **values)
+def replay_page(record: MatchRecord, withheld: bool = False, notes: Sequence[Note] = (), **values: Any) -> str:
+    return render("match", record=record, replay=None if withheld else replay_data(record, notes), **values)
 
 
 class Site:
@@ -162,5 +163,5 @@ class Site:
         names = {number: name for name, number in self.bots.items()}
         return render("matches", lines=lines, names=names, **(unfiltered | values), **self._shared_values)
 
-    def match(self, played: Played) -> str:
-        return replay_page(played.record, withheld=not self._may_show(played), **self._shared_values)
+    def match(self, played: Played, notes: Sequence[Note] = ()) -> str:
+        return replay_page(played.record, withheld=not self._may_show(played), notes=notes, **self._shared_values)

@@ -5,13 +5,14 @@ page that was opened from disk may run a script but not fetch a file.
 """
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from math import ceil
 from typing import Any
 
 from arena.errors import InputError
 from arena.game.deal import Deal
+from arena.game.notes import Note, notes_by_turn
 from arena.game.outcome import PLAYED_OUT, DealOutcome, Ending
 from arena.game.record import MatchRecord
 from arena.game.remarks import marks, remarks
@@ -26,7 +27,7 @@ _CHART_POINTS = 250  # about one to a pixel
 Line = tuple[str, str]  # a name, and words about that seat
 
 
-def replay_data(record: MatchRecord) -> dict[str, Any]:
+def replay_data(record: MatchRecord, notes: Sequence[Note] = ()) -> dict[str, Any]:
     return {
         "id": record.id,
         "names": record.seats,
@@ -35,7 +36,14 @@ def replay_data(record: MatchRecord) -> dict[str, Any]:
         "part_size": PART_SIZE,
         "chart": _chart(record),
         "deals": _deals(record, Sheet.first(record.rules, len(record.seats))),
+        "notes": _notes(record, notes),
     }
+
+
+def _notes(record: MatchRecord, notes: Sequence[Note]) -> dict[int, dict[int, tuple[int, str]]]:
+    """By the deal's number and then by the step, the seat and its words."""
+    by_deal = enumerate(notes_by_turn(record, notes) if notes else [], 1)
+    return {deal: {step: (note.seat, note.text) for step, note in found.items()} for deal, found in by_deal if found}
 
 
 def part_script(record: MatchRecord, part: int) -> str:

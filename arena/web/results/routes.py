@@ -25,7 +25,7 @@ def folders_in(home: Path) -> dict[str, Folder]:
     return {folder.path.name: folder for folder in reversed(found)}
 
 
-def results_routes(home: Path) -> APIRouter:
+def results_routes(home: Path, *, with_notes: bool) -> APIRouter:
     """`home` is one tournament, or a folder of them."""
     routes = APIRouter(default_response_class=HTMLResponse)
 
@@ -86,7 +86,8 @@ def results_routes(home: Path) -> APIRouter:
     @routes.get("/t/{slug}/match-{match_id}.html")
     def match(slug: str, match_id: str) -> str:
         with opened(slug) as tournament:
-            return site_of(tournament).match(tournament.store.match(match_id))
+            played = tournament.store.match(match_id)
+            return site_of(tournament).match(played, tournament.store.notes(played) if with_notes else ())
 
     @routes.get("/t/{slug}/deals-{match_id}-{part}.js")
     def deals(slug: str, match_id: str, part: int) -> Response:

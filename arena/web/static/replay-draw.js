@@ -19,10 +19,17 @@ function closingLines(deal) {
   return lines;
 }
 
-function logLines(framesSoFar) {
-  return framesSoFar.flatMap(({ scene }) => {
+/** One seat's view has only that seat's notes. */
+function noteLines(deal, step, viewer) {
+  const [seat, text] = replay.notes[deal.deal]?.[step] ?? [];
+  return text && (viewer === null || viewer === seat) ? [[replay.names[seat], `notes: ${text}`]] : [];
+}
+
+function logLines(deal, framesSoFar, viewer) {
+  return framesSoFar.flatMap(({ scene, step }) => {
     const beginsTrick = scene.trick.length === 1;
-    return scene.lines.map(([seat, words], index) => [replay.names[seat], words, beginsTrick && index === 0]);
+    const moves = scene.lines.map(([seat, words], index) => [replay.names[seat], words, beginsTrick && index === 0]);
+    return [...moves, ...noteLines(deal, step, viewer)];
   });
 }
 
@@ -33,7 +40,7 @@ function drawPosition({ deal, frames, index, seat }) {
   const scene = { ...deal, ending: null, ...frames[index].scene, ...closing };
   drawTable(byId("table"), scene, names, seat ?? 0);
 
-  const lines = logLines(frames.slice(0, index + 1));
+  const lines = logLines(deal, frames.slice(0, index + 1), seat);
   const news = ends ? closingLines(deal) : [];
   drawLog(byId("log"), [...lines, ...news]);
   byId("spoken").textContent = [lines.at(-1), ...news].map(([who, words]) => `${who} ${words}`).join(". ");

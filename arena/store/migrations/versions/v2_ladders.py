@@ -1,4 +1,4 @@
-"""The tables of a ladder."""
+"""Bots' notes, and the tables of a ladder."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -8,6 +8,11 @@ down_revision = "1"
 
 
 def upgrade() -> None:
+    op.create_table(
+        "notes",
+        sa.Column("number", sa.BigInteger, sa.ForeignKey("match.number"), primary_key=True),
+        sa.Column("packed", sa.LargeBinary, nullable=False),
+    )
     op.create_table(
         "author",
         sa.Column("id", sa.Integer, primary_key=True),

@@ -507,7 +507,9 @@ type Answer struct {
 	// The decision's id.
 	DecisionId uint64 `protobuf:"fixed64,1,opt,name=decision_id,json=decisionId,proto3" json:"decision_id,omitempty"`
 	// An index into the decision's view.legal, from 0.
-	MoveIndex     uint32 `protobuf:"varint,2,opt,name=move_index,json=moveIndex,proto3" json:"move_index,omitempty"`
+	MoveIndex uint32 `protobuf:"varint,2,opt,name=move_index,json=moveIndex,proto3" json:"move_index,omitempty"`
+	// A line to keep beside the decision, for the bot's author. The first 200 characters count. No rival sees it.
+	Note          string `protobuf:"bytes,3,opt,name=note,proto3" json:"note,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -554,6 +556,13 @@ func (x *Answer) GetMoveIndex() uint32 {
 		return x.MoveIndex
 	}
 	return 0
+}
+
+func (x *Answer) GetNote() string {
+	if x != nil {
+		return x.Note
+	}
+	return ""
 }
 
 // How a deal ended. Every seat is told, the one that sat out too.
@@ -732,12 +741,13 @@ const file_arena_protocol_v1_referee_proto_rawDesc = "" +
 	"\x04seed\x18\x03 \x01(\x06R\x04seed\x12+\n" +
 	"\x04view\x18\x04 \x01(\v2\x17.arena.protocol.v1.ViewR\x04view\"<\n" +
 	"\x05Reply\x123\n" +
-	"\aanswers\x18\x01 \x03(\v2\x19.arena.protocol.v1.AnswerR\aanswers\"H\n" +
+	"\aanswers\x18\x01 \x03(\v2\x19.arena.protocol.v1.AnswerR\aanswers\"\\\n" +
 	"\x06Answer\x12\x1f\n" +
 	"\vdecision_id\x18\x01 \x01(\x06R\n" +
 	"decisionId\x12\x1d\n" +
 	"\n" +
-	"move_index\x18\x02 \x01(\rR\tmoveIndex\"l\n" +
+	"move_index\x18\x02 \x01(\rR\tmoveIndex\x12\x12\n" +
+	"\x04note\x18\x03 \x01(\tR\x04note\"l\n" +
 	"\n" +
 	"DealResult\x12\x19\n" +
 	"\bmatch_id\x18\x01 \x01(\x06R\amatchId\x12+\n" +
