@@ -4,26 +4,20 @@ Each pair plays the same number of four-seat series both ways, in this process. 
 many resamples of those series, since the length of a single comparison varies widely.
 """
 
-import runpy
 from random import Random
 from statistics import fmean, median, stdev
 from typing import Any
 
-from arena.launcher.samples import sample_folder
 from arena.pairing.schedule import Duel
 from arena.ranking.sequential import SequentialTest
-from arena.sdk import Move, Phase, View, play_match
-from arena.tournament.comparison import mid_places
+from arena.sdk import Move, Phase, View, play_match, sample_bot
+from arena.tournament.measures import mid_places
 
 SERIES = 200
 RESAMPLES = 200
 
 
-def sample(name: str) -> Any:
-    return runpy.run_path(str(sample_folder(name) / "bot.py"))[name.title()]
-
-
-class Timid(sample("counter")):  # type: ignore[misc]
+class Timid(sample_bot("counter")):  # type: ignore[misc]
     """A small change, as an author would make: it never bids above 110."""
 
     def choose(self, view: View) -> Move:
@@ -54,8 +48,8 @@ def matches_needed(sampled: list[float], rng: Random) -> int:
 
 def main() -> None:
     pairs = {
-        "counter, greedy": (sample("counter"), sample("greedy")),
-        "counter, a small change": (sample("counter"), Timid),
+        "counter, greedy": (sample_bot("counter"), sample_bot("greedy")),
+        "counter, a small change": (sample_bot("counter"), Timid),
     }
     for label, (new, old) in pairs.items():
         duplicate = effects(new, old, fresh=False)

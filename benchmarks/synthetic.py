@@ -7,16 +7,15 @@ from arena.game.fixture import Fixture
 from arena.game.played import Played, ThinkTime
 from arena.game.record import MatchRecord
 from arena.launcher.source import Source
-from arena.sdk import play_match
+from arena.sdk import play_match, sample_bot
 from arena.settings.model import Settings
-from benchmarks.duplicate import sample
 
 _STOCK = 101  # records; a prime, so that the same one does not keep falling to the same seating
 
 
 @cache
 def stock_of_records() -> list[MatchRecord]:
-    bots = [sample(name) for name in ("greedy", "cautious", "bold", "counter")]
+    bots = [sample_bot(name) for name in ("greedy", "cautious", "bold", "counter")]
     records = []
     for seed in range(_STOCK):
         first = seed % len(bots)

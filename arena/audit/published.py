@@ -51,6 +51,8 @@ def _public_settings(tournament: Tournament) -> dict[str, Any]:
     comparison = result = None
     if settings.comparison:
         comparison = asdict(settings.comparison)
+        if settings.comparison.by == "places":  # as the first release wrote it
+            del comparison["by"]
         result = Tally(settings, tournament.store.matches()).result().to_json()
     return {
         "format": FORMAT,

@@ -29,10 +29,18 @@ def compare(
     against: Annotated[
         list[str] | None, typer.Option(metavar="BOT...", help="Play both versions against these, on the same cards.")
     ] = None,
+    by: Annotated[
+        str,
+        typer.Option(
+            metavar="MEASURE", help="places, or points: the score margin, which is quicker for close versions."
+        ),
+    ] = "places",
     margin: Annotated[
-        float,
-        typer.Option(metavar="PLACES", min=0.005, max=1, help="The smallest difference in mean place that matters."),
-    ] = 0.1,
+        float | None,
+        typer.Option(
+            metavar="SIZE", help="The smallest difference that matters; by default 0.1 of a place, or 20 points."
+        ),
+    ] = None,
     max_matches: Annotated[int, typer.Option(metavar="N", min=1, help="Give up, undecided, after this many.")] = 10_000,
     form: Annotated[str, typer.Option("--format", metavar="FORMAT", help="table or json.")] = "table",
     rules: RulesFlag = None,
@@ -81,6 +89,7 @@ def compare(
         new=parse_one_bot(new),
         old=parse_one_bot(old),
         field=[source for bot in rivals for source in parse_bot(bot)],
+        by=by,
         margin=margin,
         most_matches=max_matches,
     )

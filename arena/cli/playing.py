@@ -9,6 +9,7 @@ import typer
 
 from arena.cli.progress import Reporter, say
 from arena.cli.terminal import print_standings
+from arena.cli.verdicts import print_comparison
 from arena.cli.wording import shares_in_words
 from arena.cli.workers import WorkerChoice
 from arena.errors import ArenaError, InputError
@@ -16,9 +17,8 @@ from arena.scheduler.dry_run import dry_run
 from arena.scheduler.goals import Deadline, Goal, UntilSure
 from arena.scheduler.play import play
 from arena.settings.model import Settings
-from arena.store.folder import Folder
 from arena.text import count, duration, printable
-from arena.tournament.comparison import ComparisonResult, Tally
+from arena.tournament.comparison import Tally
 from arena.tournament.tournament import Tournament
 
 _INTERRUPTED = 130  # the exit status that shells give for Ctrl-C
@@ -37,12 +37,13 @@ def play_and_show(
         with choice.open(tournament.settings) as workers:
             standings = play(tournament, workers, reporter, goal)
         title = f"{tournament.name}: {tournament.describe(standings.matches)}"
-    if not isinstance(goal, UntilSure):
+        result = goal.tally.explained(tournament.store.matches()) if isinstance(goal, UntilSure) else None
+    if result is None:
         print_standings(standings, title)
     elif form == "json":
-        print(json.dumps(goal.tally.result().to_json(), indent=2, ensure_ascii=False))
+        print(json.dumps(result.to_json(), indent=2, ensure_ascii=False))
     else:
-        _print_comparison(goal.tally.result(), tournament.folder)
+        print_comparison(result, tournament.folder)
 
 
 @contextmanager
@@ -94,16 +95,3 @@ def show_dry_run(settings: Settings, choice: WorkerChoice) -> None:
             f'That is too long. With schedule = "balanced", a round has {estimate.balanced_round_size:,} matches, '
             f"not {estimate.round_size:,}."
         )
-
-
-def _print_comparison(result: ComparisonResult, folder: Folder) -> None:
-    low, high = result.interval
-    interval = f"95% interval {low:+z.2f} to {high:+z.2f}"
-    print(f"Verdict   {result.verdict}: {result.meaning}")
-    print(f"Effect    {result.effect:+z.2f} places a match ({interval}); + favours {result.new}")
-    print(f"Matches   {result.matches:,}, in {result.series:,} series")
-    if result.forfeits:
-        print("Forfeits  " + ", ".join(f"{name} {number}" for name, number in result.forfeits.items()))
-    if result.differed_most:
-        print("Differed  " + ", ".join(f"{each.series} {each.effect:+.2f}" for each in result.differed_most))
-        print(f"To see how: arena match show {result.differed_most[0].series}m1 {shlex.quote(str(folder))}")

@@ -3,17 +3,36 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import cycle, islice
+from typing import NamedTuple
 
 from arena.errors import InputError
 from arena.launcher.source import MAX_NAME, Source
+from arena.settings import values
 from arena.settings.field import check_field
 from arena.settings.model import MAX_ROUNDS, Comparison, Settings
 
 _NUMBER_WIDTH = 4  # characters of a name that a copy's number may take
 
 
+class _Margins(NamedTuple):
+    least: float
+    usual: float
+    most: float
+
+
+# Between close versions of `counter`, a tenth of a place is worth about 20 points a match.
+_MARGINS = {"places": _Margins(0.005, 0.1, 1), "points": _Margins(1, 20, 100)}
+
+
 def comparison_settings(
-    flagged: Settings, *, new: Source, old: Source, field: Sequence[Source], margin: float, most_matches: int
+    flagged: Settings,
+    *,
+    new: Source,
+    old: Source,
+    field: Sequence[Source],
+    by: str,
+    margin: float | None,
+    most_matches: int,
 ) -> Settings:
     """The bots are NEW, then OLD, then the field or else OLD's copies."""
     other_seats = flagged.seats - 1
@@ -24,7 +43,9 @@ def comparison_settings(
         bots = _with_distinct_names([new] + [old] * other_seats)
     if any(bot.kind == "remote" for bot in bots):
         raise InputError("a comparison needs bots that Arena can start")
-    comparison = Comparison(margin=margin, against=bool(field))
+    comparison = _comparison(by, margin, against=bool(field))
+    if comparison.by == "points" and flagged.deals == "fresh":
+        raise InputError("--by points needs duplicate deals, since it compares scores on the same cards")
     series = most_matches // comparison.series_size(flagged.seats)
     if series < 1:
         raise InputError(f"--max-matches {most_matches} is less than one series")
@@ -34,6 +55,17 @@ def comparison_settings(
     settings = flagged.changed(name=name, bots=tuple(bots), rounds=series, schedule="compare", comparison=comparison)
     check_field(settings)
     return settings
+
+
+def _comparison(by: str, margin: float | None, *, against: bool) -> Comparison:
+    with values.reading("--by"):
+        by = values.choice(by, _MARGINS)
+    allowed = _MARGINS[by]
+    if margin is None:
+        margin = allowed.usual
+    if not allowed.least <= margin <= allowed.most:
+        raise InputError(f"--margin: by {by}, it must be from {allowed.least:g} to {allowed.most:g}, not {margin:g}")
+    return Comparison(margin=margin, against=against, by="points" if by == "points" else "places")
 
 
 def _with_distinct_names(sources: Sequence[Source]) -> list[Source]:

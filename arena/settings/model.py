@@ -65,8 +65,9 @@ def _read_toolchains(typed: object) -> tuple[str, ...]:
 
 @dataclass(frozen=True)
 class Comparison:
-    margin: float  # in places
+    margin: float  # in places, or in points
     against: bool  # whether both versions meet a field, instead of each other
+    by: Literal["places", "points"] = "places"
 
     def series_size(self, seats: int) -> int:
         """Against a field, each version plays every rotation."""

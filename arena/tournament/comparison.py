@@ -1,15 +1,17 @@
 """What a comparison's matches say of its two versions."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
-from statistics import fmean
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+from itertools import groupby, islice
 from typing import Any
 
 from arena.game.played import Played
 from arena.game.record import MatchRecord
 from arena.ranking.sequential import SequentialTest, Verdict
 from arena.settings.model import Settings
+from arena.tournament.explanation import Parting, RoleShare, parting_in, split_by_role
+from arena.tournament.measures import MEASURES, Sides, largest_effect
 
 _SERIES_SHOWN = 5  # of those that differed most
 _DIGITS = 4
@@ -19,11 +21,15 @@ _DIGITS = 4
 class SeriesEffect:
     series: str
     effect: float
+    parting: Parting | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return {"series": self.series, "effect": self.effect} | (self.parting.to_json() if self.parting else {})
 
 
 @dataclass(frozen=True)
 class ComparisonResult:
-    """An effect is in places a match. Above zero, NEW did better."""
+    """An effect is in places or points a match, as `by` says. Above zero, NEW did better."""
 
     verdict: Verdict
     matches: int
@@ -35,28 +41,29 @@ class ComparisonResult:
     margin: float
     forfeits: dict[str, int]  # by bot
     differed_most: list[SeriesEffect]
+    by: str = "places"
+    by_role: dict[str, RoleShare] | None = None  # only in a result that has been explained, and with duplicate deals
 
     @property
     def meaning(self) -> str:
         """The verdict in words, for a comparison that has ended."""
+        unit = "of a place" if self.by == "places" else "points"
         meanings = {
             "better": f"{self.new} is better than {self.old}",
             "worse": f"{self.new} is worse than {self.old}",
-            "equal": f"{self.new} and {self.old} are within {self.margin:g} of a place",
+            "equal": f"{self.new} and {self.old} are within {self.margin:g} {unit}",
             "undecided": "the matches ran out first",
         }
         return meanings[self.verdict]
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
-
-
-def mid_places(record: MatchRecord) -> dict[str, float]:
-    """Bots that share a place get the mean of the places that they cover, which bounds a series' effect."""
-    return {
-        name: place + (record.places.count(place) - 1) / 2
-        for name, place in zip(record.seats, record.places, strict=True)
-    }
+        """Later keys are left out where they have their defaults, so that older published results still verify."""
+        data = asdict(self) | {"differed_most": [each.to_json() for each in self.differed_most]}
+        if self.by == "places":
+            del data["by"]
+        if self.by_role is None:
+            del data["by_role"]
+        return data
 
 
 class Tally:
@@ -65,13 +72,11 @@ class Tally:
     def __init__(self, settings: Settings, stored: Iterable[Played] = ()) -> None:
         comparison = settings.comparison
         assert comparison is not None
-        self._new, self._old, *others = [bot.name for bot in settings.bots]
-        self._old_copies = {self._old} if comparison.against else {self._old, *others}
-        self._margin = comparison.margin
+        self._comparison = comparison
+        self._sides = Sides.of([bot.name for bot in settings.bots], comparison)
+        self._has_duplicate_deals = settings.deals == "duplicate"
         self._series_size = comparison.series_size(settings.seats)
-        # The most that a series can show: first against last, or first against the mean of all other places.
-        largest_effect = settings.seats - 1 if comparison.against else settings.seats / 2
-        self.test = SequentialTest(largest_effect, comparison.margin)
+        self.test = SequentialTest(largest_effect(comparison, settings.seats), comparison.margin)
         self._unfinished: defaultdict[int, list[MatchRecord]] = defaultdict(list)  # by the series' place, from 0
         self._differed_most: list[SeriesEffect] = []
         self._forfeits: Counter[str] = Counter()
@@ -88,7 +93,7 @@ class Tally:
             self._count_series(self._unfinished.pop(self.test.count))
 
     def _count_series(self, records: Sequence[MatchRecord]) -> None:
-        effect = self._effect_of(records)
+        effect = MEASURES[self._comparison.by](records, self._sides)
         self.test.add(effect)
         if effect:
             self._differed_most.append(SeriesEffect(records[0].series, effect))
@@ -98,23 +103,35 @@ class Tally:
             if record.fault:
                 self._forfeits[record.seats[record.fault.seat]] += 1
 
-    def _effect_of(self, records: Sequence[MatchRecord]) -> float:
-        """OLD's mean place less NEW's."""
-        places = [name_and_place for record in records for name_and_place in mid_places(record).items()]
-        new_place = fmean(place for name, place in places if name == self._new)
-        old_place = fmean(place for name, place in places if name in self._old_copies)
-        return old_place - new_place
-
     def result(self) -> ComparisonResult:
         return ComparisonResult(
             verdict=self.test.verdict,
             matches=self.test.count * self._series_size,
             series=self.test.count,
-            new=self._new,
-            old=self._old,
+            new=self._sides.new,
+            old=self._sides.old,
             effect=round(self.test.effect, _DIGITS),
             interval=[round(end, _DIGITS) for end in self.test.interval],
-            margin=self._margin,
+            margin=self._comparison.margin,
             forfeits=dict(sorted(self._forfeits.items())),
             differed_most=[SeriesEffect(each.series, round(each.effect, _DIGITS)) for each in self._differed_most],
+            by=self._comparison.by,
         )
+
+    def explained(self, matches: Iterable[Played]) -> ComparisonResult:
+        """The result, with where the versions parted. `matches` are those that were added, in schedule order."""
+        result = self.result()
+        if not self._has_duplicate_deals:
+            return result
+        differed_most = {each.series: each for each in result.differed_most}
+
+        def counted_series() -> Iterator[list[MatchRecord]]:
+            counted = (played.record for played in islice(matches, result.matches))
+            for series, in_series in groupby(counted, key=lambda record: record.series):
+                records = list(in_series)
+                if each := differed_most.get(series):
+                    differed_most[series] = replace(each, parting=parting_in(records, self._sides, each.effect))
+                yield records
+
+        by_role = split_by_role(counted_series(), self._sides)
+        return replace(result, by_role=by_role, differed_most=list(differed_most.values()))

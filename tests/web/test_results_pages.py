@@ -211,7 +211,9 @@ def test_a_report_made_during_a_run_does_not_claim_to_be_live(tmp_path):
 
 def test_a_comparison_shows_its_verdict_once_it_has_one(tmp_path):
     new, old = sources(CRASHER, "old")
-    settings = comparison_settings(Settings(seed="seed"), new=new, old=old, field=[], margin=0.1, most_matches=200)
+    settings = comparison_settings(
+        Settings(seed="seed"), new=new, old=old, field=[], by="places", margin=0.1, most_matches=200
+    )
     with created(settings, tmp_path / "duel", ignore) as duel:
         assert "No verdict yet" in Site(duel).ranking()
         store_matches(duel, most=4)
