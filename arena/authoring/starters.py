@@ -5,7 +5,7 @@ from pathlib import Path
 
 from arena.errors import InputError
 from arena.launcher.manifest import read_manifest
-from arena.launcher.samples import shipped
+from arena.shipped import shipped
 
 # Each language, and the file that holds its function to edit.
 LANGUAGES = {

@@ -6,8 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from arena.errors import InputError, suggest
-
-PACKAGE = Path(__file__).resolve().parents[1]
+from arena.shipped import shipped
 
 
 @dataclass(frozen=True)
@@ -28,12 +27,6 @@ SAMPLES: dict[str, Extra | None] = {
     "search": Extra("search", module="numba"),
 }
 DEFAULT_SAMPLES = [name for name, extra in SAMPLES.items() if extra is None]
-
-
-def shipped(folder: str) -> Path:
-    """A wheel carries these folders inside the package; a checkout has them beside it."""
-    in_package = PACKAGE / folder
-    return in_package if in_package.is_dir() else PACKAGE.parent / folder
 
 
 def sample_folder(name: str) -> Path:

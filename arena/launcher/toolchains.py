@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from arena.errors import InputError
-from arena.launcher.samples import PACKAGE
+from arena.shipped import PACKAGE
 
 _SYSTEM = (
     *("/usr", "/bin", "/sbin", "/lib*", "/etc/ld.so*", "/etc/alternatives", "/etc/ssl/openssl.cnf"),

@@ -30,7 +30,8 @@ class Responder:
 
     def reply(self, data: bytes) -> bytes:
         frame = decode_frame(data)
-        stop_at = monotonic() + frame.time_limit_ms / 1000 * FRAME_SHARE
+        now = monotonic()
+        limit_s = frame.time_limit_ms / 1000
         for result in frame.deal_results:
             self._bots[result.match_id].deal_ended(decode_deal_result(result))
         for result in frame.match_results:
@@ -38,40 +39,40 @@ class Responder:
             del self._bots[result.match_id]
         decisions = frame.decisions[:]
         if self._whole_frames:
-            return encode_reply(self._answer_together(decisions))
-        return encode_reply(self._answer_in_turn(decisions, stop_at))
+            return encode_reply(self._answer_together(decisions, due_at=now + limit_s))
+        return encode_reply(self._answer_in_turn(decisions, due_at=now + limit_s, stop_at=now + limit_s * FRAME_SHARE))
 
-    def _answer_in_turn(self, decisions: list[Any], stop_at: float) -> list[bytes]:
+    def _answer_in_turn(self, decisions: list[Any], *, due_at: float, stop_at: float) -> list[bytes]:
         answers = []
         for decision in decisions:
-            view = WireView(decision.view, decision.seed)
+            view = WireView(decision.view, decision.seed, due_at)
             legal = view.legal  # as it was sent: the bot may change its view
             if len(legal) == 1 and self._skips_forced:
                 index = 0
             else:
                 index = _index(self._bots[decision.match_id].choose(view), legal)
-            answers.append(encode_answer(decision.id, index))
+            answers.append(encode_answer(decision.id, index, view._note))
             if monotonic() > stop_at:
                 break
         return answers
 
-    def _answer_together(self, decisions: list[Any]) -> list[bytes]:
+    def _answer_together(self, decisions: list[Any], due_at: float) -> list[bytes]:
+        views = [WireView(decision.view, decision.seed, due_at) for decision in decisions]
         indices = [0] * len(decisions)  # right for a forced move
-        asked = [at for at, each in enumerate(decisions) if not self._skips_forced or len(each.view.legal) > 1]
+        asked = [at for at, view in enumerate(views) if not self._skips_forced or len(view.legal) > 1]
         if asked:
-            chosen = self._choose_together([decisions[at] for at in asked])
-            for at, index in zip(asked, chosen, strict=True):
+            bots = [self._bots[decisions[at].match_id] for at in asked]
+            for at, index in zip(asked, self._choose_together(bots, [views[at] for at in asked]), strict=True):
                 indices[at] = index
-        return [encode_answer(decision.id, index) for decision, index in zip(decisions, indices, strict=True)]
+        answered = zip(decisions, indices, views, strict=True)
+        return [encode_answer(decision.id, index, view._note) for decision, index, view in answered]
 
-    def _choose_together(self, decisions: list[Any]) -> list[int]:
+    def _choose_together(self, bots: list[Bot], views: list[WireView]) -> list[int]:
         """For each decision, the index of the bot's move."""
-        bots = [self._bots[decision.match_id] for decision in decisions]
-        views = [WireView(decision.view, decision.seed) for decision in decisions]
         offered = [view.legal for view in views]
         moves = self._class.choose_many(bots, views)
-        if len(moves) != len(decisions):
-            raise ValueError(f"choose_many returned {len(moves)} moves for {len(decisions)} views")
+        if len(moves) != len(offered):
+            raise ValueError(f"choose_many returned {len(moves)} moves for {len(offered)} views")
         return [_index(move, legal) for move, legal in zip(moves, offered, strict=True)]
 
 

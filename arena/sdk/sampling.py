@@ -18,6 +18,7 @@ Hands = tuple[tuple[Card, ...], ...]
 _TALON = -3  # its index among the holders
 _DISCARDS = -1
 _TRIES = 200_000  # for a seat with cards, two rivals whose bids need all four marriages take some thousands
+_MOST_OBJECTIONS = 20_000
 _worth_of_pairs = cache(marriage_points)
 
 
@@ -39,6 +40,19 @@ def sample_hands(view: View, count: int, rng: Random | None = None) -> list[Hand
     """
     sampler = _Sampler(view, rng or view.rng)
     return [_first_success(sampler.try_hands, view) for _ in range(count)]
+
+
+def sample_or_refuse(view: View, rng: Random) -> Deal:
+    """For a view that may be impossible. It gives up sooner, and raises the rules' own objection if there was one."""
+    sampler = _Sampler(view, rng)
+    for _ in range(_TRIES):
+        if deal := sampler.try_deal():
+            return deal
+        if sampler.objections >= _MOST_OBJECTIONS:
+            break
+    raise sampler.objection or ValueError(
+        "no deal agrees with it: the hands, the talon, the high bids and the suits not followed cannot all be so"
+    )
 
 
 def _first_success(attempt: Callable[[], T | None], view: View) -> T:
@@ -67,6 +81,8 @@ class _Sampler:
     def __init__(self, view: View, rng: Random) -> None:
         self._view = view
         self._rng = rng
+        self.objection: IllegalMove | None = None  # the last that a replay met
+        self.objections = 0
         self._played = played_by_seat(view)
         self._promises = promises(view)
         self._has_promises = any(self._promises)
@@ -115,7 +131,9 @@ class _Sampler:
         deal = Deal(self._view.sheet, list(map(cards_of, origin.hands)), cards_of(origin.talon))
         try:
             return self._replayed(deal, origin.gifts, discards=list(cards_of(held[_DISCARDS])))
-        except IllegalMove:
+        except IllegalMove as error:
+            self.objection = error
+            self.objections += 1
             return None
 
     def _place(self) -> list[int] | None:

@@ -13,8 +13,8 @@ import pytest
 from arena.launcher.marks import kill_marked, new_mark
 from arena.launcher.process import Process
 from arena.launcher.program import Program
-from arena.launcher.samples import PACKAGE
 from arena.launcher.sandbox import Sandbox
+from arena.shipped import PACKAGE
 from tests.support import ROOT, arena, export, require, tournament_file
 
 FILES = {"results", "seed", "rival", "rival's copy"}

@@ -1,0 +1,61 @@
+"""`arena compare` in one process. Authors get it as `arena.sdk.compare`."""
+
+from collections.abc import Callable, Sequence
+
+from arena.errors import InputError
+from arena.game.played import Played
+from arena.game.rules import Rules
+from arena.launcher.source import Source
+from arena.sdk.bot import Bot
+from arena.sdk.in_process import play_match
+from arena.settings.comparison import comparison_settings
+from arena.settings.flags import Flags
+from arena.tournament.comparison import ComparisonResult, Tally
+from arena.tournament.schedules import schedule_of
+
+Factory = Callable[[], Bot]
+
+
+def compare_in_process(
+    new: Factory,
+    old: Factory,
+    *,
+    against: Sequence[Factory],
+    by: str,
+    margin: float | None,
+    max_matches: int,
+    seats: int,
+    rules: Rules,
+    seed: str | None,
+    fresh: bool,
+) -> ComparisonResult:
+    factories = [new, old, *against]
+    if not all(map(callable, factories)):
+        raise TypeError("compare() takes classes, or functions that make a bot: write Mine, not Mine()")
+    # A source's location is its index among the factories. Nothing launches it.
+    sources = [Source(_name_of(each), "command", location=str(index)) for index, each in enumerate(factories)]
+    try:
+        flagged = Flags(seats=seats, seed=seed, deals="fresh" if fresh else "duplicate").settings().changed(rules=rules)
+        settings = comparison_settings(
+            flagged, new=sources[0], old=sources[1], field=sources[2:], by=by, margin=margin, most_matches=max_matches
+        )
+    except InputError as error:
+        raise ValueError(str(error).removeprefix("--").replace("max-matches", "max_matches")) from None
+    by_name = {source.name: factories[int(source.location)] for source in settings.bots}
+
+    tally = Tally(settings)
+    matches = []
+    for pairing in schedule_of(settings).pairings(settings.rounds):
+        bots = [by_name[name] for name in pairing.seats]
+        record = play_match(bots, rules, settings.seed, match_id=str(pairing.id), fresh=fresh, names=pairing.seats)
+        matches.append(Played(pairing.number, record, times=()))
+        tally.add(matches[-1])
+        if tally.decided:
+            break
+    return tally.explained(matches)
+
+
+def _name_of(factory: Factory) -> str:
+    made = getattr(factory, "func", factory)  # of a functools.partial
+    name = getattr(made, "__name__", "")
+    return name if name.isidentifier() else "bot"
