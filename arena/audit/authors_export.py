@@ -2,8 +2,8 @@
 
 import csv
 import json
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
@@ -29,6 +29,8 @@ FORMAT = 1
 _INDEX = "bot.json"
 _MATCHES = "matches.jsonl"
 _MOST_FILES = 100  # in one that is zipped
+
+Json = dict[str, Any]
 
 
 def is_authors_export(folder: Path) -> bool:
@@ -73,7 +75,7 @@ def _chosen_matches(tournament: Tournament, name: str, most: int | None) -> Iter
 
 def _write_matches(tournament: Tournament, matches: Iterable[Played], entrants: list[str], out: Path) -> dict[str, Any]:
     """Returns what `exported_case` needs, by the match's id."""
-    cases = {}
+    cases: dict[str, Json] = {}
     with (
         (out / _MATCHES).open("w", encoding="utf-8") as matches_file,
         (out / "faults.txt").open("w", encoding="utf-8") as faults_file,
@@ -88,7 +90,15 @@ def _write_matches(tournament: Tournament, matches: Iterable[Played], entrants: 
             faults_file.write(_own_fault(played, case.seat))
             times.writerow([played.record.id, time.decisions, time.seconds, time.longest])
             cases[played.record.id] = {"seat": case.seat, "key": case.key, "fault": case.fault}
+            if case.notes:
+                cases[played.record.id]["notes"] = case.notes
+                _append_notes(case, out / "notes.txt")
     return cases
+
+
+def _append_notes(case: Case, path: Path) -> None:
+    with path.open("a", encoding="utf-8") as file:
+        file.writelines(f"{case.record.id} #{decision}: {text}\n" for decision, text in case.notes.items())
 
 
 def _write_log(tournament: Tournament, entrants: list[str], path: Path) -> None:
@@ -121,44 +131,55 @@ def _own_fault(played: Played, seat: int) -> str:
 
 
 def exported_case(folder: Path, match_id: str | None) -> Case:
-    """By default, the match of the last fault. The folder may be zipped, as a ladder's site hands it out."""
-    if not is_archive(folder):
-        return _case_in(folder, match_id)
-    with TemporaryDirectory(prefix="arena-") as home:
-        unpacked = Path(home, "unpacked")
-        unpack(folder, unpacked, max_files=_MOST_FILES, max_bytes=MAX_BYTES)
-        try:
-            return _case_in(unpacked, match_id)
-        except (InputError, FileNotFoundError) as error:
-            raise InputError(str(error).replace(str(unpacked), str(folder))) from None
-
-
-def _case_in(folder: Path, match_id: str | None) -> Case:
-    try:
-        index = json.loads((folder / _INDEX).read_bytes())
-        record = MatchRecord.from_json(_find_match(folder, index["matches"], match_id))
-        own = index["matches"][record.id]
-        limits = Limits(**index["clock"])
-        return Case(record=record, seat=own["seat"], key=own["key"], limits=limits, fault=own["fault"])
-    except UnknownSwitch as error:
-        raise InputError(f"cannot read {folder}: {error}") from None
-    except (ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{folder} is not as `arena export --bot` wrote it: {error!r}") from None
-
-
-def _find_match(folder: Path, cases: dict[str, Any], match_id: str | None) -> dict[str, Any]:
-    def is_wanted(match: dict[str, Any]) -> bool:
-        if match_id:
-            return bool(match["id"] == match_id.lower())
-        return bool(cases[match["id"]]["fault"]) and match["fault"]["kind"] != FaultKind.WITHDRAWN
-
-    last: dict[str, Any] | None = None
-    with (folder / _MATCHES).open("rb") as lines:
-        for match in map(json.loads, lines):
-            if is_wanted(match):
-                last = match
-    if last:
-        return last
+    """By default, the match of the last fault."""
+    with _reading(folder) as (index, matches):
+        wanted = [match for match in matches if _is_wanted(match, index["matches"][match["id"]], match_id)]
+        if wanted:
+            return _case_from(wanted[-1], index)
     if match_id:
         raise InputError(f"{folder} has no match {match_id}")
     raise InputError(f"{folder} has no fault; name a match with --match ID")
+
+
+def exported_cases(folder: Path, most: int) -> tuple[str, list[Case]]:
+    """The bot's name, and its first matches."""
+    with _reading(folder) as (index, matches):
+        return index["name"], [_case_from(match, index) for match in islice(matches, most)]
+
+
+def _is_wanted(match: Json, own: Json, match_id: str | None) -> bool:
+    if match_id:
+        return bool(match["id"] == match_id.lower())
+    return bool(own["fault"]) and match["fault"]["kind"] != FaultKind.WITHDRAWN
+
+
+def _case_from(match: Json, index: Json) -> Case:
+    own = index["matches"][match["id"]]
+    return Case(
+        record=MatchRecord.from_json(match),
+        seat=own["seat"],
+        key=own["key"],
+        limits=Limits(**index["clock"]),
+        fault=own["fault"],
+        notes={int(decision): text for decision, text in own.get("notes", {}).items()},
+    )
+
+
+@contextmanager
+def _reading(export: Path) -> Iterator[tuple[Json, Iterator[Json]]]:
+    """Its index and its matches. It may be zipped, as a ladder's site hands it out."""
+    with TemporaryDirectory(prefix="arena-") as home:
+        folder = export
+        if is_archive(export):
+            folder = Path(home, "unpacked")
+            unpack(export, folder, max_files=_MOST_FILES, max_bytes=MAX_BYTES)
+        try:
+            with (folder / _MATCHES).open("rb") as lines:
+                yield json.loads((folder / _INDEX).read_bytes()), map(json.loads, lines)
+        except FileNotFoundError as error:
+            missing = Path(error.filename).name
+            raise InputError(f"{export} is not as `arena export --bot` wrote it: it has no {missing}") from None
+        except UnknownSwitch as error:
+            raise InputError(f"cannot read {export}: {error}") from None
+        except (ValueError, KeyError, TypeError) as error:
+            raise InputError(f"{export} is not as `arena export --bot` wrote it: {error!r}") from None

@@ -9,8 +9,9 @@ import site
 import sys
 import threading
 import traceback
+from collections.abc import Iterator
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from arena.errors import ArenaError
 from arena.game.moves import Move
@@ -21,6 +22,7 @@ from arena.launcher.program import Program
 from arena.progress import Report
 from arena.protocol.encode import encode_decision, encode_frame
 from arena.protocol.limits import Limits
+from arena.referee.door import DebuggersDoor
 from arena.referee.host import BotHost, open_host
 from arena.referee.launched import LaunchedLink
 from arena.referee.link import Unavailable
@@ -40,6 +42,7 @@ _REFEREE_STOP_S = 2.0
 class Outcome:
     result: Move | Failure
     seconds: float = 0.0
+    note: str = ""
 
 
 class _NoMatch:
@@ -84,7 +87,7 @@ async def _ask(host: BotHost, stream: Stream, decision: Decision, *, limit_s: fl
         return Outcome(no_reply(wait_s), seconds=wait_s)
     question = Question(id=decision.id, match_id=decision.match_id, view=decision.view, asker=_NoMatch())
     reply = check_reply(message, [question], last_answered=())
-    return Outcome(reply.failure or reply.moves[0], seconds=host.clock.now() - began)
+    return Outcome(reply.failure or reply.moves[0], seconds=host.clock.now() - began, note=question.note)
 
 
 async def _ask_launched(program: Program, decision: Decision, limits: Limits, report: Report) -> Outcome:
@@ -106,37 +109,56 @@ async def _ask_launched(program: Program, decision: Decision, limits: Limits, re
         return outcome
 
 
-def _ask_in_this_process(program: Program, arguments: list[str], decision: Decision, limit_s: float) -> Outcome:
-    """The bot has the main thread and the terminal, and no time limit; the referee waits in another thread."""
-    variables: Future[dict[str, str]] = Future()
-    outcome: Future[Outcome] = Future()
-    bot_ended = threading.Event()
+@dataclass
+class WaitingReferee:
+    variables: dict[str, str]  # with which a bot finds it
+    outcomes: list[Outcome] = field(default_factory=list)  # a debugger may run the bot several times
+    first_outcome: Future[Outcome] = field(default_factory=Future)
 
-    async def referee() -> None:
+
+@contextlib.contextmanager
+def waiting_referee(decision: Decision, limit_s: float) -> Iterator[WaitingReferee]:
+    """In another thread, it puts the decision to each bot that dials in, and waits for as long as that takes."""
+    ready: Future[WaitingReferee] = Future()
+    is_over = threading.Event()
+
+    async def answer_calls(host: BotHost, door: DebuggersDoor, referee: WaitingReferee) -> None:
+        while True:
+            stream = await door.arrival
+            door.expect_another()
+            outcome = await _ask(host, stream, decision, limit_s=limit_s, wait_s=math.inf)
+            referee.outcomes.append(outcome)
+            if not referee.first_outcome.done():
+                referee.first_outcome.set_result(outcome)
+            stream.close()
+
+    async def serve() -> None:
         async with open_host(cores=1) as host:
-            door = await host.server.open_door()
+            door = DebuggersDoor()
+            await host.server.open_door(door)
+            referee = WaitingReferee(door.variables)
+            answering = asyncio.create_task(answer_calls(host, door, referee))
+            ready.set_result(referee)
+            await asyncio.to_thread(is_over.wait)
+            answering.cancel()
 
-            async def ask() -> None:
-                stream = await door.arrival
-                outcome.set_result(await _ask(host, stream, decision, limit_s=limit_s, wait_s=math.inf))
-                stream.close()
-
-            asking = asyncio.create_task(ask())
-            variables.set_result(door.variables)
-            await asyncio.to_thread(bot_ended.wait)
-            asking.cancel()
-
-    thread = threading.Thread(target=lambda: asyncio.run(referee()), daemon=True)
+    thread = threading.Thread(target=lambda: asyncio.run(serve()), daemon=True)
     thread.start()
-    os.environ.update(program.environment() | variables.result(_REFEREE_START_S))
     try:
-        crash = _run_script(program, arguments)
-        if outcome.done() and not crash:
-            return outcome.result()
-        return Outcome(Failure(FaultKind.CRASH, crash or "exited without answering"))
+        yield ready.result(_REFEREE_START_S)
     finally:
-        bot_ended.set()
+        is_over.set()
         thread.join(_REFEREE_STOP_S)
+
+
+def _ask_in_this_process(program: Program, arguments: list[str], decision: Decision, limit_s: float) -> Outcome:
+    """The bot has the main thread and the terminal, and no time limit."""
+    with waiting_referee(decision, limit_s) as referee:
+        os.environ.update(program.environment() | referee.variables)
+        crash = _run_script(program, arguments)
+        if referee.outcomes and not crash:
+            return referee.outcomes[-1]
+        return Outcome(Failure(FaultKind.CRASH, crash or "exited without answering"))
 
 
 def _run_script(program: Program, arguments: list[str]) -> str | None:

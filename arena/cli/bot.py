@@ -10,7 +10,7 @@ import typer
 from arena.cli.options import BOT_HELP, BotArgument, Dir, MoveTime, SandboxFlag, Seats, StartTime, Switches, group
 from arena.errors import InputError
 
-app = group("Write, check, debug, connect and submit bots.")
+app = group("Write, check, debug, review, connect and submit bots.")
 _OTHER_NAMES = {"js": "javascript", "c++": "cpp"}  # of languages
 
 
@@ -104,6 +104,15 @@ def debug(
     ] = None,
     only_list: Annotated[bool, typer.Option("--list", help="Only list its decisions in that match.")] = False,
     sandbox: SandboxFlag = None,
+    no_clock: Annotated[
+        bool, typer.Option("--no-clock", help="Give the bot the terminal, and as long as it takes.")
+    ] = False,
+    under: Annotated[
+        str | None, typer.Option(metavar="COMMAND", help="Likewise, and start it by a debugger, as in 'gdb --args'.")
+    ] = None,
+    wait: Annotated[
+        bool, typer.Option("--wait", help="Likewise, but wait for you to start it, as from an IDE.")
+    ] = False,
 ) -> None:
     """Put a stored decision to a bot again. A Python bot runs in this process, so breakpoint() works.
 
@@ -114,9 +123,39 @@ def debug(
 
     restart_to_hash_like_a_bot()
 
+    from arena.authoring.attached import Attachment
     from arena.cli.debugging import debug_decision
+    from arena.launcher.source import split_command
 
-    debug_decision(bot, folder, match_id=match, number=decision, only_list=only_list, sandboxed=sandbox)
+    if under and wait:
+        raise InputError("--under starts the bot, and --wait leaves that to you; give one of them")
+    attachment = Attachment(split_command(under or ""), started_elsewhere=wait) if no_clock or under or wait else None
+    debug_decision(
+        bot, folder, match_id=match, number=decision, only_list=only_list, sandboxed=sandbox, attachment=attachment
+    )
+
+
+@app.command()
+def review(
+    bot: BotArgument,
+    folder: Dir = None,
+    name: Annotated[
+        str | None, typer.Option("--as", metavar="NAME", help="Whose decisions; by default those under BOT's name.")
+    ] = None,
+    matches: Annotated[int, typer.Option(metavar="N", min=1, help="Review at most this many, from the first.")] = 200,
+    form: Annotated[str, typer.Option("--format", metavar="FORMAT", help="table or json.")] = "table",
+    sandbox: SandboxFlag = None,
+) -> None:
+    """Put a stored bot's decisions to BOT, and show where the two differ.
+
+    DIR may also be what `arena export --bot` wrote, or the .zip from your page on a ladder.
+    """
+    from arena.cli.reviewing import review_bot
+    from arena.settings import values
+
+    with values.reading("--format"):
+        form = values.choice(form, ("table", "json"))
+    review_bot(bot, folder, name=name, most_matches=matches, form=form, sandboxed=sandbox)
 
 
 @app.command()

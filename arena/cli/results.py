@@ -1,5 +1,6 @@
 """`arena ranking` and `arena export`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -49,16 +50,25 @@ def export(
         Path | None, typer.Option(metavar="FILE.csv", help="With --all-bots: a class list; all on it get a row.")
     ] = None,
     column: Annotated[str | None, typer.Option(metavar="HEADING", help="The roster's column of names.")] = None,
+    form: Annotated[
+        str, typer.Option("--format", metavar="FORMAT", help="jsonl, or csv with a row for each seat in each deal.")
+    ] = "jsonl",
 ) -> None:
-    """Write every finished match as JSON Lines, in schedule order."""
+    """Write every finished match in schedule order, as JSON Lines or CSV."""
     from arena.audit.authors_export import write_authors_export
     from arena.audit.feedback import GRADES, write_feedback
     from arena.errors import InputError
+    from arena.settings import values
     from arena.settings.roster import read_roster
     from arena.store.folder import find_folder
+    from arena.tournament.deal_rows import write_deal_rows
     from arena.tournament.names import export_line, matches_of
     from arena.tournament.tournament import Tournament
 
+    with values.reading("--format"):
+        form = values.choice(form, ("jsonl", "json", "csv"))
+    if form == "csv" and out:
+        raise InputError("--format csv goes to standard output; to save it, use: arena export --format csv > FILE")
     if all_bots and (bot or not out):
         raise InputError("--all-bots needs --out FOLDER, and no --bot")
     if roster and not all_bots:
@@ -74,6 +84,9 @@ def export(
         elif bot and out:
             matches = write_authors_export(tournament, bot, out)
             print(f"Wrote {count(matches, 'match')} to {out}.")
+        elif form == "csv":
+            records = (played.record for played in matches_of(tournament, bot))
+            write_deal_rows(records, sys.stdout, has_versions=tournament.settings.ladder is not None)
         else:
             for played in matches_of(tournament, bot):
                 print(export_line(tournament, played.record))

@@ -34,6 +34,7 @@ class Case:
     key: int  # the seat's, from which its ids and seeds follow
     limits: Limits
     fault: int | None  # the number of the decision at which this seat forfeited
+    notes: dict[int, str]  # this seat's own, by the decision's number
 
     def decisions(self) -> Iterator[Decision]:
         if not self.record.deals:
@@ -66,6 +67,11 @@ def stored_case(tournament: Tournament, name: str, match_id: str | None) -> Case
     return case_of(tournament, played, entrants)
 
 
+def stored_cases(tournament: Tournament, name: str) -> Iterator[Case]:
+    entrants = entrants_named(tournament, name)
+    return (case_of(tournament, played, entrants) for played in matches_of(tournament, name))
+
+
 def case_of(tournament: Tournament, played: Played, entrants: Collection[str]) -> Case:
     """`entrants` are those of one name, of which one played in this match."""
     record = played.record
@@ -74,7 +80,8 @@ def case_of(tournament: Tournament, played: Played, entrants: Collection[str]) -
     fault = None
     if record.fault and record.fault.seat == seat and played.evidence:
         fault = played.evidence.decision + 1
-    return Case(record=record, seat=seat, key=keys[seat], limits=tournament.settings.limits, fault=fault)
+    notes = {note.decision: note.text for note in tournament.store.notes(played) if note.seat == seat}
+    return Case(record=record, seat=seat, key=keys[seat], limits=tournament.settings.limits, fault=fault, notes=notes)
 
 
 def _last_fault(tournament: Tournament, name: str) -> Played:

@@ -1,23 +1,57 @@
+"""The pages of the manual that are meant to be followed work as they are written."""
+
 import os
 import re
 import subprocess
 import sys
 
+import pytest
+
 from tests.support import ROOT
 
+pytestmark = pytest.mark.long
 
-def test_the_tutorial_works_as_written(tmp_path):
-    """Runs each `sh` block, and saves each `python` block under the name in its first line."""
-    blocks = re.findall(
-        r"```(sh|python)\n(.*?)```", (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8"), re.DOTALL
-    )
-    environment = os.environ | {"PATH": f"{os.path.dirname(sys.executable)}:{os.environ['PATH']}"}
-    output = ""
+
+def follow(page, folder):
+    """Runs each `sh` block, and saves each `python` block under the name in its first line. Returns each output."""
+    blocks = re.findall(r"```(sh|python)\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL)
+    environment = os.environ | {
+        "PATH": f"{os.path.dirname(sys.executable)}:{os.environ['PATH']}",
+        "OMP_NUM_THREADS": "1",
+    }
+    outputs = []
     for language, text in blocks:
         if language == "python":
-            (tmp_path / text.split()[1]).write_text(text)
+            file = folder / text.split()[1]
+            file.parent.mkdir(exist_ok=True)
+            file.write_text(text)
             continue
-        done = subprocess.run(["sh", "-e"], input=text, cwd=tmp_path, env=environment, capture_output=True, text=True)
+        done = subprocess.run(["sh", "-e"], input=text, cwd=folder, env=environment, capture_output=True, text=True)
         assert done.returncode == (1 if "# fails" in text else 0), text + done.stdout + done.stderr
-        output += done.stdout
-    assert all(text in output for text in ("FAIL", "Now it chose", "Rating", "won "))
+        outputs.append(done.stdout + done.stderr)
+    return outputs
+
+
+def test_the_tutorial_goes_from_a_first_bot_to_finding_and_fixing_a_weakness(tmp_path):
+    *first_steps, diagnosis, failing_test, proof = follow("tutorial.md", tmp_path)
+    assert all(text in "".join(first_steps) for text in ("FAIL", "Now it chose", "Rating", "won "))
+
+    assert "mybot is worse than greedy" in diagnosis
+    lost = {
+        role: -float(points) for role, points in re.findall(r"(auction|declarer|defender) +([-+][\d.]+)", diagnosis)
+    }
+    assert max(lost, key=lost.get) == "auction"
+    assert "played bid 110; greedy chose pass" in diagnosis
+    assert "it bids on a poor hand" in failing_test
+    assert "mybot is better than oldbot" in proof
+    assert "notes: worth" in proof
+
+
+def test_the_tuning_recipe_finds_parameters_that_hold_on_fresh_cards(tmp_path):
+    (output,) = follow("tuning.md", tmp_path)
+    assert "} is better: +" in output
+
+
+def test_the_learning_example_beats_random(tmp_path):
+    training, _self_play = follow("learning.md", tmp_path)
+    assert "learner is better than random" in training

@@ -118,7 +118,8 @@ def test_every_view_fits_80_columns_and_is_rebuilt_the_same(demo, tmp_path):
     assert [replace(row, name="", against={}) for row in rebuilt.ranking] == [
         replace(row, name="", against={}) for row in kept.ranking
     ]
-    for view in VIEWS:
+    assert "is for one ladder" in arena("ranking", copy, "--view", "versions", status=2).stderr
+    for view in VIEWS.keys() - {"versions"}:
         assert max(map(len, arena("ranking", copy, "--view", view).stdout.splitlines())) <= 80
         assert len(as_csv(kept, view).splitlines()) == 6
     rows = {row.name: row for row in kept.ranking}
