@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from statistics import median
 
 from arena.ladder.draws import store_draw, unplayed_draws
 from arena.ladder.ladder import opened
@@ -70,13 +71,14 @@ def readings(path: Path) -> dict[str, float]:
         found["Starting to draw"] = timed(lambda: (unplayed_draws(ladder.store), Matchmaker(ladder)), 3)
         matchmaker = Matchmaker(ladder)
 
-        def draw() -> float:
+        rounds = []
+        for _ in range(TIMES):
             began = time.perf_counter()
             tables = matchmaker.draw(current)
             matchmaker.expect(store_draw(ladder.store, tables))
-            return (time.perf_counter() - began) / len(tables)
-
-        found["Drawing a table"] = sorted(draw() for _ in range(TIMES))[TIMES // 2]
+            rounds.append((time.perf_counter() - began, len(tables)))
+        found["Drawing a round"] = median(seconds for seconds, _ in rounds)
+        found["Drawing a table"] = median(seconds / tables for seconds, tables in rounds)
     return found
 
 
