@@ -17,14 +17,13 @@ from arena.ladder.ladder import opened
 from arena.ranking.kept_ledger import StoredLedger, keep_ledger
 from arena.ranking.ledger import ledger_of
 from arena.ranking.update import BETA, Ints
-from arena.sdk import play_match
+from arena.sdk import play_match, sample_bot
 from arena.settings.flags import Flags
 from arena.settings.ladder import resolve_ladder
 from arena.store.folder import Folder
 from arena.store.rows import match_row
 from arena.store.schema import Author, Entrant, Upload, VersionRow
 from arena.store.versions import UploadState, label_of
-from benchmarks.duplicate import sample
 
 SEATS = 4
 _CHUNK = 50_000  # matches written at once
@@ -50,7 +49,7 @@ class SyntheticLadder:
         performances = random.normal(skills[self._bots], BETA)
         self._places = (-performances).argsort(axis=1).argsort(axis=1) + 1
 
-        record = play_match([sample("greedy") for _ in range(SEATS)], rules=settings.rules, seed=0)
+        record = play_match([sample_bot("greedy") for _ in range(SEATS)], rules=settings.rules, seed=0)
         times = (ThinkTime(decisions=10, seconds=0.01, longest=0.001),) * SEATS
         self._pattern = Played(0, replace(record, id="r1t1m1"), times)
 
