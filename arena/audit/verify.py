@@ -87,7 +87,15 @@ def _verified_tournament(site: Path, title: str) -> tuple[Part, Standings]:
         ]
     standings = compute_standings(ledger, names)
     _check_ranking(site, standings)
-    part = Part(title, seed=settings.seed, seats=settings.seats, rules=settings.rules, bots=bots, ledger=ledger)
+    part = Part(
+        title,
+        seed=settings.seed,
+        seats=settings.seats,
+        rules=settings.rules,
+        bots=bots,
+        ledger=ledger,
+        is_comparison=bool(settings.comparison),
+    )
     return part, standings
 
 

@@ -73,7 +73,7 @@ def compute_standings(
             mu=round(mu, 3),
             sigma=round(float(skills.sigma[bot]), 3),
             rating=float(ratings[bot]),
-            matches=len(own_matches),
+            matches=len(np.unique(own_matches)),  # a comparison's copies take several seats of one
             wins=overall.wins,
             mean_place=overall.mean_place,
             forfeits=int(forfeited[own].sum()),
@@ -131,6 +131,7 @@ class _Meetings:
         included = lines >= 0
         for seat, other in permutations(range(bots.shape[1]), 2):
             met = (counted[:, seat] | counted[:, other]) & included[:, seat] & included[:, other]
+            met &= bots[:, seat] != bots[:, other]
             ahead = met & (places[:, seat] < places[:, other])
             level = met & (places[:, seat] == places[:, other])
             np.add.at(self._ahead, (lines[ahead, seat], lines[ahead, other]), 1)

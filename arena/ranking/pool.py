@@ -77,7 +77,8 @@ class Pool:
 
     def _withdrawal_note(self, bot: PartBot, part: Part) -> str:
         where = f" from {part.title}" if len(self.parts) > 1 else ""
-        return f"{self.labels[bot.version]} was withdrawn{where}: it {bot.withdrawn}."
+        label = self.labels[part.field[part.entered.index(bot.version)]]
+        return f"{label} was withdrawn{where}: it {bot.withdrawn}."
 
     def _absence_note(self, bot: PartBot, part: Part) -> str:
         """An entry that was broken in one tournament may have been mended for another."""

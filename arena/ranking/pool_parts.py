@@ -14,6 +14,7 @@ from arena.ranking.ledger import Ledger
 from arena.store.store import Store
 
 _HASH_SHOWN = 8  # characters
+_COPYS_NAME = re.compile(r".* \d+")
 
 
 class Version(NamedTuple):
@@ -40,10 +41,24 @@ class Part:
     bots: Sequence[PartBot]
     ledger: Ledger  # its bots are indexes into `field`
     damaged: Sequence[str] = ()  # the ids of matches that could not be read
+    is_comparison: bool = False
+
+    @property
+    def entered(self) -> list[Version]:
+        return [bot.version for bot in self.bots if not bot.skipped]
 
     @property
     def field(self) -> list[Version]:
-        return [bot.version for bot in self.bots if not bot.skipped]
+        """As `entered`, but each copy that fills a comparison's table stands for its original."""
+        if not self.is_comparison:
+            return self.entered
+        new, *others = self.entered
+        originals: dict[str, Version] = {}  # by content hash
+        field = [new]
+        for version in others:
+            original = originals.setdefault(version.content_hash, version)
+            field.append(original if _COPYS_NAME.fullmatch(version.name) else version)
+        return field
 
 
 def stored_parts(stores: Sequence[Store], *, rebuild: bool = False) -> list[Part]:
@@ -64,7 +79,16 @@ def _stored_part(store: Store, title: str, *, rebuild: bool) -> Part:
         for entrant in store.entrants
     ]
     row = store.row
-    return Part(title, seed=row.seed, seats=row.seats, rules=store.rules, bots=bots, ledger=ledger, damaged=damaged)
+    return Part(
+        title,
+        seed=row.seed,
+        seats=row.seats,
+        rules=store.rules,
+        bots=bots,
+        ledger=ledger,
+        damaged=damaged,
+        is_comparison=bool(row.settings.get("comparison")),
+    )
 
 
 def check_poolable(parts: Sequence[Part]) -> None:

@@ -61,3 +61,16 @@ def test_a_pool_shows_no_cards_that_another_of_its_tournaments_has_still_to_play
         alone = PooledSite([first], Pool(stored_parts([first.store]), excluded=[]))
         both = PooledSite([first, second], Pool(stored_parts([first.store, second.store]), excluded=[]))
         assert (len(alone.replays(200)), len(both.replays(200))) == (20, 0)
+
+
+def test_the_copies_in_a_comparison_are_pooled_as_one_bot(demo, tmp_path):
+    duel = tmp_path / "duel"
+    arena("compare", "counter", "greedy", "--max-matches", 8, "--out", duel)
+    alone = {row["name"]: row for row in ranking_of(demo)["ranking"]}
+    pooled = {row["name"]: row for row in ranking_of(demo, duel)["ranking"]}
+    assert pooled.keys() == alone.keys()
+    assert [pooled[name]["matches"] - alone[name]["matches"] for name in ("counter", "greedy", "bold")] == [8, 8, 0]
+
+    published = shutil.copytree(demo, tmp_path / "demo")
+    arena("report", published, duel, "--publish-seed", "--replays", 2, "--out", tmp_path / "site")
+    assert "greedy 2" not in arena("verify", tmp_path / "site").stdout

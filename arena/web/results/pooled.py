@@ -75,7 +75,8 @@ class PooledSite(Site):
         return chain.from_iterable(map(self._played_in, range(len(self._tournaments))))
 
     def _played_in(self, index: int) -> Iterator[Played]:
-        labels = {version.name: self._pool.labels[version] for version in self._pool.parts[index].field}
+        part = self._pool.parts[index]
+        labels = {each.name: self._pool.labels[version] for each, version in zip(part.entered, part.field, strict=True)}
         prefix = f"{index + 1}-" if len(self._tournaments) > 1 else ""
         for played in self._tournaments[index].store.matches():
             if played.number in self._counted[index]:
