@@ -91,7 +91,7 @@ def prepare(
     if sandbox:  # other entries' builds lie there
         sandbox = replace(sandbox, hidden=(*sandbox.hidden, str(cache_folder())))
     if source.kind == "sample":
-        return _prepare_sample(source.location, sandbox, caching)
+        return _prepare_sample(source.location, sandbox, caching, is_entered=workshop is not None)
     path = Path(source.location)
     if source.kind == "file":
         return _prepare_file(path, workshop, sandbox)
@@ -113,11 +113,11 @@ def prepare(
     return program
 
 
-def _prepare_sample(name: str, sandbox: Sandbox | None, caching: Caching) -> Program:
-    """A sample's build only fills a cache, which outside the sandbox the sample fills as it starts."""
+def _prepare_sample(name: str, sandbox: Sandbox | None, caching: Caching, *, is_entered: bool) -> Program:
+    """A sample's build only fills a cache. It could do that as it starts, but not within a tournament's limit."""
     folder = sample_folder(name)
     program = _as_it_stands(folder, sandbox)
-    if sandbox and read_manifest(folder).build:
+    if (sandbox or is_entered) and read_manifest(folder).build:
         return replace(program, directory=str(_cached_build(program, caching)))
     return program
 

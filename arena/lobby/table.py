@@ -24,7 +24,9 @@ from arena.referee.link import Unavailable
 from arena.referee.observer import BotObserver
 from arena.referee.play import Failure, Play, Player, Question
 
-BOT_LIMITS = Limits(move=5.0)  # nothing is ranked here, and the machine may be busy
+BOT_LIMITS = Limits(
+    move=5.0, start=180.0
+)  # at its very first start, `search` is compiled  # nothing is ranked here, and the machine may be busy
 # Pauses, in seconds at a pace of 1
 _MOVE_S = 0.9  # before a bot's move
 _TRICK_S = 0.7  # more before a bot's lead, to see who took the last trick

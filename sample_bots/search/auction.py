@@ -1,10 +1,14 @@
-"""Bids. Before the talon, a hand's worth swings so widely that many quick playouts say more than a few solved deals."""
+"""Bids at a table of two, and what an auction's end is worth at any table.
+
+Before the talon, a hand's worth swings so widely that many quick playouts say more than a few solved deals.
+"""
 
 import numpy as np
 import solver
+from appraisal import least_useful, looks
 from numba import njit
-from positions import NERVE, Hands, likely_hands, looks, position
-from solver import DECK_SIZE, MOST_PLAYERS, SUIT_SIZE, Ints, holds
+from positions import NERVE, Hands, likely_hands, mask, position
+from solver import DECK_SIZE, MOST_PLAYERS, Ints, holds
 from standing import bomb_is_free, winning_contract
 from worth import Floats, after_bomb, after_play, chance
 
@@ -13,39 +17,15 @@ from arena.sdk import Kind, Move, View
 _TALONS = 6  # for each sample asked of the bot
 _SPLITS = 8  # further ways that the defenders' cards may lie, for each talon
 _DOUBT = 7  # points: how far real play strays from a playout
-_HIGHEST_BID = 300
-_PASS = 0  # as an amount
+HIGHEST_BID = 300
+PASS = 0  # as an amount
 _RAISE_RISK = 0.15  # the share of playouts that may fall short of a final raise
 # A declarer is expected to bomb if its chance of the contract is below this.
-_FREE_BOMB_BELOW = 0.55
+_FREE_BOMB_BELOW = 0.5
 _PAID_BOMB_BELOW = 0.45
 _ROSPISAT_BELOW = 0.25
-_QUEEN, _KING, _ACE = 2, 3, 5  # places within a suit
 _SMALL_TALON = 2  # cards in each of two talons
 _WHOLE_DECK = (1 << DECK_SIZE) - 1
-
-
-@njit(cache=True)
-def usefulness(hand: int, card: int) -> int:
-    """To a declarer, who gives away the least useful."""
-    rank = card % SUIT_SIZE
-    nine = card - rank
-    value = int(solver.POINTS[card])
-    if holds(hand, nine + _ACE):
-        value = 2 * value + 3
-    for other in range(nine, nine + SUIT_SIZE):
-        if holds(hand, other):
-            value += 2
-    if holds(hand, nine + _QUEEN) and holds(hand, nine + _KING):
-        value += 50 if _QUEEN <= rank <= _KING else 10
-    return value
-
-
-@njit(cache=True)
-def _least_useful(hand: int) -> int:
-    rated = [(usefulness(hand, card), card) for card in range(DECK_SIZE) if holds(hand, card)]
-    _, least = min(rated)
-    return least
 
 
 @njit(cache=True)
@@ -62,7 +42,7 @@ def _declare(start: Ints, declarer: int, seed: int) -> Ints:
 
     gifts = np.zeros(MOST_PLAYERS, np.int64)  # by steps clockwise from the declarer
     for step in range(1, players):
-        gifts[step] = 1 << _least_useful(row[declarer])
+        gifts[step] = 1 << least_useful(row[declarer])
         row[declarer] ^= gifts[step]
         row[(declarer + step) % players] |= gifts[step]
 
@@ -88,7 +68,7 @@ def _declare_with_two_talons(start: Ints, declarer: int, seed: int) -> Ints:
     row[solver.PLAYER] = declarer
     unseen = np.array([card for card in range(DECK_SIZE) if not holds(row[declarer], card)])
     for _ in range(_SMALL_TALON):
-        row[declarer] ^= 1 << _least_useful(row[declarer])
+        row[declarer] ^= 1 << least_useful(row[declarer])
 
     points = np.zeros((1 + _SPLITS, MOST_PLAYERS), np.int64)
     for split in range(1 + _SPLITS):
@@ -101,24 +81,23 @@ def _declare_with_two_talons(start: Ints, declarer: int, seed: int) -> Ints:
 
 def bid(view: View, samples: int) -> Move:
     """The amount, or the pass, with the best outcome, allowing for rivals who bid on and for anyone's bomb."""
-    bids = [move.amount for move in view.legal[1:] if move.amount <= _HIGHEST_BID]
-    amounts = np.array([_PASS, *bids])
+    bids = [move.amount for move in view.legal[1:] if move.amount <= HIGHEST_BID]
+    amounts = np.array([PASS, *bids])
     sampled = likely_hands(view, _TALONS * samples)
-    passed = {seat for seat, move in view.history if move.kind is Kind.PASS}
-    rivals = [seat for seat in view.active if seat != view.seat and seat not in passed]
-    declarers, contracts = _finish_auction(view, amounts, sampled, rivals)
+    appearances = {seat: np.array([looks(mask(hands[seat])) for hands in sampled]) for seat in view.active}
+    declarers, contracts = finish_auction(view, amounts, appearances)
 
     outcomes = np.zeros(contracts.shape)  # by sample and amount
     starts = [_start(view, hands) for hands in sampled]
     declare = _declare_with_two_talons if view.sheet.layout.discards else _declare
-    for seat in (view.seat, *rivals):
+    for seat in (view.seat, *rivals_of(view)):
         declares = declarers == seat
         rows = np.flatnonzero(declares.any(axis=1))  # the samples in which it ever does
         if len(rows) == 0:
             continue
         player = view.active.index(seat)
         points = np.array([declare(starts[row], player, view.rng.getrandbits(32)) for row in rows])
-        outcomes[rows] += np.where(declares[rows], _outcome(view, seat, points, contracts[rows]), 0)
+        outcomes[rows] += np.where(declares[rows], outcome(view, seat, points, contracts[rows], _DOUBT), 0)
 
     best = int(outcomes.mean(axis=0).argmax())
     if view.rules.final_raise:
@@ -132,15 +111,20 @@ def _start(view: View, hands: Hands) -> Ints:
     return start
 
 
-def _finish_auction(view: View, amounts: Ints, sampled: list[Hands], rivals: list[int]) -> tuple[Ints, Ints]:
+def rivals_of(view: View) -> list[int]:
+    """Those who may still bid."""
+    passed = {seat for seat, move in view.history if move.kind is Kind.PASS}
+    return [seat for seat in view.active if seat != view.seat and seat not in passed]
+
+
+def finish_auction(view: View, amounts: Ints, appearances: dict[int, Ints]) -> tuple[Ints, Ints]:
     """Who ends up declaring, and for how much, by sample and amount. Each rival outbids once, if its hand allows."""
     step = view.rules.bid_step
-    for_each_sample = (len(sampled), 1)
-    declarers = np.tile(np.where(amounts == _PASS, view.declarer, view.seat), for_each_sample)
+    for_each_sample = (len(appearances[view.seat]), 1)
+    declarers = np.tile(np.where(amounts == PASS, view.declarer, view.seat), for_each_sample)
     contracts = np.tile(np.maximum(amounts, view.contract), for_each_sample)
-    for seat in rivals:
-        hopes = np.array([looks(hands[seat]) + NERVE for hands in sampled])
-        limits = hopes // step * step
+    for seat in rivals_of(view):
+        limits = (appearances[seat] + NERVE) // step * step
         if view.sheet.is_on_barrel(seat):
             limits = np.maximum(limits, winning_contract(view, seat))
         outbids = (limits[:, None] > contracts) & (declarers != seat)
@@ -149,12 +133,12 @@ def _finish_auction(view: View, amounts: Ints, sampled: list[Hands], rivals: lis
     return declarers, contracts
 
 
-def _outcome(view: View, declarer: int, points: Ints, contracts: Ints) -> Floats:
+def outcome(view: View, declarer: int, points: Ints, contracts: Ints, doubt: float) -> Floats:
     """The worth by sample and amount. `points` is by sample, split and player."""
     taken = points[:, :, view.active.index(declarer), None]
     if view.rules.final_raise and view.sheet.is_on_barrel(declarer):
         contracts = np.maximum(contracts, winning_contract(view, declarer))  # a lower one would gain nothing
-    chance_made = chance(taken - contracts[:, None], _DOUBT)  # by sample, split and amount
+    chance_made = chance(taken - contracts[:, None], doubt)  # by sample, split and amount
     # A defender knows its own cards, so for it only the first split counts.
     splits = slice(None) if declarer == view.seat else slice(1)
     defender_points = {
@@ -163,7 +147,7 @@ def _outcome(view: View, declarer: int, points: Ints, contracts: Ints) -> Floats
         if seat != declarer
     }
     if declarer == view.seat and view.rules.final_raise:
-        safe_raise = np.quantile(taken, _RAISE_RISK, axis=1) - _DOUBT
+        safe_raise = np.quantile(taken, _RAISE_RISK, axis=1) - doubt
         contracts = np.maximum(contracts, safe_raise)
     if_played = after_play(view, declarer, contracts, chance_made[:, splits].mean(axis=1), defender_points)
     if not view.sheet.may_bomb(declarer):

@@ -1,4 +1,4 @@
-"""Samples the hidden cards, solves each sample, and plays to the match score."""
+"""Guesses the hidden cards, tries each move on the guesses, and plays to the match score."""
 
 import argparse
 import shutil
@@ -7,6 +7,7 @@ from pathlib import Path
 import auction
 import contract
 import solver
+import three_players
 import tricks
 
 from arena.sdk import Bot, Move, Phase, Rules, View, play_match, run
@@ -19,6 +20,11 @@ DECIDERS = {
     Phase.TRICKS: tricks.play,
     Phase.VOTE: tricks.vote,
 }
+WITH_THREE_PLAYERS = DECIDERS | {
+    Phase.AUCTION: three_players.bid,
+    Phase.EXCHANGE: three_players.exchange,
+    Phase.TRICKS: three_players.play,
+}
 
 
 class Search(Bot):
@@ -27,7 +33,8 @@ class Search(Bot):
     def choose(self, view: View) -> Move:
         if len(view.legal) == 1 or view.phase not in DECIDERS:
             return view.legal[0]
-        return DECIDERS[view.phase](view, self.samples)
+        deciders = WITH_THREE_PLAYERS if len(view.active) == 3 else DECIDERS
+        return deciders[view.phase](view, self.samples)
 
 
 def reuse_compiled_code() -> None:
@@ -52,7 +59,7 @@ def warm_up() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--samples", type=int, default=Search.samples, help="deals solved for a card")
+    parser.add_argument("--samples", type=int, default=Search.samples, help="its effort, in proportion")
     parser.add_argument("--compile", action="store_true", help="fill numba's cache, and do not play")
     flags = parser.parse_args()
 

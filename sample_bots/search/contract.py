@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import solver
-from auction import usefulness
+from appraisal import usefulness
 from effort import FREE_CHOICE, PLAYOUTS_A_SAMPLE, SOLVER_WEIGHT, TABLE, grain_for, samples_to_solve
 from positions import Hands, card_code, defenders, likely_hands, mask, position
 from solver import Ints
@@ -41,23 +41,23 @@ def exchange(view: View, samples: int) -> Move:
     return next(move for move in view.legal if move.card == first_card)
 
 
-def _spare_cards(view: View) -> list[Card]:
+def spare_cards(view: View, count: int = _SPARE_CARDS) -> list[Card]:
     hand = mask(view.hand)
     by_usefulness = sorted(view.hand, key=lambda card: usefulness(hand, card_code(card)))
-    return by_usefulness[:_SPARE_CARDS]
+    return by_usefulness[:count]
 
 
 def _gift_plans(view: View) -> list[Plan]:
     next_receiver = view.legal[0].to or 0
     receivers = defenders(view)
     receivers = receivers[receivers.index(next_receiver) :]
-    choices = combinations(_spare_cards(view), len(receivers))
+    choices = combinations(spare_cards(view), len(receivers))
     return [dict(zip(cards, receivers, strict=True)) for cards in choices]
 
 
 def _discard_plans(view: View) -> list[Plan]:
     """A ten without its ace is tried too: aside, it is safe from the ace, and may come back with the last trick."""
-    spare = _spare_cards(view)
+    spare = spare_cards(view)
     suits_with_ace = [card.suit for card in view.hand if card.rank is Rank.ACE]
     for card in view.hand:
         if card.rank is Rank.TEN and card.suit not in suits_with_ace and card not in spare:
@@ -66,16 +66,19 @@ def _discard_plans(view: View) -> list[Plan]:
     return [dict.fromkeys(cards) for cards in combinations(spare, still_to_discard)]
 
 
+def contracts_to_weigh(view: View) -> Ints:
+    if not view.rules.final_raise:
+        return np.array([view.contract])
+    contracts = np.arange(view.contract, view.contract + _LARGEST_RAISE, 10)
+    if view.sheet.is_on_barrel(view.seat):
+        contracts = np.append(contracts, max(view.contract, winning_contract(view, view.seat)))
+    return contracts
+
+
 def _judge_plans(view: View, samples: int, plans: list[Plan]) -> Floats:
     """The worth of each plan, at the contract that suits it best."""
-    if view.rules.final_raise:
-        most = view.contract + _LARGEST_RAISE
-        contracts = np.arange(view.contract, most, 10)
-        if view.sheet.is_on_barrel(view.seat):
-            contracts = np.append(contracts, max(view.contract, winning_contract(view, view.seat)))
-    else:
-        most = view.contract + _SOLVED_ABOVE
-        contracts = np.array([view.contract])
+    contracts = contracts_to_weigh(view)
+    most = view.contract + (_LARGEST_RAISE if view.rules.final_raise else _SOLVED_ABOVE)
     least = view.contract - _SOLVED_BELOW
 
     solved = []

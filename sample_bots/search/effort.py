@@ -1,12 +1,15 @@
 """How hard the bot tries. Effort is counted in samples and nodes, never in time, so that results repeat."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeVar
 
 import numpy as np
 import solver
 from positions import Hands, likely_hands
 
 from arena.sdk import Card, View
+
+T = TypeVar("T")
 
 NODES_A_SAMPLE = 30_000  # a decision stops solving once it has spent this many for each sample asked of the bot
 # The solver assumes that all the others play against this seat, but each scores for itself. So its verdict is mixed
@@ -19,9 +22,13 @@ TABLE = solver.new_table()
 
 def samples_to_solve(view: View, samples: int, share: float = 1) -> Iterator[Hands]:
     """This share of the samples, while the budget lasts."""
+    return within_budget(likely_hands(view, max(1, round(samples * share))), samples)
+
+
+def within_budget(to_solve: Iterable[T], samples: int) -> Iterator[T]:
     solver.reset(TABLE, NODES_A_SAMPLE * samples)
-    for hands in likely_hands(view, max(1, round(samples * share))):
-        yield hands
+    for each in to_solve:
+        yield each
         if solver.spent(TABLE):
             return
 

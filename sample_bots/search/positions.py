@@ -5,13 +5,14 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 import solver
+from appraisal import looks
 from solver import Ints
 
-from arena.sdk import Card, Kind, Move, Phase, Rank, Suit, View, marriages, sample_hands, trick_winner
+from arena.sdk import Card, Kind, Move, Phase, Suit, View, sample_hands, trick_winner
 
 Hands = Sequence[Sequence[Card]]  # by seat
 NERVE = 15  # points: how far above its hand's looks a rival is expected to bid
-_TALON = 20  # points: what a rival hopes of a talon that it has not yet seen
+TALON_HOPE = 20  # points: what a rival hopes of a talon that it has not yet seen
 _DECK_POINTS = 120
 _CANDIDATES = 3  # drawn for each sample that is kept
 
@@ -71,40 +72,38 @@ def _points_aside(view: View, hands: Hands) -> int:
     return _DECK_POINTS - held - played
 
 
-def looks(hand: Sequence[Card]) -> int:
-    """The points that a hand looks worth to its holder, at a glance. Each further marriage counts for less."""
-    aces = [card.rank for card in hand].count(Rank.ACE)
-    points = 15 + 22 * aces
-    for order, suit in enumerate(reversed(marriages(hand)), start=1):
-        points += suit.marriage // order
-    return points
+def auction_evidence(view: View) -> tuple[dict[int, int], dict[int, int]]:
+    """By seat, the most that it chose to bid, and the bid that it declined."""
+    bid = {}
+    declined = {}
+    highest = 0
+    for seat, move in view.history:
+        if move.kind is Kind.BID:
+            # The opening bid is forced, and one from the barrel nearly so. They say nothing.
+            if highest and not view.sheet.is_on_barrel(seat):
+                bid[seat] = move.amount
+            highest = move.amount
+        elif move.kind is Kind.PASS:
+            declined[seat] = highest + view.rules.bid_step
+    return bid, declined
 
 
 class _Evidence:
     """What the other seats have bid, declined to bid, and played."""
 
     def __init__(self, view: View) -> None:
-        self._hope = _TALON if view.phase is Phase.AUCTION else 0
+        self._hope = TALON_HOPE if view.phase is Phase.AUCTION else 0
         self._played: dict[int, list[Card]] = {seat: [] for seat in view.active if seat != view.seat}
-        self._bid: dict[int, int] = {}
-        self._declined: dict[int, int] = {}
-        highest = 0
+        self._bid, self._declined = auction_evidence(view)
         for seat, move in view.history:
-            if move.kind is Kind.BID:
-                # The opening bid is forced, and one from the barrel nearly so. They say nothing.
-                if highest and not view.sheet.is_on_barrel(seat):
-                    self._bid[seat] = move.amount
-                highest = move.amount
-            elif move.kind is Kind.PASS:
-                self._declined[seat] = highest + view.rules.bid_step
-            elif move.card and move.to is None and seat in self._played:
+            if move.card and move.to is None and seat in self._played:
                 self._played[seat].append(move.card)
 
     def fit(self, hands: Hands) -> float:
         """A weight, which falls if a poor hand has bid or a rich one has passed. It never falls to zero."""
         weight = 1.0
         for seat, played in self._played.items():
-            points = looks([*hands[seat], *played]) + self._hope
+            points = looks(mask([*hands[seat], *played])) + self._hope
             if seat in self._bid:
                 overbid = self._bid[seat] - NERVE - points
                 weight *= 0.03 + 1 / (1 + math.exp(overbid / 12))

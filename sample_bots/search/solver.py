@@ -83,27 +83,27 @@ def holds(cards: int, card: int) -> bool:
 
 
 @njit(cache=True)
-def _suit(card: int) -> int:
+def suit_of(card: int) -> int:
     """All cards of this card's suit."""
     nine = card // SUIT_SIZE * SUIT_SIZE
     return WHOLE_SUIT << nine
 
 
 @njit(cache=True)
-def _beaters(card: int, trumps: int) -> int:
+def beaters(card: int, trumps: int) -> int:
     """All cards that beat this one."""
     all_above = -(2 << card)
-    higher = _suit(card) & all_above
+    higher = suit_of(card) & all_above
     return higher if holds(trumps, card) else higher | trumps
 
 
 @njit(cache=True)
-def _married_queens(hand: int) -> int:
+def married_queens(hand: int) -> int:
     return hand & (hand >> 1) & _QUEENS  # a king is the bit above its queen
 
 
 @njit(cache=True)
-def _marriage_points(card: int) -> int:
+def marriage_points(card: int) -> int:
     return 40 + 20 * (card // SUIT_SIZE)
 
 
@@ -116,10 +116,10 @@ def card_points(cards: int) -> int:
 def _most_points(cards: int, hand: int) -> int:
     """The points of all these cards, and of the marriages in this hand."""
     points = card_points(cards)
-    queens = _married_queens(hand)
+    queens = married_queens(hand)
     for queen in range(2, DECK_SIZE, SUIT_SIZE):
         if holds(queens, queen):
-            points += _marriage_points(queen)
+            points += marriage_points(queen)
     return points
 
 
@@ -136,14 +136,14 @@ def _make(line: Ints, ply: int, move: int, me: int) -> int:
     line[after, NO_MARRIAGE] = 0
     line[after, TRICK_POINTS] += POINTS[card]
     if move & MARRY:
-        line[after, TRUMPS] = _suit(card)
+        line[after, TRUMPS] = suit_of(card)
         if player == me and not line[ply, BY_TRICKS]:
-            gain = _marriage_points(card)
+            gain = marriage_points(card)
 
     leads = line[ply, ON_TABLE] == 0
     if leads:
-        line[after, LED] = _suit(card)
-    if leads or holds(_beaters(line[ply, BEST_CARD], line[after, TRUMPS]), card):
+        line[after, LED] = suit_of(card)
+    if leads or holds(beaters(line[ply, BEST_CARD], line[after, TRUMPS]), card):
         line[after, BEST_CARD] = card
         line[after, BEST_PLAYER] = player
     line[after, ON_TABLE] += 1
@@ -165,13 +165,13 @@ def _side_takes_trick(line: Ints, ply: int, me: int, card: int, wins_so_far: boo
     player = line[ply, PLAYER]
     trumps = line[ply, TRUMPS]
     my_turn = player == me
-    led = line[ply, LED] if line[ply, ON_TABLE] else _suit(card)
+    led = line[ply, LED] if line[ply, ON_TABLE] else suit_of(card)
     best_card = card if wins_so_far else line[ply, BEST_CARD]
     takes = wins_so_far or (line[ply, BEST_PLAYER] == me) == my_turn
     for step in range(1, line[ply, PLAYERS] - line[ply, ON_TABLE]):
         later = (player + step) % line[ply, PLAYERS]
         answers = (line[ply, later] & led) or (line[ply, later] & trumps)
-        if answers & _beaters(best_card, trumps):
+        if answers & beaters(best_card, trumps):
             takes = (later == me) == my_turn
             if not takes:
                 break
@@ -194,14 +194,14 @@ def _list_moves(line: Ints, ply: int, me: int, moves: Ints) -> int:
     """Writes the legal moves into this ply's row of `moves`, the most promising last, and returns their number."""
     hand = line[ply, line[ply, PLAYER]]
     trumps = line[ply, TRUMPS]
-    queens = _married_queens(hand)
+    queens = married_queens(hand)
     married = queens | (queens << 1)
     legal = hand
     winners = hand
     declarable = 0
     if line[ply, ON_TABLE]:
         legal = (hand & line[ply, LED]) or (hand & trumps) or hand
-        winners = legal & _beaters(line[ply, BEST_CARD], trumps)
+        winners = legal & beaters(line[ply, BEST_CARD], trumps)
         if line[ply, MUST_BEAT] and winners:
             legal = winners
     elif not line[ply, NO_MARRIAGE]:

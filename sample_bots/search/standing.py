@@ -12,7 +12,9 @@ from arena.sdk import View
 # Points, by the count of bolts, of tries on the barrel or of bombs under rospisat. The third of each costs 120.
 _DEBT = (0, 25, 60, 120)
 _PENALTY_AT = 3
-_FREE_BOMB_COST = 15  # points: spending the free bomb makes the next one dear
+# A seat nearly always bombs again in a match, so spending its free bomb costs nearly what a paid one does.
+_FREE_BOMB_COST = 50  # points
+_TIME_TO_BOMB_AGAIN = 400  # points from the target; nearer to it, the cost fades
 
 
 def before_deal(view: View) -> list[int]:
@@ -47,7 +49,8 @@ def after_bomb(view: View, declarer: int) -> list[int]:
         debts = _debts(view, seat, new_bombs=int(seat == declarer)) + _DEBT[tries]
         standings.append(view.totals[seat] + score - debts)
     if bomb_is_free(view, declarer):
-        standings[declarer] -= _FREE_BOMB_COST
+        to_the_target = view.rules.target - max(view.totals)
+        standings[declarer] -= _FREE_BOMB_COST * min(to_the_target, _TIME_TO_BOMB_AGAIN) // _TIME_TO_BOMB_AGAIN
     return standings
 
 

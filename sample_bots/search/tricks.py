@@ -1,5 +1,8 @@
 """Card play, claims and votes."""
 
+from collections.abc import Callable, Iterable
+from functools import partial
+
 import numpy as np
 import solver
 from effort import FREE_CHOICE, PLAYOUTS_A_SAMPLE, SOLVER_WEIGHT, TABLE, grain_for, samples_to_solve
@@ -20,19 +23,33 @@ _MORE_IF_UNBEATABLE = 0.8
 
 
 def play(view: View, samples: int) -> Move:
+    return choose_card(view, partial(_by_solver_and_playouts, view, samples))
+
+
+def choose_card(view: View, worth_of: Callable[[Ints], Floats]) -> Move:
+    """`worth_of` judges moves, given by their codes."""
     if CLAIM in view.legal and _surely_takes_all(view):
         return CLAIM
     moves = [move for move in view.legal if move.card]
     if len(moves) == 1:
         return moves[0]
-    codes = np.array([move_code(move) for move in moves])
-    judge = _as_declarer if view.seat == view.declarer else _as_defender
-    by_solver = judge(view, samples, codes).mean(axis=0)
-    by_playouts = _by_playouts(view, samples, codes).mean(axis=0)
-    outcomes = SOLVER_WEIGHT * by_solver + (1 - SOLVER_WEIGHT) * by_playouts
+    outcomes = worth_of(np.array([move_code(move) for move in moves]))
     habits = np.array([_habit(move) for move in moves])
     best = (outcomes + _HABIT_WEIGHT * habits).argmax()
     return moves[int(best)]
+
+
+def _by_solver_and_playouts(view: View, samples: int, codes: Ints) -> Floats:
+    starts = (position(view, hands, view.seat) for hands in samples_to_solve(view, samples))
+    solved = by_solver(view, starts, codes)
+    by_playouts = _by_playouts(view, samples, codes).mean(axis=0)
+    return np.asarray(SOLVER_WEIGHT * solved + (1 - SOLVER_WEIGHT) * by_playouts)
+
+
+def by_solver(view: View, starts: Iterable[Ints], codes: Ints) -> Floats:
+    """The worth of each move, over these positions."""
+    judge = _as_declarer if view.seat == view.declarer else _as_defender
+    return np.asarray(judge(view, starts, codes).mean(axis=0))
 
 
 def _habit(move: Move) -> float:
@@ -63,9 +80,8 @@ def _own_points(view: View, start: Ints, codes: Ints) -> Ints:
     return view.points[view.seat] + to_come
 
 
-def _as_declarer(view: View, samples: int, codes: Ints) -> Floats:
+def _as_declarer(view: View, starts: Iterable[Ints], codes: Ints) -> Floats:
     """The worth by sample and move."""
-    starts = (position(view, hands, view.seat) for hands in samples_to_solve(view, samples))
     taken = np.array([_own_points(view, start, codes) for start in starts])
     conceded_to_each = (taken.max() - taken) / (len(view.active) - 1)
     points = {seat: view.points[seat] + conceded_to_each for seat in defenders(view)}
@@ -74,14 +90,13 @@ def _as_declarer(view: View, samples: int, codes: Ints) -> Floats:
     return after_play(view, view.seat, view.contract, chance_made, points)
 
 
-def _as_defender(view: View, samples: int, codes: Ints) -> Floats:
+def _as_defender(view: View, starts: Iterable[Ints], codes: Ints) -> Floats:
     """The worth by sample and move. The other defender helps to beat the contract, but shares no points."""
     declarer = view.active.index(view.declarer)
     shortfall = view.contract - view.points[view.declarer]
     own_points = []
     unbeatable = []
-    for hands in samples_to_solve(view, samples):
-        start = position(view, hands, view.seat)
+    for start in starts:
         unbeatable.append(_can_take(start, codes, declarer, shortfall))
         own_points.append(_own_points(view, start, codes))
     points: dict[int, int | Ints] = {seat: view.points[seat] for seat in defenders(view)}

@@ -20,7 +20,7 @@ from arena.launcher.prepare import prepare
 from arena.launcher.process import Process
 from arena.launcher.sandbox import Sandbox
 from arena.launcher.source import parse_bot, parse_one_bot
-from arena.sdk import Phase, play_match, sample_deal
+from arena.sdk import Card, Phase, View, play_match, possible_cards, sample_deal
 from arena.sdk import marriages as sdk_marriages
 from tests.support import ROOT, arena, random_move, require
 
@@ -33,7 +33,8 @@ def search():
     sys.path.insert(0, str(FOLDER))
     try:
         bot = runpy.run_path(str(FOLDER / "bot.py"))
-        return SimpleNamespace(Search=bot["Search"], standing=sys.modules["standing"], **vars(bot["tricks"]))
+        modules = {name: sys.modules[name] for name in ("standing", "instinct", "guesses", "rehearsals")}
+        return SimpleNamespace(Search=bot["Search"], warm_up=bot["warm_up"], **modules, **vars(bot["tricks"]))
     finally:
         sys.path.remove(str(FOLDER))
 
@@ -120,6 +121,37 @@ def test_changing_hidden_cards_never_changes_its_choice(search, preset, seats):
     assert {Phase.AUCTION, Phase.EXCHANGE, Phase.TRICKS} <= phases
 
 
+@pytest.mark.parametrize("preset", ["online", "classic"])
+def test_its_guesses_agree_with_the_view_and_the_network_plays_by_the_rules(search, preset):
+    instinct, weights = search.instinct, search.rehearsals.WEIGHTS
+    rng = random.Random(1)
+    for deal in endings(Rules.of(preset), 20, 24):
+        while len(deal.sheet.active) == 3 and deal.waiting:
+            view = deal.view(deal.waiting[0])
+            cards = [move for move in view.legal if move.card]
+            possible = [sum(card.bit for card in possible_cards(view)[seat]) for seat in view.active]
+            for table in search.guesses.guesses(view, 3, weights):
+                assert [hand & ~allowed for hand, allowed in zip(table, possible, strict=False)] == [0, 0, 0]
+                assert [int(hand).bit_count() for hand in table[:3]] == [len(deal.hand(seat)) for seat in view.active]
+                assert list(table[instinct.TAKEN : instinct.LACKS]) == [view.points[seat] for seat in view.active]
+                moves = np.zeros(instinct.MOST_MOVES, np.int64)
+                assert set(moves[: instinct.list_moves(table, moves)]) == set(map(search.move_code, cards))
+            deal.apply(view.seat, rng.choice(cards))
+
+
+def test_it_infers_that_a_declarer_who_leads_a_poor_card_has_no_marriage(search):
+    def share_with_hearts(lead):
+        view = View.parse(
+            f"position seat 2 of 3; moves bid 100, pass, pass, give 9C 2, give ?? 0, play {lead}; "
+            "hand 9S JS TS 9C JC TC 9D JD"
+        )
+        declarers_hands = search.guesses.guesses(view, 600, search.rehearsals.WEIGHTS)[:, 0]
+        marriage = Card.parse("QH").bit | Card.parse("KH").bit
+        return np.mean(declarers_hands & marriage == marriage)
+
+    assert share_with_hearts("QD") < share_with_hearts("AS") / 2
+
+
 def test_a_playout_counts_the_cards_aside(search):
     for deal in endings(Rules.of("polish"), 4, 30):
         view = deal.view(deal.waiting[0])
@@ -169,6 +201,7 @@ def test_it_beats_counter_with_little_effort(search, preset, seats):
 
 
 def test_it_plays_over_grpc_and_a_flag_sets_its_effort(search):
+    search.warm_up()
     assert "classic matches" in arena("bot", "check", f"python {FOLDER / 'bot.py'} --samples 1").stdout
 
 
