@@ -1,14 +1,13 @@
 """Makes a new ladder, and changes the terms of one."""
 
-from datetime import UTC, datetime
 from pathlib import Path
 
 from arena.errors import InputError
 from arena.ladder.ladder import Ladder
 from arena.settings.model import LadderTerms, Settings
 from arena.store.folder import Folder
-from arena.store.schema import TournamentRow
 from arena.store.store import Store
+from arena.tournament.opening import new_row
 
 
 def create_ladder(settings: Settings, path: Path) -> None:
@@ -23,15 +22,7 @@ def create_ladder(settings: Settings, path: Path) -> None:
         folder.clear()
         folder.make_private()
         folder.uploads.mkdir(mode=0o700, exist_ok=True)
-        row = TournamentRow(
-            name=settings.name,
-            created=datetime.now(UTC),
-            seed=settings.seed,
-            seats=settings.seats,
-            rules=settings.rules.to_json(),
-            settings=settings.changed(bots=()).to_json(),
-            planned=0,
-        )
+        row = new_row(settings.changed(bots=()), planned=0)
         Store.create(folder, row, entrants=[]).close()
 
 

@@ -68,6 +68,18 @@ def _remove(folder: Folder, *, keep_the_folder_itself: bool) -> None:
             folder.path.rmdir()
 
 
+def new_row(settings: Settings, planned: int) -> TournamentRow:
+    return TournamentRow(
+        name=settings.name,
+        created=datetime.now(UTC),
+        seed=settings.seed,
+        seats=settings.seats,
+        rules=settings.rules.to_json(),
+        settings=settings.to_json(),
+        planned=planned,
+    )
+
+
 def _create(settings: Settings, folder: Folder, report: Report) -> Tournament:
     entrants = []
     broken = []
@@ -81,15 +93,7 @@ def _create(settings: Settings, folder: Folder, report: Report) -> Tournament:
         raise BrokenBots(broken)
     if settings.time:
         settings = settings.changed(rounds=1)  # the run adds as many more as fit
-    row = TournamentRow(
-        name=settings.name,
-        created=datetime.now(UTC),
-        seed=settings.seed,
-        seats=settings.seats,
-        rules=settings.rules.to_json(),
-        settings=settings.to_json(),
-        planned=schedule_of(settings).matches(settings.rounds),
-    )
+    row = new_row(settings, planned=schedule_of(settings).matches(settings.rounds))
     tournament = Tournament(Store.create(folder, row, entrants))
     tournament.skip(broken, report)
     return tournament
