@@ -36,11 +36,8 @@ def compare(
         ),
     ] = "places",
     margin: Annotated[
-        float | None,
-        typer.Option(
-            metavar="SIZE", help="The smallest difference that matters; by default 0.1 of a place, or 20 points."
-        ),
-    ] = None,
+        float, typer.Option(metavar="SIZE", help="The smallest difference that matters, in places; by points it is 20.")
+    ] = 0.1,
     max_matches: Annotated[int, typer.Option(metavar="N", min=1, help="Give up, undecided, after this many.")] = 10_000,
     form: Annotated[str, typer.Option("--format", metavar="FORMAT", help="table or json.")] = "table",
     rules: RulesFlag = None,
@@ -84,13 +81,15 @@ def compare(
     )
     # The option takes only the first bot after --against; the rest arrive as arguments.
     rivals = [*(against or ()), *(more or ())]
+    margin_source = context.get_parameter_source("margin")
+    is_margin_given = margin_source is not None and margin_source.name != "DEFAULT"
     settings = comparison_settings(
         flags.settings(),
         new=parse_one_bot(new),
         old=parse_one_bot(old),
         field=[source for bot in rivals for source in parse_bot(bot)],
         by=by,
-        margin=margin,
+        margin=margin if is_margin_given else None,
         most_matches=max_matches,
     )
     reporter = Reporter()

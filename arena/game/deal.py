@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cache
-from math import inf
 
 from arena.game.bidding import bids, contracts
 from arena.game.cards import NINES, SUIT_MASK, Card, Suit, cards_of, married, mask_of, selector, subsets_of
@@ -141,8 +140,6 @@ class Deal:
         view.history = self._seen[seat] + tuple(self.turns[self._public_from :])
         view.seed = seed
         view._rng = None
-        view._due_at = inf
-        view._note = ""
         return view
 
     def waiting_seen_by(self, seat: int) -> tuple[int, ...]:

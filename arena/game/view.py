@@ -3,12 +3,11 @@
 from copy import copy
 from dataclasses import dataclass, field, fields
 from enum import IntEnum, StrEnum
-from math import inf
 from random import Random
-from time import monotonic
 from typing import Any
 
 from arena.game.cards import Card, Suit, spell
+from arena.game.deadline import DEADLINE
 from arena.game.moves import Kind, Move, Turn
 from arena.game.remarks import marks
 from arena.game.rules import Rules
@@ -39,8 +38,15 @@ class End(StrEnum):
     UNKNOWN = "unknown"  # a reason from a newer referee
 
 
+class _Noted:
+    """A note is no field of a view, since it is no part of the position."""
+
+    __slots__ = ("_note",)
+    _note: str
+
+
 @dataclass(slots=True, repr=False)
-class View:
+class View(_Noted):
     """One seat's whole knowledge of the deal. Tuples "by seat" have an item for every seat at the table."""
 
     sheet: Sheet
@@ -58,8 +64,6 @@ class View:
     history: tuple[Turn, ...]  # the moves so far as this seat saw them, from the automatic `bid 100`
     seed: int = 0
     _rng: Random | None = field(default=None, compare=False)
-    _due_at: float = field(default=inf, compare=False)  # on the monotonic clock
-    _note: str = field(default="", compare=False)
 
     @staticmethod
     def parse(text: str) -> "View":
@@ -71,11 +75,12 @@ class View:
     @property
     def time_left(self) -> float:
         """Seconds until the reply is due. It is infinite where there is no clock."""
-        return max(0.0, self._due_at - monotonic())
+        return DEADLINE.seconds_left()
 
     def note(self, text: object) -> None:
         """Keep a line beside this decision, for the bot's author. A further call adds to it."""
-        self._note = f"{self._note}; {text}" if self._note else str(text)
+        earlier = getattr(self, "_note", "")
+        self._note = f"{earlier}; {text}" if earlier else str(text)
 
     @property
     def rng(self) -> Random:

@@ -6,7 +6,6 @@ parsed with a copy of the schema in which those fields stay bytes, and each dist
 
 from collections.abc import Callable
 from functools import lru_cache
-from math import inf
 from operator import attrgetter
 from typing import Any
 
@@ -149,7 +148,7 @@ class WireView(View):
 
     __slots__ = ("_known", "_message")
 
-    def __init__(self, message: Any, seed: int = 0, due_at: float = inf) -> None:
+    def __init__(self, message: Any, seed: int = 0) -> None:
         self._message = message
         self._known: dict[str, Any] = {}
         self.seat = message.seat
@@ -164,7 +163,6 @@ class WireView(View):
         self.legal = tuple(map(_known_move, legal)) if len(legal) <= _MANY_MOVES else _many_moves(legal)
         self.seed = seed
         self._rng = None
-        self._due_at = due_at
         self._note = ""
 
     sheet = _on_demand("sheet", lambda message: _sheet(message.sheet))

@@ -4,9 +4,11 @@ import gc
 import os
 import sys
 from collections import defaultdict
+from math import inf
 from time import monotonic
 from typing import Any
 
+from arena.game.deadline import DEADLINE
 from arena.game.moves import Move
 from arena.protocol import VERSION
 from arena.protocol.decode import WireView, decode_deal_result, decode_frame, decode_match_result
@@ -32,6 +34,13 @@ class Responder:
         frame = decode_frame(data)
         now = monotonic()
         limit_s = frame.time_limit_ms / 1000
+        DEADLINE.due_at = now + limit_s
+        try:
+            return encode_reply(self._answers(frame, stop_at=now + limit_s * FRAME_SHARE))
+        finally:
+            DEADLINE.due_at = inf
+
+    def _answers(self, frame: Any, stop_at: float) -> list[bytes]:
         for result in frame.deal_results:
             self._bots[result.match_id].deal_ended(decode_deal_result(result))
         for result in frame.match_results:
@@ -39,13 +48,13 @@ class Responder:
             del self._bots[result.match_id]
         decisions = frame.decisions[:]
         if self._whole_frames:
-            return encode_reply(self._answer_together(decisions, due_at=now + limit_s))
-        return encode_reply(self._answer_in_turn(decisions, due_at=now + limit_s, stop_at=now + limit_s * FRAME_SHARE))
+            return self._answer_together(decisions)
+        return self._answer_in_turn(decisions, stop_at)
 
-    def _answer_in_turn(self, decisions: list[Any], *, due_at: float, stop_at: float) -> list[bytes]:
+    def _answer_in_turn(self, decisions: list[Any], stop_at: float) -> list[bytes]:
         answers = []
         for decision in decisions:
-            view = WireView(decision.view, decision.seed, due_at)
+            view = WireView(decision.view, decision.seed)
             legal = view.legal  # as it was sent: the bot may change its view
             if len(legal) == 1 and self._skips_forced:
                 index = 0
@@ -56,8 +65,8 @@ class Responder:
                 break
         return answers
 
-    def _answer_together(self, decisions: list[Any], due_at: float) -> list[bytes]:
-        views = [WireView(decision.view, decision.seed, due_at) for decision in decisions]
+    def _answer_together(self, decisions: list[Any]) -> list[bytes]:
+        views = [WireView(decision.view, decision.seed) for decision in decisions]
         indices = [0] * len(decisions)  # right for a forced move
         asked = [at for at, view in enumerate(views) if not self._skips_forced or len(view.legal) > 1]
         if asked:
