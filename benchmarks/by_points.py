@@ -18,7 +18,7 @@ from arena.ranking.sequential import SequentialTest
 from arena.sdk import Kind, Move, Phase, View, play_match, sample_bot
 from arena.tournament.measures import POINTS_BOUND, Sides, effect_in_places, effect_in_points
 
-RESAMPLES = 150
+RESAMPLES = 100
 MOST_SERIES = 2500  # as by default
 SIDES = Sides("new", "a", frozenset("abc"))
 COUNTER: Any = sample_bot("counter")
@@ -31,8 +31,8 @@ def _bids_up_to_120(view: View, move: Move) -> Move:
     return view.legal[0] if view.phase is Phase.AUCTION and move.amount > 120 else move
 
 
-def _seldom_raises(view: View, move: Move) -> Move:
-    return view.legal[0] if view.phase is Phase.FINAL_RAISE and view.rng.random() < 0.5 else move
+def _bids_less_often(view: View, move: Move) -> Move:
+    return view.legal[0] if view.phase is Phase.AUCTION and view.rng.random() < 0.25 else move
 
 
 def _seldom_bombs(view: View, move: Move) -> Move:
@@ -49,7 +49,7 @@ def _slips_as_declarer(view: View, move: Move) -> Move:
     return view.rng.choice(cards) if cards and view.seat == view.declarer and view.rng.random() < 0.04 else move
 
 
-CHANGES: list[Change] = [_bids_up_to_120, _seldom_raises, _seldom_bombs, _slips_in_defence, _slips_as_declarer]
+CHANGES: list[Change] = [_bids_up_to_120, _bids_less_often, _seldom_bombs, _slips_in_defence, _slips_as_declarer]
 
 
 def changed(change: Change) -> Any:
@@ -88,8 +88,8 @@ def false_verdicts(effects: Sequence[float]) -> int:
     """Of as many comparisons in which the true effect is zero, but the series are as skewed and tied as these."""
     gains = sum(effect for effect in effects if effect > 0)
     losses = -sum(effect for effect in effects if effect < 0)
-    shrink = {True: min(1, losses / gains), False: min(1, gains / losses)}  # by whether it is a gain
-    balanced = [effect * shrink[effect > 0] for effect in effects]
+    smaller = min(gains, losses)
+    balanced = [effect * smaller / (gains if effect > 0 else losses) if effect else 0.0 for effect in effects]
     return sum(run_test(balanced, "points", seed).verdict in ("better", "worse") for seed in range(RESAMPLES))
 
 
@@ -113,4 +113,4 @@ def main(series_count: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 400)
+    main(int(sys.argv[1]) if sys.argv[1:] else 250)

@@ -9,7 +9,7 @@ from arena.ranking.margins import mean_margin, shared_turns
 from arena.settings.model import Comparison
 
 # The most that a series counts for, in points a match. The test's guarantee needs a bound, and its bets are limited by
-# it. This one cuts few series of close versions, and needed the fewest matches in benchmarks/by_points.py.
+# it. This one cuts few series of close versions. Half of it would save only about a sixth of the matches.
 POINTS_BOUND = 150.0
 
 
