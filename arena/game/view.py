@@ -44,6 +44,11 @@ class _Noted:
     __slots__ = ("_note",)
     _note: str
 
+    def note(self, text: object) -> None:
+        """Keep a line beside this decision, for the bot's author. A further call adds to it."""
+        earlier = getattr(self, "_note", "")
+        self._note = f"{earlier}; {text}" if earlier else str(text)
+
 
 @dataclass(slots=True, repr=False)
 class View(_Noted):
@@ -76,11 +81,6 @@ class View(_Noted):
     def time_left(self) -> float:
         """Seconds until the reply is due. It is infinite where there is no clock."""
         return DEADLINE.seconds_left()
-
-    def note(self, text: object) -> None:
-        """Keep a line beside this decision, for the bot's author. A further call adds to it."""
-        earlier = getattr(self, "_note", "")
-        self._note = f"{earlier}; {text}" if earlier else str(text)
 
     @property
     def rng(self) -> Random:
