@@ -1,7 +1,5 @@
 """The `arena` command. Each command imports what it needs, so that `--help` is quick."""
 
-import atexit
-import gc
 import io
 import os
 import signal
@@ -12,6 +10,7 @@ import typer
 
 from arena import __version__
 from arena.cli import bot, compare, ladder, match, results, site, tournament
+from arena.cli.collector import collect_seldom
 from arena.cli.options import group
 from arena.errors import ArenaError
 from arena.text import printable
@@ -67,9 +66,7 @@ def _fail(error: Exception, status: int) -> NoReturn:
 
 
 def main() -> None:
-    # Collecting while SQLAlchemy and numpy load, and again at exit, would take a quarter of a short command.
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
+    collect_seldom()
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # its errors reach the user as statuses, in Arena's words
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or numpy starts threads that spin on the bots' cores
     _stop_alike_on_every_signal()

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from arena.cli.collector import collect_as_usual
 from arena.cli.options import Cluster, Jobs, MoveTime, RulesFlag, SandboxFlag, Seats, Seed, StartTime, Switches, group
 from arena.text import printable
 
@@ -159,6 +160,7 @@ def run(
     from arena.settings.flags import Flags
 
     seconds = Flags(time=time).settings().time
+    collect_as_usual()
     run_ladder(folder, choice, seconds=seconds, until_settled=until_settled)
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from arena.cli.collector import collect_as_usual
 from arena.cli.options import Dir, SandboxFlag
 
 
@@ -61,6 +62,7 @@ def serve(
         )
         if notes and (allowed_hosts or hosting.host_names() is None):
             say("Warning: with --notes, every visitor can read every bot's notes, its rivals' authors too.")
+        collect_as_usual()
         serve_site(hosting, reporter)
 
 

@@ -3,9 +3,10 @@
 import os
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, Self
 
-from sqlalchemy import event, func, insert, select, update
+from sqlalchemy import ExceptionContext, event, func, insert, select, update
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session, col
 
@@ -28,6 +29,12 @@ _ARRIVAL = col(MatchRow.arrival)
 _NUMBER = col(MatchRow.number)
 
 
+def _explain(folder: Folder, context: ExceptionContext) -> None:
+    cause = context.original_exception
+    if isinstance(cause, Exception):
+        raise StoreError.because(cause, f"cannot use {folder.database}", folder.path)
+
+
 class Store:
     def __init__(self, folder: Folder, *, writable: bool = False) -> None:
         """Whoever writes must hold the folder's lock, except to change a ladder's names and uploads."""
@@ -40,7 +47,8 @@ class Store:
             raise StoreError.because(
                 error.orig, f"cannot open {folder.database} as a tournament", folder.path
             ) from None
-        event.listen(self._engine, "handle_error", self._explain)
+        # Not a method: SQLAlchemy's caches keep the listeners of the last 150 engines, and would keep their stores.
+        event.listen(self._engine, "handle_error", partial(_explain, folder))
         self.reload()
 
     @staticmethod
@@ -67,11 +75,6 @@ class Store:
 
     def close(self) -> None:
         self._engine.dispose()
-
-    def _explain(self, context: Any) -> None:
-        cause = context.original_exception
-        if isinstance(cause, Exception):
-            raise StoreError.because(cause, f"cannot use {self.folder.database}", self.folder.path)
 
     @contextmanager
     def reading(self) -> Iterator[Session]:

@@ -1,8 +1,10 @@
 """The guards on uploads, and the queue that a run works through."""
 
 import csv
+import gc
 import io
 import os
+import weakref
 import zipfile
 from datetime import UTC, datetime, timedelta
 
@@ -250,3 +252,13 @@ def test_a_run_that_is_stopped_in_a_check_keeps_the_upload_and_no_temporary_copy
         assert run.wait(timeout=60) == 130
     assert upload(folder, upload_id).state == "building"
     assert list(scratch.iterdir()) == []
+
+
+def test_an_upload_does_not_keep_the_ladder_in_the_servers_memory(tmp_path):
+    with opened(invited_ladder(tmp_path)) as ladder, arriving(ladder, "ann", "bot.py") as arrival:
+        arrival.write(bot_text().encode())
+        arrival.finish()
+        store = weakref.ref(ladder.store)
+    del ladder, arrival
+    gc.collect()
+    assert store() is None
