@@ -6,6 +6,7 @@ from itertools import count
 from random import Random
 
 from arena.game.bidding import HIGHEST_WITHOUT_MARRIAGE
+from arena.game.cards import marriages
 from arena.game.match import Match
 from arena.game.moves import BOMB, CLAIM, PASS, Kind, Move
 from arena.game.rules import PRESETS, SEAT_COUNTS, Rules
@@ -90,6 +91,11 @@ def _can_bid_on_a_marriage(view: View) -> bool:
     return view.phase is Phase.AUCTION and view.legal[-1].amount > HIGHEST_WITHOUT_MARRIAGE
 
 
+def _is_outbid_with_a_marriage(view: View) -> bool:
+    """A good hand, for which the bids that a bot has in mind may be gone."""
+    return view.phase is Phase.AUCTION and view.contract >= HIGHEST_WITHOUT_MARRIAGE and bool(marriages(view.hand))
+
+
 def _cannot_raise(view: View) -> bool:
     return view.phase is Phase.FINAL_RAISE and len(view.legal) == 1
 
@@ -116,6 +122,7 @@ def _can_claim_in_mid_trick(view: View) -> bool:
 
 _AT_ANY_TABLE = {
     "a bid": DecisionKind(_ONLINE, seats=4, fits=_in_phase(Phase.AUCTION)),
+    "a late bid": DecisionKind(_ONLINE, seats=4, fits=_is_outbid_with_a_marriage),
     "a forced pass": DecisionKind(
         _CLASSIC,
         seats=3,

@@ -120,3 +120,11 @@ def test_a_bot_that_counts_on_the_bomb_fails_on_the_barrel(tmp_path):
     check_bot(parse_one_bot(str(tmp_path / "mine.py")), Limits(), steps.append, contest=Contest(PRESETS["russian"]))
     assert (steps[-1].name, steps[-1].passed) == ("no bomb on the barrel", False)
     assert "barrel, try 3 of 3" in steps[-1].evidence
+
+
+@pytest.mark.parametrize("seats", [2, 3])
+def test_a_bot_that_counts_on_a_low_bid_fails_when_the_auction_is_past_it(tmp_path, seats):
+    bids_110 = "if view.phase is Phase.AUCTION and marriages(view.hand): return Move.parse('bid 110')"
+    write_files(tmp_path, {"bot.py": bot_that("from arena.sdk import Move, Phase, marriages", each_turn=bids_110)})
+    shown = arena("bot", "check", tmp_path, "--rules", "online", "--seats", seats, status=1).stdout
+    assert "FAIL a late bid" in shown
