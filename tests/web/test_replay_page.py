@@ -124,3 +124,26 @@ def test_the_buttons_and_the_ends_of_like_names_are_in_sight_and_no_card_is_draw
     assert set(ends.all_text_contents()) == {"red", "blue", "2"}
     assert ends.evaluate_all("ends => ends.every(end => end.scrollWidth <= end.clientWidth)")
     assert page.evaluate("document.documentElement.scrollWidth") == screen["width"]
+
+
+def test_notes_stay_text_and_one_seats_view_has_only_its_own(tmp_path, new_page):
+    talker = (
+        "from arena.sdk import Bot, run\n"
+        "class Talker(Bot):\n"
+        "    def choose(self, view):\n"
+        "        view.note(f'<b>seat {view.seat}</b>')\n"
+        "        return view.legal[0]\n"
+        "run(Talker)"
+    )
+    write_files(tmp_path, {"talker.py": talker})
+    bots = ["--bot", "ann=talker.py", "--bot", "bob=talker.py"]
+    arena("tournament", "run", *bots, "--rounds", 1, "--rule", "deal_limit=1", "--out", "cup", cwd=tmp_path)
+    with serving(tmp_path / "cup", "--no-play", "--notes") as address:
+        page = new_page()
+        page.goto(f"{address}/t/cup/match-r1t1m1.html#deal=1&move=8")
+        log = page.locator("#log")
+        expect(log).to_contain_text("notes: <b>seat 0</b>")
+        expect(log).to_contain_text("notes: <b>seat 1</b>")
+        page.get_by_label("Show").select_option("1")
+        expect(log).not_to_contain_text("seat 0")
+        expect(log).to_contain_text("notes: <b>seat 1</b>")
