@@ -54,6 +54,7 @@ def warm_up() -> None:
 
     reuse_compiled_code()
     play_match([Hasty] * 3, Rules.of(deal_limit=1, bombs=False))
+    play_match([Hasty] * 2, Rules.of(deal_limit=1, bombs=False))
     play_match([Hasty] * 2, Rules.of(deal_limit=1, bombs=False, two_talons=True))
 
 

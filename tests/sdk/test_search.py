@@ -1,6 +1,7 @@
 import random
 import runpy
 import shutil
+import subprocess
 import sys
 from dataclasses import replace
 from types import SimpleNamespace
@@ -198,6 +199,32 @@ def test_it_beats_counter_with_little_effort(search, preset, seats):
     records = [play_match([hasty, *[counter] * (seats - 1)], Rules.of(preset), seed) for seed in range(10)]
     place_of_an_equal = (seats + 1) / 2
     assert np.mean([record.places[0] for record in records]) < place_of_an_equal - 0.25
+
+
+COMPILED_AFTER_THE_WARM_UP = """
+import gc, itertools
+import bot
+from numba.core.dispatcher import Dispatcher
+from arena.sdk import Rules, play_match
+
+def compiled():
+    functions = [each for each in gc.get_objects() if isinstance(each, Dispatcher)]
+    return {(function.__name__, types) for function in functions for types in function.signatures}
+
+bot.warm_up()
+ready = compiled()
+assert ready
+bot.Search.samples = 1
+for preset, seats in itertools.product(["online", "classic", "polish", "russian"], [2, 3, 4]):
+    play_match([bot.Search] * seats, Rules.of(preset, deal_limit=4))
+print(sorted(name for name, _ in compiled() - ready))
+"""
+
+
+def test_it_compiles_nothing_during_a_move():
+    """In a process of its own, because the other tests here have compiled whatever they needed."""
+    late = subprocess.check_output([sys.executable, "-c", COMPILED_AFTER_THE_WARM_UP], cwd=FOLDER, text=True)
+    assert late.strip() == "[]"
 
 
 def test_it_plays_over_grpc_and_a_flag_sets_its_effort(search):
