@@ -15,6 +15,7 @@ def run(*words, **options):
     return done.stdout
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("origin", ["wheel", "git"])
 def test_an_installed_arena_works_outside_the_checkout(origin, tmp_path):
     source, home = tmp_path / "source", tmp_path / "elsewhere"

@@ -15,8 +15,8 @@ from arena.launcher.source import parse_one_bot
 from tests.support import arena, certificate, export, play_heat, read_until, require, running
 
 pytestmark = pytest.mark.xdist_group("starters")
-QUICK_TO_BUILD = ["python", "javascript", "go", "cpp"]
-SLOW_TO_BUILD = ["rust", "java"]
+QUICK_TO_BUILD = ["python", "javascript", "go"]
+SLOW_TO_BUILD = ["cpp", "rust", "java"]
 LANGUAGES = [*QUICK_TO_BUILD, *(pytest.param(language, marks=pytest.mark.long) for language in SLOW_TO_BUILD)]
 TOOLCHAINS = {
     "python": [],
@@ -63,7 +63,8 @@ def test_a_starter_passes_the_check(starter, language):
 
 @pytest.mark.long
 def test_four_starters_play_at_one_table_one_of_them_over_tls(starter, tmp_path):
-    *local, far = map(starter, QUICK_TO_BUILD)
+    local = map(starter, QUICK_TO_BUILD)
+    far = starter("cpp")
     (cert, key), out = certificate(tmp_path), tmp_path / "out"
     bots = [word for bot in (*local, "cpp=remote") for word in ("--bot", bot)]
     with running("tournament", "run", *bots, "--rounds", 1, "--tls-cert", cert, "--tls-key", key, "--out", out) as run:
@@ -79,13 +80,13 @@ def test_four_starters_play_at_one_table_one_of_them_over_tls(starter, tmp_path)
 @pytest.mark.long
 @pytest.mark.parametrize("others", [("python", "javascript"), ("go", "cpp")], ids="-".join)
 def test_six_languages_play_at_tables_together_without_a_fault(built, others):
-    table = {language: built(language) for language in (*others, *SLOW_TO_BUILD)}
+    table = {language: built(language) for language in (*others, "rust", "java")}
     played, _ = play_heat(table, 4)
     assert [each.record.fault for each in played] == [None] * 4
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("language", SLOW_TO_BUILD)
+@pytest.mark.parametrize("language", ["rust", "java"])
 def test_a_starter_makes_the_same_moves_as_the_python_one(built, language):
     def matches_of(language):
         played, _ = play_heat({"starter": built(language), "greedy": "greedy", "bold": "bold"}, 6)
@@ -109,7 +110,7 @@ def test_a_starter_discards_as_the_python_one_does(built, language):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("language", SLOW_TO_BUILD)
+@pytest.mark.parametrize("language", ["rust", "java"])
 def test_a_starter_run_by_hand_says_that_a_referee_starts_it(built, language):
     program = built(language)
     done = subprocess.run(program.command, cwd=program.directory, capture_output=True, text=True)

@@ -36,6 +36,7 @@ def test_the_last_good_version_plays_and_the_same_content_is_no_new_version(tmp_
     assert rows(folder, "SELECT name FROM entrant ORDER BY id") == [("ann@1",), ("ann@2",)]
 
 
+@pytest.mark.long
 def test_a_league_settles_and_a_new_version_meets_only_other_names(tmp_path):
     folder = tmp_path / "league"
     arena("ladder", "create", folder, "--seats", 3, "--matches-each", 12, "--rule", "deal_limit=2")

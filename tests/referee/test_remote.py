@@ -83,6 +83,7 @@ def test_a_dropped_bot_is_asked_again_and_a_faulty_one_is_restarted(tmp_path):
     assert "Restarting the bot" in told and "about to be bad" in told
 
 
+@pytest.mark.long
 def test_an_absent_bots_matches_wait_until_it_is_withdrawn(tmp_path):
     bots, clock = BOTS | {"bold": "bold"}, 'grace = "200ms"\nabsence = "5s"'
     with hosted(tmp_path, bots, "seats = 2\nrounds = 2", clock) as (run, address, token):

@@ -26,6 +26,7 @@ def test_only_bots_that_take_clearly_more_than_their_share_are_named():
     assert [each.bot for each in shares.largest()] == ["b"]
 
 
+@pytest.mark.long
 def test_a_slow_bot_is_named_and_is_withdrawn_while_the_run_goes_on(tmp_path):
     bots = {"snail": bad("rude", "sleep", 0.5), "greedy": "greedy", "bold": "bold"}
     file = tournament_file(tmp_path, bots, "seats = 2\nrounds = 5", rules="")

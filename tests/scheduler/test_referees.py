@@ -40,6 +40,7 @@ def test_one_referee_plays_every_heat_and_no_bot_process_holds_two_hands_of_a_de
         assert max(len(dealt & seen) for seen in hands_by_process.values()) == 1
 
 
+@pytest.mark.long
 @pytest.mark.skipif(sys.platform != "linux", reason="bots are forked only on Linux")
 @pytest.mark.parametrize("victim", ["referee", "template"])
 def test_forked_bots_die_with_their_referee_or_template_and_forfeit_nothing(tmp_path, victim):
