@@ -6,6 +6,8 @@ Nothing starts gRPC before the fork, which would be unsafe.
 It is run by its path, as `python -P template.py SOCKET PADDING`, so that it loads no more of Arena than a bot does.
 """
 
+import atexit
+import contextlib
 import ctypes
 import gc
 import importlib
@@ -17,6 +19,8 @@ import types
 from typing import Any
 
 _PRELOADED = ("arena.sdk", "arena.sdk.call")
+_LOADED_BY_A_CHANNEL = "grpc._channel"
+_NEEDED_TO_EXIT = ("sys", "builtins", "threading", "__main__")
 _REQUEST_BYTES = 64
 _COMMAND_LINE_BOUNDS = slice(45, 47)  # arg_start and arg_end in /proc/PID/stat, counted from after the name (proc(5))
 
@@ -102,10 +106,26 @@ def _run_script(path: str) -> None:
         sys.exit(1)
 
 
-def main() -> None:
-    gc.disable()
+def _leave_standing(modules: dict[str, types.ModuleType]) -> None:
+    """Keep Python from taking these apart at exit, which would copy every page that they share with the template."""
+    ctypes.pythonapi.Py_IncRef(ctypes.py_object(modules))
+    for name in modules:
+        sys.modules.pop(name, None)
+
+
+def _preload() -> None:
+    shared_modules: dict[str, types.ModuleType] = {}
+    atexit.register(_leave_standing, shared_modules)  # first, so that it runs last
     for name in _PRELOADED:
         importlib.import_module(name)
+    with contextlib.suppress(ImportError):  # a later grpcio may rename what it does not publish
+        importlib.import_module(_LOADED_BY_A_CHANNEL)
+    shared_modules.update({name: module for name, module in sys.modules.items() if name not in _NEEDED_TO_EXIT})
+
+
+def main() -> None:
+    gc.disable()
+    _preload()
     if len(os.listdir("/proc/self/task")) > 1:
         sys.exit("a process with threads cannot be forked safely")
     gc.freeze()  # or each copy's collector would write to every page, and so have to copy it
