@@ -10,9 +10,9 @@ MAX_MATCHES = 512
 _DECISIONS_PER_MATCH = 750
 _MAX_SLOWDOWN = 2
 _MAX_GROWTH = 32  # times the last limit
-# A measurement takes this many decisions of each match: four deals, since a slow bot may sit one out.
-_DECISIONS_MEASURED = 120
-_MATCHES_MEASURED = 16  # with more, a measurement need not be any longer
+# A measurement takes this many decisions of each match: two deals or more, since a slow bot may sit one out.
+_DECISIONS_MEASURED = 60
+_MATCHES_MEASURED = 32  # with more, a measurement need not be any longer
 
 
 class Concurrency:
