@@ -26,7 +26,7 @@ def play(tournament: Tournament, workers: Workers, report: Report, goal: Goal) -
         if goal.is_kept:
             _announce(tournament, report)
         runner_class = RemoteRunner if tournament.settings.has_remote_bots else Runner
-        refresher = Refresher(tournament.store)
+        refresher = Refresher(tournament)
         while _plan_more(tournament, goal):
             runner_class(tournament, workers, report, goal).run(after_each_batch=refresher.refresh_if_due)
         refresher.finish()

@@ -1,32 +1,45 @@
 """Keeps a running tournament's standings fresh, in a thread that gives way to the bots."""
 
 import contextlib
+import importlib
 import threading
 import time
 
 from arena.errors import ArenaError
 from arena.ranking.pause import ShortTurns
 from arena.ranking.read import refresh_standings
-from arena.store.store import Store
+from arena.tournament.tournament import Tournament
 
 _EVERY_S = 3.0
 _REST = 30  # times the processor time that a refresh took, so that it takes about 3% of a core
 
 
 class Refresher:
-    def __init__(self, store: Store) -> None:
-        self._store = store
-        self._due_at = time.monotonic() + _EVERY_S
+    def __init__(self, tournament: Tournament) -> None:
+        self._tournament = tournament
+        self._store = tournament.store
+        self._began_at = time.monotonic()
+        self._stored_before = self._store.count()
+        self._due_at = self._began_at + _EVERY_S
         self._matches_covered = 0
-        self._thread = threading.Thread()
         self._give_way = ShortTurns()
+        # Loaded while the referees play, numpy holds up neither the first match nor the last ranking.
+        self._thread = threading.Thread(target=importlib.import_module, args=["arena.ranking.compute"], daemon=True)
 
     def refresh_if_due(self) -> None:
+        if self._thread.ident is None:
+            self._thread.start()
         if time.monotonic() < self._due_at or self._thread.is_alive():
             return
-        if self._store.count() > self._matches_covered:
+        stored = self._store.count()
+        if stored > self._matches_covered and not self._ends_soon(stored):
             self._thread = threading.Thread(target=self._refresh, daemon=True)
             self._thread.start()
+
+    def _ends_soon(self, stored: int) -> bool:
+        """The end of a run brings a ranking anyway."""
+        matches_a_second = (stored - self._stored_before) / (time.monotonic() - self._began_at)
+        return self._tournament.planned - stored < matches_a_second * _EVERY_S
 
     def finish(self) -> None:
         """Wait for a refresh that is under way, which need no longer give way."""
