@@ -9,6 +9,7 @@ import typer
 
 from arena.cli.progress import Reporter, say
 from arena.cli.terminal import print_standings
+from arena.cli.verdicts import print_comparison
 from arena.cli.wording import shares_in_words
 from arena.cli.workers import WorkerChoice
 from arena.errors import ArenaError, InputError
@@ -17,6 +18,7 @@ from arena.scheduler.goals import Deadline, Goal, UntilSure
 from arena.scheduler.play import play
 from arena.settings.model import Settings
 from arena.text import count, duration, printable
+from arena.tournament.comparison import Tally
 from arena.tournament.tournament import Tournament
 
 _INTERRUPTED = 130  # the exit status that shells give for Ctrl-C
@@ -41,8 +43,6 @@ def play_and_show(
     elif form == "json":
         print(json.dumps(result.to_json(), indent=2, ensure_ascii=False))
     else:
-        from arena.cli.verdicts import print_comparison
-
         print_comparison(result, tournament.folder)
 
 
@@ -73,8 +73,6 @@ def _goal_of(tournament: Tournament, deadline: Deadline | None) -> Goal:
     if deadline and (settings.has_remote_bots or settings.comparison):
         raise InputError("--time cannot be used with remote bots or a comparison")
     if settings.comparison:
-        from arena.tournament.comparison import Tally  # it loads numpy, which a tournament's play need not wait for
-
         return UntilSure(Tally(settings, tournament.store.matches()), margin=settings.comparison.margin)
     return deadline or Goal()
 

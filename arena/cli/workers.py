@@ -5,11 +5,23 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from arena.errors import InputError
-from arena.scheduler.workers.interface import Workers
-from arena.scheduler.workers.local import LocalWorkers
+from arena.launcher.cores import jobs_at_once
+from arena.referee.spawn import spawn_referee
 
 if TYPE_CHECKING:
+    from arena.scheduler.workers.interface import Workers
+    from arena.scheduler.workers.local import LocalWorkers
     from arena.settings.model import Settings
+
+_STARTED_EARLY = 4  # referees; a small tournament has no use for more
+
+
+def _local_workers(jobs: int | None) -> "LocalWorkers":
+    spawned = [spawn_referee() for _ in range(min(jobs_at_once(jobs), _STARTED_EARLY))]
+
+    from arena.scheduler.workers.local import LocalWorkers
+
+    return LocalWorkers(jobs, spawned)
 
 
 class WorkerChoice:
@@ -18,7 +30,7 @@ class WorkerChoice:
     def __init__(self, jobs: int | None, cluster: str | None) -> None:
         self._jobs = jobs
         self._cluster = cluster or ""
-        self._local = None if cluster else LocalWorkers(jobs)
+        self._local = None if cluster else _local_workers(jobs)
 
     def __enter__(self) -> "WorkerChoice":
         return self
@@ -27,7 +39,7 @@ class WorkerChoice:
         if self._local:
             self._local.close()
 
-    def open(self, settings: "Settings") -> AbstractContextManager[Workers]:
+    def open(self, settings: "Settings") -> AbstractContextManager["Workers"]:
         if self._local:
             return nullcontext(self._local)
         if settings.has_remote_bots:

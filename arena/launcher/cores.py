@@ -24,6 +24,11 @@ def cores() -> int:
     return max(1, min(count, int(quota)))  # rounded down, since a throttled bot's clock runs on
 
 
+def jobs_at_once(wanted: int | None) -> int:
+    """One for each core, unless fewer are wanted."""
+    return min(wanted or cores(), cores())
+
+
 def processor_quota(root: Path = Path("/")) -> float | None:
     """In cores: the tightest quota of this process's control groups and those above them."""
     try:

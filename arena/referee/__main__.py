@@ -1,6 +1,6 @@
 """A referee process: reads heats and their fixtures, writes events, and ends when its input closes.
 
-`RefereeProcess` starts it as `python -m arena.referee PROCESS_MARK [--verbose]`.
+`spawn_referee` starts it as `python -m arena.referee PROCESS_MARK [--verbose]`.
 """
 
 import asyncio

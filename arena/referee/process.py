@@ -5,15 +5,13 @@ import logging
 import os
 import pickle
 import signal
-import subprocess
-import sys
-import tempfile
 import threading
 from collections.abc import Iterator, Sequence
 
 from arena.game.fixture import Fixture
-from arena.launcher.marks import kill_marked, new_mark
+from arena.launcher.marks import kill_marked
 from arena.referee.messages import Ended, Event, Heat, Order
+from arena.referee.spawn import Spawned, spawn_referee
 
 log = logging.getLogger(__name__)
 
@@ -28,20 +26,12 @@ class RefereeProcess:
     If Arena's debug log is on here, the referee's records are added to it while `events` is read.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, spawned: Spawned | None = None) -> None:
+        """Unless one has been `spawned` for it, it starts its own process."""
+        self._popen, self._process_mark, self._stderr = spawned or spawn_referee()
         self._has_begun = False
-        self._process_mark = new_mark()
-        self._stderr = tempfile.TemporaryFile()  # noqa: SIM115 (`close` closes it)
         self._input_lock = threading.Lock()
         self._killer: threading.Timer | None = None
-        command = [sys.executable, "-P", "-m", "arena.referee", self._process_mark]
-        if logging.getLogger("arena").isEnabledFor(logging.DEBUG):
-            command.append("--verbose")
-        # Its own session keeps a terminal's Ctrl-C from reaching it or its bots, which would look like crashes.
-        self._popen = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self._stderr, start_new_session=True
-        )
-        log.debug("started a referee as process %d", self._popen.pid)
 
     @property
     def takes_orders(self) -> bool:

@@ -3,14 +3,11 @@
 import time
 from collections.abc import Sequence
 from math import ceil
-from typing import TYPE_CHECKING
 
 from arena.game.played import Played
 from arena.pairing.heats import Pace
 from arena.progress import EffectSoFar, GoalStatus, OnTrial, TimeLeft
-
-if TYPE_CHECKING:
-    from arena.tournament.comparison import Tally
+from arena.tournament.comparison import Tally
 
 
 class Goal:
@@ -76,7 +73,7 @@ class UntilSure(Goal):
     pace = Pace(heat_s=10, growth=4)  # whole series must come often, or the test learns late that it can stop
     batch_s = 0.05
 
-    def __init__(self, tally: "Tally", margin: float) -> None:
+    def __init__(self, tally: Tally, margin: float) -> None:
         self._margin = margin
         self.tally = tally
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from arena.game.fixture import Fixture
 from arena.launcher.cache import Holds
-from arena.launcher.cores import cores, usable_cores
+from arena.launcher.cores import cores, jobs_at_once, usable_cores
 from arena.launcher.entry import Broken, Entry, build_all
 from arena.launcher.program import Program
 from arena.progress import Report
@@ -15,9 +15,8 @@ from arena.protocol.limits import Limits
 from arena.referee.messages import Ended, Event, Heat
 from arena.referee.process import RefereeProcess
 from arena.referee.roll_call import make_ready
+from arena.referee.spawn import Spawned
 from arena.scheduler.workers.interface import Listen, RunningHeat
-
-_STARTED_EARLY = 4  # referees; a small tournament has no use for more, and the rest start when they are needed
 
 
 class _Slot:
@@ -26,6 +25,9 @@ class _Slot:
     def __init__(self, own_cores: tuple[int, ...]) -> None:
         self.own_cores = own_cores
         self._referee: RefereeProcess | None = None
+
+    def take_over(self, spawned: Spawned) -> None:
+        self._referee = RefereeProcess(spawned)
 
     def referee(self) -> RefereeProcess:
         """A new one, if the last was stopped or has died."""
@@ -70,9 +72,9 @@ class LocalWorkers:
     A referee and its bots take turns. Left to roam, each wakes the next on an idle core, which is slow.
     """
 
-    def __init__(self, jobs: int | None = None) -> None:
-        """The first referees begin to load at once, so make this before anything else that takes time."""
-        slots = min(jobs or cores(), cores())
+    def __init__(self, jobs: int | None = None, spawned: Sequence[Spawned] = ()) -> None:
+        """It takes over the `spawned` referees, at most one for each job, and starts others when they are needed."""
+        slots = jobs_at_once(jobs)
         self.programs: dict[str, Program] = {}
         self._holds: dict[str, Holds] = {}  # of the bots that were admitted
         usable = usable_cores()
@@ -83,8 +85,8 @@ class LocalWorkers:
         self._spare_slot = self._free_slots[0] if slots > 1 else None
         self._is_sparing = False
         self._running: dict[_Slot, _LocalHeat] = {}
-        for slot in self._free_slots[-_STARTED_EARLY:]:
-            slot.referee()
+        for slot, referee in zip(reversed(self._free_slots), spawned, strict=False):  # heats take the last slot first
+            slot.take_over(referee)
 
     @property
     def capacity(self) -> int:
