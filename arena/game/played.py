@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from arena.game.notes import Note
 from arena.game.record import MatchRecord
+from arena.game.style import Styles
 
 
 @dataclass(slots=True)
@@ -34,3 +35,4 @@ class Played:
     times: tuple[ThinkTime, ...]
     evidence: Evidence | None = None
     notes: tuple[Note, ...] = ()  # only on the way to the store, which gives them out by themselves
+    styles: Styles = ()  # as its referee counted them; they are not stored, since the record tells them too

@@ -83,7 +83,7 @@ class LadderRun:
                     time.sleep(_PREPARING_S)
                     continue
                 stored_before = tournament.store.count()
-                self._runner.run(after_each_batch=self._tend_if_due)
+                self._runner.run(after_each_batch=lambda _batch: self._tend_if_due())
                 if tournament.store.count() > stored_before:
                     continue
                 if was_checking or self._field.is_preparing:

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from arena.game.style import STYLE
 from arena.ranking.certainty import Z95, chance_better, covariance
-from arena.ranking.ledger import STYLE, Ledger
+from arena.ranking.ledger import Ledger
 from arena.ranking.pause import Pause, no_pause
 from arena.ranking.skill import Guess, rate
 from arena.ranking.standings import Meeting, Record, Standing, Standings, Style

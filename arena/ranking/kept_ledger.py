@@ -2,7 +2,8 @@
 
 import contextlib
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 from zipfile import BadZipFile
@@ -10,6 +11,7 @@ from zipfile import BadZipFile
 import numpy as np
 
 from arena.game.played import Played
+from arena.game.style import Styles
 from arena.ranking.ledger import Ledger, ledger_of, row_type
 from arena.ranking.pause import Pause, no_pause
 from arena.store.folder import write_whole
@@ -32,8 +34,13 @@ class StoredLedger(NamedTuple):
         return len(self.rows) + len(self.damaged)
 
 
-def current_ledger(store: Store, *, rebuild: bool = False, pause: Pause = no_pause) -> StoredLedger:
-    """The ledger of every stored match. With `rebuild`, the kept one is not trusted."""
+def current_ledger(
+    store: Store, *, rebuild: bool = False, pause: Pause = no_pause, counted: Mapping[int, Styles] | None = None
+) -> StoredLedger:
+    """The ledger of every stored match. With `rebuild`, the kept one is not trusted.
+
+    `counted` has styles by their matches' numbers. Those matches' moves are not read, which is most of the work.
+    """
     known = _empty(store) if rebuild else _kept(store)
     stored = store.count()
     if known.covered > stored:  # the database was put back from a backup
@@ -41,6 +48,8 @@ def current_ledger(store: Store, *, rebuild: bool = False, pause: Pause = no_pau
     store.meet_new_entrants()
     damaged = set(known.damaged)
     new_matches = _with_pauses(store.arrivals(after=known.covered, until=stored, damaged=damaged), pause)
+    if counted:
+        new_matches = (replace(played, styles=counted.get(played.number, ())) for played in new_matches)
     new_rows = ledger_of(new_matches, ranked_names(store), store.row.seats)
     return StoredLedger(np.concatenate([known.rows, new_rows]), damaged=sorted(damaged))
 

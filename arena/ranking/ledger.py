@@ -7,14 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.game.match_id import MatchId
-from arena.game.outcome import BOMBED, MADE, REDEALT
-from arena.game.packing import DealRecord
 from arena.game.played import Played
-from arena.game.scoring import rounded
-from arena.game.summary import outcome_of
+from arena.game.style import STYLE, styles_in
 
 Ledger = NDArray[Any]
-STYLE = ("deals", "auctions", "contracts", "made", "contract_sum", "marriages", "bombs", "defences", "defence_points")
 _NOBODY = -1  # as the seat that forfeited
 
 
@@ -47,9 +43,6 @@ def ledger_of(matches: Iterable[Played], names: Sequence[str], seats: int) -> Le
 def _row(played: Played, index: dict[str, int]) -> tuple[Any, ...]:
     """In the order of `row_type`."""
     record = played.record
-    styles = [dict.fromkeys(STYLE, 0) for _ in record.seats]
-    for deal in record.deals:
-        _count_deal(deal, styles, record.rules.round_to)
     match_id = MatchId.parse(record.id)
     earlier_in_series = match_id.rotation - 1
     return (
@@ -65,32 +58,5 @@ def _row(played: Played, index: dict[str, int]) -> tuple[Any, ...]:
         [time.longest for time in played.times],
         [time.processor for time in played.times],
         [time.grace for time in played.times],
-        [list(style.values()) for style in styles],
+        played.styles or styles_in(record),
     )
-
-
-def _count_deal(deal: DealRecord, styles: list[dict[str, int]], round_to: int) -> None:
-    """Adds the deal to each seat's counts. A redeal, or a deal that a forfeit cut short, counts for nothing."""
-    outcome = outcome_of(deal)
-    if outcome is None or outcome.ending is REDEALT:
-        return
-    bombed = outcome.ending is BOMBED
-    for seat, style in enumerate(styles):
-        if not deal.hands[seat]:
-            continue
-        style["deals"] += 1
-        if seat != outcome.declarer and not bombed:
-            style["defences"] += 1
-            # Not its score, which the lock, the barrel or a bolt may have changed.
-            style["defence_points"] += rounded(outcome.points[seat], round_to)
-    declarers = styles[outcome.declarer]
-    declarers["auctions"] += 1
-    if bombed:
-        declarers["bombs"] += 1
-        return
-    declarers["contracts"] += 1
-    declarers["contract_sum"] += outcome.contract
-    if outcome.ending is MADE:
-        declarers["made"] += 1
-    for marriage in outcome.marriages:
-        styles[marriage.seat]["marriages"] += 1

@@ -218,7 +218,8 @@ class HeatReferee:
             log.debug("match %s is over", fixture.id)
         for name, time in zip(fixture.seats, play.times, strict=True):
             time.processor = self._take_processor_s(name, time.decisions)
-        self._send(Played(fixture.number, record, play.times, play.evidence, tuple(play.notes)))
+        styles = play.style_counter.styles()
+        self._send(Played(fixture.number, record, play.times, play.evidence, notes=tuple(play.notes), styles=styles))
         asyncio.get_running_loop().call_soon(self._start_matches)
         if not self._playing:
             self._news.set()

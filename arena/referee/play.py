@@ -10,6 +10,7 @@ from arena.game.moves import Move
 from arena.game.notes import NOTES_IN_A_MATCH, Note
 from arena.game.played import Evidence, ThinkTime
 from arena.game.record import Fault, FaultKind
+from arena.game.style import StyleCounter
 from arena.game.view import DealResult, MatchResult, View
 
 
@@ -82,6 +83,7 @@ class Play:
         self.times = tuple(ThinkTime() for _ in players)
         self.evidence: Evidence | None = None
         self.notes: list[Note] = []
+        self.style_counter = StyleCounter(len(players), match.rules.round_to)
         self._room_for_notes = [NOTES_IN_A_MATCH] * len(players)
         self._on_finished = on_finished
         self._open: list[Question] = []
@@ -106,7 +108,7 @@ class Play:
         if not self._faults:  # else the other voter has failed, and the match ends without this move
             finished_deal = self.match.apply(seat, move)
             if finished_deal:
-                self._tell_deal(finished_deal)
+                self._end_deal(finished_deal)
         self._go_on()
 
     def _keep_note(self, question: Question) -> None:
@@ -115,7 +117,9 @@ class Play:
         if self._room_for_notes[seat] >= 0:
             self.notes.append(Note(seat, question.number, question.note))
 
-    def _tell_deal(self, deal: Deal) -> None:
+    def _end_deal(self, deal: Deal) -> None:
+        assert deal.outcome is not None
+        self.style_counter.add(deal.outcome, players=deal.sheet.active)
         for seat, player in enumerate(self.players):
             if player.hears_deals:
                 player.tell(self.match.keys[seat], self.match.deal_result(deal, seat))
@@ -163,7 +167,7 @@ class Play:
                 player.ask(question)
                 return
             if match.apply(seat, legal[0]):
-                self._tell_deal(deal)
+                self._end_deal(deal)
         for seat, player in enumerate(self.players):
             player.tell(match.keys[seat], match.result(seat))
         self._on_finished(self)

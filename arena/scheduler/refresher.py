@@ -1,11 +1,14 @@
 """Keeps a running tournament's standings fresh, in a thread that gives way to the bots."""
 
 import contextlib
-import importlib
 import threading
 import time
+from collections.abc import Sequence
 
 from arena.errors import ArenaError
+from arena.game.played import Played
+from arena.game.style import Styles
+from arena.ranking.kept_ledger import current_ledger, keep_ledger
 from arena.ranking.pause import ShortTurns
 from arena.ranking.read import refresh_standings
 from arena.tournament.tournament import Tournament
@@ -22,13 +25,13 @@ class Refresher:
         self._stored_before = self._store.count()
         self._due_at = self._began_at + _EVERY_S
         self._matches_covered = 0
+        self._counted: dict[int, Styles] = {}  # by number, of the matches that the kept ledger may lack
         self._give_way = ShortTurns()
-        # Loaded while the referees play, numpy holds up neither the first match nor the last ranking.
-        self._thread = threading.Thread(target=importlib.import_module, args=["arena.ranking.compute"], daemon=True)
+        self._thread = threading.Thread()
 
-    def refresh_if_due(self) -> None:
-        if self._thread.ident is None:
-            self._thread.start()
+    def saw(self, batch: Sequence[Played]) -> None:
+        """Called with each batch once it is stored."""
+        self._counted.update({played.number: played.styles for played in batch})
         if time.monotonic() < self._due_at or self._thread.is_alive():
             return
         stored = self._store.count()
@@ -42,14 +45,22 @@ class Refresher:
         return self._tournament.planned - stored < matches_a_second * _EVERY_S
 
     def finish(self) -> None:
-        """Wait for a refresh that is under way, which need no longer give way."""
+        """Wait for a refresh that is under way, which need no longer give way. Then keep the rest of the ledger."""
         self._give_way.in_a_hurry = True
         if self._thread.is_alive():
             self._thread.join()
+        self._extend_ledger()
+
+    def _extend_ledger(self) -> None:
+        counted, self._counted = self._counted, {}
+        ledger = current_ledger(self._store, pause=self._give_way, counted=counted)
+        with contextlib.suppress(OSError):  # as on a full disk; the ranking then reads those matches itself
+            keep_ledger(self._store, ledger)
 
     def _refresh(self) -> None:
         began = time.thread_time()
         with contextlib.suppress(ArenaError):  # the runner meets the same trouble, and reports it
+            self._extend_ledger()
             self._matches_covered = refresh_standings(self._store, pause=self._give_way).matches
         processor_s = time.thread_time() - began
         self._due_at = time.monotonic() + max(_EVERY_S, _REST * processor_s)

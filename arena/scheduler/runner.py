@@ -4,7 +4,7 @@ import contextlib
 import logging
 import queue
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from arena.errors import ArenaError
@@ -75,7 +75,7 @@ class Runner:
         being_played = {pairing.id.series for job in self._jobs for pairing in job.unplayed.values()}
         return to_go - len(being_played)
 
-    def run(self, after_each_batch: Callable[[], None]) -> None:
+    def run(self, after_each_batch: Callable[[Sequence[Played]], None]) -> None:
         """Play until the source has no more heats, or until the goal is reached."""
         try:
             while not self._goal.is_reached():
@@ -85,8 +85,7 @@ class Runner:
                     return
                 for job, event in self._gather(self._goal.batch_s if self._jobs else 0):
                     self._handle(job, event)
-                self._store_batch()
-                after_each_batch()
+                after_each_batch(self._store_batch())
         finally:
             self._wind_up()
 
@@ -212,10 +211,11 @@ class Runner:
         _log.debug("its referee died: %s", error)
         self._report(RefereeDied(matches_left=len(job.unplayed)))
 
-    def _store_batch(self) -> None:
+    def _store_batch(self) -> list[Played]:
         tournament = self._tournament
-        tournament.store.add(self._unstored)
-        self._goal.saw(self._unstored)
+        batch = self._unstored
+        tournament.store.add(batch)
+        self._goal.saw(batch)
         self._unstored = []
         progress = Advanced(
             stored=tournament.store.count(),
@@ -224,6 +224,7 @@ class Runner:
             slowest=self._time_shares.largest(),
         )
         self._report(progress)
+        return batch
 
     def _wind_up(self) -> None:
         """Stop every referee, and keep what they had finished."""

@@ -11,7 +11,8 @@ from arena.audit.verify import verify
 from arena.game.match import Match
 from arena.game.played import Played, ThinkTime
 from arena.game.rules import Rules
-from arena.ranking.ledger import STYLE, ledger_of
+from arena.game.style import STYLE
+from arena.ranking.ledger import ledger_of
 from tests.support import arena, export, make, tournament_file
 
 pytestmark = pytest.mark.xdist_group("house rules")

@@ -5,9 +5,23 @@ import sys
 
 import pytest
 
+from arena.game.rules import Rules
+from arena.game.style import styles_in
 from arena.ranking.sequential import SequentialTest
 from arena.scheduler.goals import UntilSure
-from tests.support import alive, arena, export, running, stored, tagged, tournament_file, wait_for, write_files
+from tests.support import (
+    alive,
+    arena,
+    bad,
+    export,
+    play_heat,
+    running,
+    stored,
+    tagged,
+    tournament_file,
+    wait_for,
+    write_files,
+)
 
 DIARIST = """
 import os
@@ -79,3 +93,13 @@ def test_a_comparison_asks_for_no_more_series_than_its_verdict_takes(effects):
         test.add(effects[test.count % len(effects)])
     assert max(expected_totals) <= 1.25 * test.count
     assert expected_totals[-1] >= 0.8 * test.count
+
+
+@pytest.mark.parametrize(("preset", "seats"), [("online", 4), ("polish", 2), ("russian", 3)])
+def test_a_referee_counts_the_styles_that_the_records_tell(preset, seats):
+    bots = {"faulty": bad("faulty", "illegal", 2), "counter": "counter", "bold": "bold", "random": "random"}
+    matches, _ = play_heat(dict(list(bots.items())[:seats]), 8, rules=Rules.of(preset, deal_limit=25))
+    assert len(matches) == 8
+    assert seats == 2 or any(played.record.fault for played in matches)  # with two talons, `faulty` never sees its cue
+    for played in matches:
+        assert played.styles == styles_in(played.record)
