@@ -23,7 +23,7 @@ def looks(hand: int) -> int:
 
 @njit(cache=True)
 def looks_of_each(hands: Ints) -> Ints:
-    return np.array([looks(hand) for hand in hands])
+    return np.array([looks(hand) for hand in hands], np.int64)
 
 
 @njit(cache=True)

@@ -1,4 +1,4 @@
-"""Guesses the hidden cards, tries each move on the guesses, and plays to the match score."""
+"""Learns its rivals' habits, guesses the hidden cards, tries each move on the guesses, and plays to the score."""
 
 import argparse
 import shutil
@@ -9,8 +9,9 @@ import contract
 import solver
 import three_players
 import tricks
+from habits import Habits
 
-from arena.sdk import Bot, Move, Phase, Rules, View, play_match, run
+from arena.sdk import Bot, DealResult, Move, Phase, Rules, View, play_match, run
 
 DECIDERS = {
     Phase.AUCTION: auction.bid,
@@ -20,7 +21,7 @@ DECIDERS = {
     Phase.TRICKS: tricks.play,
     Phase.VOTE: tricks.vote,
 }
-WITH_THREE_PLAYERS = DECIDERS | {
+WITH_THREE_PLAYERS = {
     Phase.AUCTION: three_players.bid,
     Phase.EXCHANGE: three_players.exchange,
     Phase.TRICKS: three_players.play,
@@ -30,11 +31,18 @@ WITH_THREE_PLAYERS = DECIDERS | {
 class Search(Bot):
     samples = 16
 
+    def __init__(self) -> None:
+        self._habits = Habits()
+
     def choose(self, view: View) -> Move:
         if len(view.legal) == 1 or view.phase not in DECIDERS:
             return view.legal[0]
-        deciders = WITH_THREE_PLAYERS if len(view.active) == 3 else DECIDERS
-        return deciders[view.phase](view, self.samples)
+        if len(view.active) == 3 and view.phase in WITH_THREE_PLAYERS:
+            return WITH_THREE_PLAYERS[view.phase](view, self.samples, self._habits.chances(view))
+        return DECIDERS[view.phase](view, self.samples)
+
+    def deal_ended(self, result: DealResult) -> None:
+        self._habits.learn(result.view)
 
 
 def reuse_compiled_code() -> None:

@@ -41,7 +41,8 @@ DECLARER = solver.FIELDS
 CONTRACT = DECLARER + 1
 TAKEN = CONTRACT + 1  # and the next two: each player's points so far
 LACKS = TAKEN + PLAYERS  # likewise: the cards that each player has shown that it lacks
-FIELDS = LACKS + PLAYERS
+BY_ROUTINE = LACKS + PLAYERS  # likewise: set for a player that goes by `routine`
+FIELDS = BY_ROUTINE + PLAYERS
 
 WIDTH = 48  # of the hidden layer
 MOST_MOVES = 16  # eight cards, and a marriage with each
@@ -75,17 +76,23 @@ ROWS = _STARTS[-1] + 1
 
 
 @njit(cache=True)
+def legal_cards(table: Ints) -> int:
+    hand = table[table[PLAYER]]
+    if not table[ON_TABLE]:
+        return int(hand)
+    legal = (hand & table[LED]) or (hand & table[TRUMPS]) or hand
+    if table[MUST_BEAT]:
+        legal = (legal & beaters(table[BEST_CARD], table[TRUMPS])) or legal
+    return int(legal)
+
+
+@njit(cache=True)
 def list_moves(table: Ints, moves: Ints) -> int:
     """Writes the legal moves, and returns their number."""
-    hand = table[table[PLAYER]]
-    legal = hand
+    legal = legal_cards(table)
     declarable = 0
-    if table[ON_TABLE]:
-        legal = (hand & table[LED]) or (hand & table[TRUMPS]) or hand
-        if table[MUST_BEAT]:
-            legal = (legal & beaters(table[BEST_CARD], table[TRUMPS])) or legal
-    elif not table[NO_MARRIAGE]:
-        declarable = married_queens(hand) * 3  # each queen, and the king above it
+    if not table[ON_TABLE] and not table[NO_MARRIAGE]:
+        declarable = married_queens(legal) * 3  # each queen, and the king above it
     count = 0
     for card in range(DECK_SIZE):
         if holds(legal, card):
@@ -243,11 +250,10 @@ def judge(table: Ints, weights: Weights, moves: Ints, worths: Weights, rows: Int
 
 
 @njit(cache=True)
-def play_to_the_end(table: Ints, weights: Weights, moves: Ints, worths: Weights, rows: Ints, hidden: Weights) -> None:
-    while table[table[PLAYER]]:
-        count = judge(table, weights, moves, worths, rows, hidden)
-        best = 0
-        for index in range(1, count):
-            if worths[index] > worths[best]:
-                best = index
-        make(table, moves[best])
+def best_move(table: Ints, weights: Weights, moves: Ints, worths: Weights, rows: Ints, hidden: Weights) -> int:
+    count = judge(table, weights, moves, worths, rows, hidden)
+    best = 0
+    for index in range(1, count):
+        if worths[index] > worths[best]:
+            best = index
+    return int(moves[best])

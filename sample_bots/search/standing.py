@@ -13,7 +13,7 @@ from arena.sdk import View
 _DEBT = (0, 25, 60, 120)
 _PENALTY_AT = 3
 # A seat nearly always bombs again in a match, so spending its free bomb costs nearly what a paid one does.
-_FREE_BOMB_COST = 50  # points
+_FREE_BOMB_COST = {2: 50, 3: 55, 4: 37}  # points, by the number of seats
 _TIME_TO_BOMB_AGAIN = 400  # points from the target; nearer to it, the cost fades
 
 
@@ -50,7 +50,8 @@ def after_bomb(view: View, declarer: int) -> list[int]:
         standings.append(view.totals[seat] + score - debts)
     if bomb_is_free(view, declarer):
         to_the_target = view.rules.target - max(view.totals)
-        standings[declarer] -= _FREE_BOMB_COST * min(to_the_target, _TIME_TO_BOMB_AGAIN) // _TIME_TO_BOMB_AGAIN
+        time_left = min(to_the_target, _TIME_TO_BOMB_AGAIN)
+        standings[declarer] -= _FREE_BOMB_COST[view.seats] * time_left // _TIME_TO_BOMB_AGAIN
     return standings
 
 

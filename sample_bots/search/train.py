@@ -15,6 +15,7 @@ import solver
 from appraisal import least_useful, looks
 from instinct import CONTRACT, DECLARER, MOVE_FEATURES, PLAYERS, POSITION_FEATURES, ROWS, TAKEN, WIDTH, Weights
 from numba import njit
+from rehearsals import play_to_the_end
 from solver import DECK_SIZE, PLAYER, Ints
 
 _HAND_SIZE = 7
@@ -112,7 +113,7 @@ def _play_and_learn(deals: int, weights: Weights, squares: Weights, pace: float,
                 for index in range(count):
                     trial[:] = table
                     instinct.make(trial, moves[index])
-                    instinct.play_to_the_end(trial, weights, *scratch)
+                    play_to_the_end(trial, weights, *scratch)
                     margins[index] = _margin(trial, table[PLAYER])
                 errors = (worths[:count] - margins[:count]) / np.float32(_POINTS)
                 _learn(table, moves, errors - np.float32(errors.mean()), weights, squares, pace)

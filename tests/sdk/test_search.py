@@ -21,7 +21,7 @@ from arena.launcher.prepare import prepare
 from arena.launcher.process import Process
 from arena.launcher.sandbox import Sandbox
 from arena.launcher.source import parse_bot, parse_one_bot
-from arena.sdk import Card, Phase, View, play_match, possible_cards, sample_deal
+from arena.sdk import Card, Phase, View, play_match, possible_cards, sample_bot, sample_deal
 from arena.sdk import marriages as sdk_marriages
 from tests.support import ROOT, arena, random_move, require
 
@@ -34,7 +34,7 @@ def search():
     sys.path.insert(0, str(FOLDER))
     try:
         bot = runpy.run_path(str(FOLDER / "bot.py"))
-        modules = {name: sys.modules[name] for name in ("standing", "instinct", "guesses", "rehearsals")}
+        modules = {name: sys.modules[name] for name in ("standing", "instinct", "guesses", "rehearsals", "habits")}
         return SimpleNamespace(Search=bot["Search"], warm_up=bot["warm_up"], **modules, **vars(bot["tricks"]))
     finally:
         sys.path.remove(str(FOLDER))
@@ -131,7 +131,7 @@ def test_its_guesses_agree_with_the_view_and_the_network_plays_by_the_rules(sear
             view = deal.view(deal.waiting[0])
             cards = [move for move in view.legal if move.card]
             possible = [sum(card.bit for card in possible_cards(view)[seat]) for seat in view.active]
-            for table in search.guesses.guesses(view, 3, weights):
+            for table in search.guesses.guesses(view, 3, np.array([0.5] * 3), weights):
                 assert [hand & ~allowed for hand, allowed in zip(table, possible, strict=False)] == [0, 0, 0]
                 assert [int(hand).bit_count() for hand in table[:3]] == [len(deal.hand(seat)) for seat in view.active]
                 assert list(table[instinct.TAKEN : instinct.LACKS]) == [view.points[seat] for seat in view.active]
@@ -146,11 +146,45 @@ def test_it_infers_that_a_declarer_who_leads_a_poor_card_has_no_marriage(search)
             f"position seat 2 of 3; moves bid 100, pass, pass, give 9C 2, give ?? 0, play {lead}; "
             "hand 9S JS TS 9C JC TC 9D JD"
         )
-        declarers_hands = search.guesses.guesses(view, 600, search.rehearsals.WEIGHTS)[:, 0]
+        declarers_hands = search.guesses.guesses(view, 600, np.zeros(3), search.rehearsals.WEIGHTS)[:, 0]
         marriage = Card.parse("QH").bit | Card.parse("KH").bit
         return np.mean(declarers_hands & marriage == marriage)
 
     assert share_with_hearts("QD") < share_with_hearts("AS") / 2
+
+
+def finished_deals(names, seed):
+    """The last view of each deal, as seat 0 of this table has it."""
+    views = []
+
+    class Watcher(sample_bot("counter")):
+        def deal_ended(self, result):
+            views.append(result.view)
+
+    play_match([Watcher, *map(sample_bot, names)], Rules.of(deal_limit=12), seed)
+    return views
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_it_learns_which_rival_goes_by_routine(search, seed):
+    habits = search.habits.Habits()
+    views = finished_deals(["counter", "random"], seed)
+    assert sorted(habits.chances(replace(views[0], history=()))) == [0, 0.5, 0.5]
+    for view in views:
+        habits.learn(view)
+    chances = dict(zip(view.active, habits.chances(replace(view, history=())), strict=True))
+    assert chances[0] == 0 and chances[1] > 0.95 and chances[2] < 0.05
+
+
+def test_it_infers_from_its_bid_that_a_routine_rival_holds_a_marriage(search):
+    def share_married(move):
+        view = View.parse(f"position seat 0 of 3; moves bid 100, {move}; hand 9S JS AS 9C AC 9D JH")
+        habits = np.array([float(seat != view.seat) for seat in view.active])
+        bidders_hands = search.guesses.guesses(view, 300, habits, search.rehearsals.WEIGHTS)[:, 1]
+        return np.mean([search.solver.married_queens(hand) != 0 for hand in bidders_hands])
+
+    assert share_married("bid 110") > 0.8
+    assert share_married("pass") < 0.3
 
 
 def test_a_playout_counts_the_cards_aside(search):
