@@ -7,14 +7,13 @@ from instinct import BY_ROUTINE, DECLARER, PLAYERS
 from numba import njit
 from positions import NERVE, TALON_HOPE, auction_evidence, card_code
 from rivals import JUMPS, PASSES, STEPS, any_bid_is_allowed, chances
-from solver import DECK_SIZE, Ints, holds
+from solver import DECK_SIZE, NO_MARRIAGE, Ints, holds
 from standing import bomb_is_free
 from worth import Floats, chance
 
 from arena.sdk import Kind, Phase, View
 
 _ODD_BID = 0.005  # the least chance of any bid
-_OUT_OF_ROUTINE = 0.01  # the chance of a bid, gift or contract that a routine player should not have chosen
 _GIFT_NOISE = 2.5  # of usefulness
 _HOPE_OF_A_CONTRACT = 25  # points above its hand's looks, beyond which a declarer would rather bomb
 _TALON_SIZE = 3
@@ -30,10 +29,10 @@ def fit_before_play(view: View, tables: Ints) -> Floats:
             continue
         is_routine = tables[:, BY_ROUTINE + player] != 0
         has_taken_the_talon = seat == view.declarer and view.phase is not Phase.AUCTION
-        by_routine = _routine_declarer if has_taken_the_talon else _routine_bidder
-        by_instinct = _thoughtful_declarer if has_taken_the_talon else _thoughtful_bidder
-        fits[is_routine] *= by_routine(view, seat, tables[is_routine])
-        fits[~is_routine] *= by_instinct(view, seat, tables[~is_routine])
+        routine_fit = _routine_declarer if has_taken_the_talon else _routine_bidder
+        thoughtful_fit = _thoughtful_declarer if has_taken_the_talon else _thoughtful_bidder
+        fits[is_routine] *= routine_fit(view, seat, tables[is_routine])
+        fits[~is_routine] *= thoughtful_fit(view, seat, tables[~is_routine])
     return fits
 
 
@@ -47,7 +46,7 @@ def _gift_received(view: View) -> int:
     return next(card_code(move.card) for _, move in view.history if move.to == view.seat and move.card)
 
 
-# A rival that goes by instinct
+# A rival that thinks for itself
 
 
 def _thoughtful_bidder(view: View, seat: int, tables: Ints) -> Floats:
@@ -112,15 +111,15 @@ def _counts_that_fit(view: View, seat: int) -> tuple[int, int]:
     """The least and the most that the seat's first cards can count, by its bids."""
     bid, declined = auction_evidence(view)
     must_dare = view.sheet.is_locked(seat) or view.sheet.is_on_barrel(seat)
-    least = 0 if must_dare else bid.get(seat, 0) - routine.TALON_HOPE
-    most = declined.get(seat, _NO_LIMIT) - routine.TALON_HOPE - 1
+    least = 0 if must_dare else bid.get(seat, 0) - routine.BID_ABOVE_COUNT
+    most = declined.get(seat, _NO_LIMIT) - routine.BID_ABOVE_COUNT - 1
     return least, most
 
 
 def _routine_bidder(view: View, seat: int, tables: Ints) -> Floats:
     least, most = _counts_that_fit(view, seat)
-    counts = routine.count_of_each(_without_gifts(view, seat, tables))
-    return np.where((least <= counts) & (counts <= most), 1, _OUT_OF_ROUTINE)
+    counts = routine.count_of_each(_without_gifts(view, seat, tables), view.rules.first_lead_marriage)
+    return np.where((least <= counts) & (counts <= most), 1, routine.LAPSE)
 
 
 def _routine_declarer(view: View, seat: int, tables: Ints) -> Floats:
@@ -147,26 +146,27 @@ def routine_shortfall(view: View, seat: int) -> int:
 def _fit_of_a_routine_exchange(
     tables: Ints, me: int, my_gift: int, least_as_dealt: int, least_with_talon: int, seed: int
 ) -> Floats:
-    """Each card of the other defender is tried as its gift."""
+    """Each card of the other defender is tried as its gift. The two bounds are on the declarer's `routine.count`."""
     np.random.seed(seed)
-    fits = np.full(len(tables), _OUT_OF_ROUTINE**2)
+    fits = np.full(len(tables), routine.LAPSE**2)
     for index, table in enumerate(tables):
         declarer = table[DECLARER]
         left = (declarer + 1) % PLAYERS
-        other = (me + 1) % PLAYERS if me == left else left
+        other_defender = (me + 1) % PLAYERS if me == left else left
+        first_lead_marriage = not table[NO_MARRIAGE]
         for its_gift in range(DECK_SIZE):
-            if not holds(table[other], its_gift):
+            if not holds(table[other_defender], its_gift):
                 continue
             hand = table[declarer] | 1 << my_gift | 1 << its_gift
             first, second = (my_gift, its_gift) if me == left else (its_gift, my_gift)
             if routine.gift(hand) == first and routine.gift(hand ^ 1 << first) == second:
-                plays_on = 1 if routine.count(hand) >= least_with_talon else _OUT_OF_ROUTINE
-                fits[index] += plays_on * _chance_of_counting(hand, least_as_dealt)
+                plays_on = 1 if routine.count(hand, first_lead_marriage) >= least_with_talon else routine.LAPSE
+                fits[index] += plays_on * _chance_of_counting(hand, least_as_dealt, first_lead_marriage)
     return fits
 
 
 @njit(cache=True)
-def _chance_of_counting(hand: int, least: int) -> float:
+def _chance_of_counting(hand: int, least: int, first_lead_marriage: bool) -> float:
     """That the hand counted so much before the talon came, whichever cards that was."""
     if least <= 0:
         return 1.0
@@ -174,5 +174,5 @@ def _chance_of_counting(hand: int, least: int) -> float:
     enough = 0
     for _ in range(_TALONS_TRIED):
         np.random.shuffle(cards)
-        enough += routine.count(cards[_TALON_SIZE:].sum()) >= least
-    return enough / _TALONS_TRIED + _OUT_OF_ROUTINE
+        enough += routine.count(cards[_TALON_SIZE:].sum(), first_lead_marriage) >= least
+    return enough / _TALONS_TRIED + routine.LAPSE

@@ -23,7 +23,6 @@ _NONE = -1
 # How another player is taken to choose a card: mostly by `instinct`, give or take some points, and now and then anyhow.
 _CHOICE_NOISE = 3.0
 _ANYHOW = 0.12
-_OUT_OF_ROUTINE = 0.01  # the chance of a card that a routine player should not have chosen
 
 
 def guesses(view: View, count: int, habits: Floats, weights: Weights) -> Ints:
@@ -132,7 +131,7 @@ def chances_of_plays(tables: Ints, plays: Ints, me: int, weights: Weights) -> Fl
         for play in plays:
             player = table[solver.PLAYER]
             if player != me and table[BY_ROUTINE + player]:
-                chances[index, player] *= 1 if routine.move(table) == play else _OUT_OF_ROUTINE
+                chances[index, player] *= 1 if routine.move(table) == play else routine.LAPSE
             elif player != me:
                 count = instinct.judge(table, weights, moves, worths, rows, hidden)
                 all_odds = its_odds = 0.0

@@ -70,7 +70,8 @@ def after_the_auction(
     """By table, split and player: first as the cards lie, and then with the defenders' cards dealt anew.
 
     `least` is the lowest contract that is possible. Hands that fall far short of it twice are not tried further.
-    The later splits tell whether the declarer bombs. For a routine one, they hold its count plus `shortfall`.
+    Of another seat's later splits, `auction.outcome` reads only whether it would bomb. So a routine declarer is not
+    played again: there it is given the highest contract that it would play, which is its count plus `shortfall`.
     """
     np.random.seed(seed)
     points = np.zeros((len(tables), 1 + splits, PLAYERS), np.int64)
@@ -81,7 +82,7 @@ def after_the_auction(
         table[declarer] |= _WHOLE_DECK & ~(table[0] | table[1] | table[2])
         table[solver.PLAYER] = table[DECLARER] = declarer
         table[CONTRACT] = aims[index]
-        highest_played = routine.count(table[declarer]) + shortfall
+        bombs_above = routine.count(table[declarer], not table[solver.NO_MARRIAGE]) + shortfall
         unseen = np.array([1 << card for card in range(DECK_SIZE) if not holds(table[declarer], card)])
         gifts = _give(table)
         for split in range(1 + splits):
@@ -89,7 +90,7 @@ def after_the_auction(
             play_to_the_end(trial, weights, *scratch)
             points[index, split] = trial[TAKEN : TAKEN + PLAYERS]
             if table[BY_ROUTINE + declarer]:
-                points[index, 1:, declarer] = highest_played
+                points[index, 1:, declarer] = bombs_above
                 break
             if split == 1 and points[index, :2, declarer].max() < least - _HOPELESS_BY:
                 points[index, 2:] = points[index, 1]

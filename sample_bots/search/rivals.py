@@ -25,6 +25,7 @@ _LOG_ODDS = np.array(
         [-2.58, 0.35, 2.38, 1.11, 3.89, -0.4, -2.04, -1.38],
     ]
 )
+_HIGHEST_FITTED = 200  # contract; there were too few bids above it to tell
 _JUMP = 30  # points: the usual one
 _LEAST_CHANCE = 0.01  # of a way that the auction may go, for it to be followed further
 
@@ -38,7 +39,8 @@ def chances(view: View, seat: int, looks: Ints, contract: Any) -> Floats:
 
     `looks` is what its hand looks worth, and broadcasts with `contract`.
     """
-    strength, height = np.broadcast_arrays(looks / 50, (contract - 100) / 50)
+    known_contract = np.minimum(contract, _HIGHEST_FITTED)
+    strength, height = np.broadcast_arrays(looks / 50, (known_contract - 100) / 50)
     free = np.full(strength.shape, bomb_is_free(view, seat))
     very_strong = np.maximum(0, strength - 1.4)
     terms = [
@@ -62,10 +64,12 @@ def _chances_by_guess(view: View, seat: int, tables: Ints, contracts: Ints) -> F
     by_routine = tables[:, BY_ROUTINE + player] != 0
     found = np.zeros((len(_LOG_ODDS), len(tables), len(contracts)))
     found[:, ~by_routine] = chances(view, seat, looks_of_each(hands[~by_routine])[:, None], contracts)
-    limits = routine.count_of_each(hands[by_routine]) + routine.TALON_HOPE
+    limits = routine.count_of_each(hands[by_routine], view.rules.first_lead_marriage) + routine.BID_ABOVE_COUNT
     steps = contracts + view.rules.bid_step <= limits[:, None]
     found[STEPS, by_routine] = steps
     found[PASSES, by_routine] = ~steps
+    found[:, :, -1] = 0  # nobody bids above the last contract, so the look ahead ends there
+    found[PASSES, :, -1] = 1
     return found
 
 

@@ -27,15 +27,19 @@ from solver import (
     suit_of,
 )
 
+LAPSE = 0.01  # the chance of a move that routine would not have made
+
 # All in points.
-TALON_HOPE = 25  # it bids up to its count and this much
+BID_ABOVE_COUNT = 25  # at most: what it hopes of the talon
 FREE_BOMB_SHORTFALL = 15  # it bombs a contract that is further above its count than this
 PAID_BOMB_SHORTFALL = 25
 _LUCK = 5
 _ADDED_TO_A_WINNER = 7  # by the others' cards
 _EXTRA_TRUMP = 10  # for each card beside a marriage
 _TRUMPS_FIRST = 100  # more than any card is worth
+
 _NONE = -1
+_ACES = 0b100000_100000_100000_100000
 _QUEEN = 2  # its place within a suit
 
 
@@ -54,11 +58,12 @@ _LENGTH = np.array([cards.bit_count() for cards in range(WHOLE_SUIT + 1)])
 
 
 @njit(cache=True)
-def count(hand: int) -> int:
+def count(hand: int, first_lead_marriage: bool) -> int:
     """The points that it expects of the hand as declarer. Each further marriage counts for less."""
     points = _LUCK
     marriages = 0
-    queens = married_queens(hand)
+    gets_to_marry = first_lead_marriage or hand & _ACES != 0
+    queens = married_queens(hand) if gets_to_marry else 0
     for nine in range(DECK_SIZE - SUIT_SIZE, -1, -SUIT_SIZE):
         cards = hand >> nine & WHOLE_SUIT
         points += _RUN[cards]
@@ -69,8 +74,8 @@ def count(hand: int) -> int:
 
 
 @njit(cache=True)
-def count_of_each(hands: Ints) -> Ints:
-    return np.array([count(hand) for hand in hands], np.int64)
+def count_of_each(hands: Ints, first_lead_marriage: bool) -> Ints:
+    return np.array([count(hand, first_lead_marriage) for hand in hands], np.int64)
 
 
 @njit(cache=True)

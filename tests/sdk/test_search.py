@@ -3,6 +3,7 @@ import runpy
 import shutil
 import subprocess
 import sys
+from collections import Counter
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -34,7 +35,9 @@ def search():
     sys.path.insert(0, str(FOLDER))
     try:
         bot = runpy.run_path(str(FOLDER / "bot.py"))
-        modules = {name: sys.modules[name] for name in ("standing", "instinct", "guesses", "rehearsals", "habits")}
+        modules = {
+            name: sys.modules[name] for name in ("standing", "instinct", "guesses", "rehearsals", "habits", "routine")
+        }
         return SimpleNamespace(Search=bot["Search"], warm_up=bot["warm_up"], **modules, **vars(bot["tricks"]))
     finally:
         sys.path.remove(str(FOLDER))
@@ -151,6 +154,29 @@ def test_it_infers_that_a_declarer_who_leads_a_poor_card_has_no_marriage(search)
         return np.mean(declarers_hands & marriage == marriage)
 
     assert share_with_hearts("QD") < share_with_hearts("AS") / 2
+
+
+@pytest.mark.parametrize("preset", ["online", "classic"])
+def test_routine_foresees_each_bid_gift_and_card_of_counter(search, preset):
+    routine, rules, counter = search.routine, Rules.of(preset), sample_bot("counter")()
+    seen = Counter()
+    for number in range(150):
+        deal = Match.from_key(rules, 3, b"%d" % number).deal
+        while deal.waiting:
+            view = deal.view(deal.waiting[0])
+            move = counter.choose(view)
+            hand = sum(card.bit for card in view.hand)
+            if view.phase is Phase.AUCTION and len(view.legal) > 1:
+                limit = routine.count(hand, rules.first_lead_marriage) + routine.BID_ABOVE_COUNT
+                assert (move.kind is Kind.BID) == (view.legal[1].amount <= limit)
+            elif move.kind is Kind.GIVE:
+                assert routine.gift(hand) == search.move_code(move)
+            elif move.card:
+                (table,) = search.guesses.guesses(view, 1, np.zeros(3), search.rehearsals.WEIGHTS)
+                assert routine.move(table) == search.move_code(move)
+            seen[move.kind] += 1
+            deal.apply(view.seat, move)
+    assert min(seen[kind] for kind in (Kind.BID, Kind.PASS, Kind.GIVE, Kind.PLAY, Kind.MARRY)) > 20
 
 
 def finished_deals(names, seed):
