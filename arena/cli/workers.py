@@ -19,6 +19,7 @@ _STARTED_EARLY = 4  # referees; a small tournament has no use for more
 def _local_workers(jobs: int | None) -> "LocalWorkers":
     spawned = [spawn_referee() for _ in range(min(jobs_at_once(jobs), _STARTED_EARLY))]
 
+    # Only now, so that the referees load meanwhile.
     from arena.scheduler.workers.local import LocalWorkers
 
     return LocalWorkers(jobs, spawned)

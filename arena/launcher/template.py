@@ -20,7 +20,7 @@ from typing import Any
 
 _PRELOADED = ("arena.sdk", "arena.sdk.call")
 _LOADED_BY_A_CHANNEL = "grpc._channel"
-_NEEDED_TO_EXIT = ("sys", "builtins", "threading", "__main__")
+_NEEDED_TO_EXIT = ("sys", "builtins", "threading", "__main__")  # Python looks these up by name as it ends
 _REQUEST_BYTES = 64
 _COMMAND_LINE_BOUNDS = slice(45, 47)  # arg_start and arg_end in /proc/PID/stat, counted from after the name (proc(5))
 
@@ -107,7 +107,10 @@ def _run_script(path: str) -> None:
 
 
 def _leave_standing(modules: dict[str, types.ModuleType]) -> None:
-    """Keep Python from taking these apart at exit, which would copy every page that they share with the template."""
+    """Keep Python from taking these apart at exit, which would copy every page that they share with the template.
+
+    It clears each module that it finds in `sys.modules`, and frees each that nothing refers to.
+    """
     ctypes.pythonapi.Py_IncRef(ctypes.py_object(modules))
     for name in modules:
         sys.modules.pop(name, None)

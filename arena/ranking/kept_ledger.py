@@ -35,11 +35,11 @@ class StoredLedger(NamedTuple):
 
 
 def current_ledger(
-    store: Store, *, rebuild: bool = False, pause: Pause = no_pause, counted: Mapping[int, Styles] | None = None
+    store: Store, *, rebuild: bool = False, pause: Pause = no_pause, known_styles: Mapping[int, Styles] | None = None
 ) -> StoredLedger:
     """The ledger of every stored match. With `rebuild`, the kept one is not trusted.
 
-    `counted` has styles by their matches' numbers. Those matches' moves are not read, which is most of the work.
+    `known_styles` go by their matches' numbers. Those matches' moves are not read, which is most of the work.
     """
     known = _empty(store) if rebuild else _kept(store)
     stored = store.count()
@@ -48,8 +48,8 @@ def current_ledger(
     store.meet_new_entrants()
     damaged = set(known.damaged)
     new_matches = _with_pauses(store.arrivals(after=known.covered, until=stored, damaged=damaged), pause)
-    if counted:
-        new_matches = (replace(played, styles=counted.get(played.number, ())) for played in new_matches)
+    if known_styles:
+        new_matches = (replace(played, styles=known_styles.get(played.number, ())) for played in new_matches)
     new_rows = ledger_of(new_matches, ranked_names(store), store.row.seats)
     return StoredLedger(np.concatenate([known.rows, new_rows]), damaged=sorted(damaged))
 

@@ -28,7 +28,7 @@ def play(tournament: Tournament, workers: Workers, report: Report, goal: Goal) -
         runner_class = RemoteRunner if tournament.settings.has_remote_bots else Runner
         refresher = Refresher(tournament)
         while _plan_more(tournament, goal):
-            runner_class(tournament, workers, report, goal).run(after_each_batch=refresher.saw)
+            runner_class(tournament, workers, report, goal).run(after_each_batch=refresher.after_batch)
         refresher.finish()
     if goal.is_reached():
         tournament.end_early()

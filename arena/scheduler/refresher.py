@@ -25,13 +25,13 @@ class Refresher:
         self._stored_before = self._store.count()
         self._due_at = self._began_at + _EVERY_S
         self._matches_covered = 0
-        self._counted: dict[int, Styles] = {}  # by number, of the matches that the kept ledger may lack
+        self._styles: dict[int, Styles] = {}  # by number, of the matches that the kept ledger may lack
         self._give_way = ShortTurns()
         self._thread = threading.Thread()
 
-    def saw(self, batch: Sequence[Played]) -> None:
-        """Called with each batch once it is stored."""
-        self._counted.update({played.number: played.styles for played in batch})
+    def after_batch(self, batch: Sequence[Played]) -> None:
+        """Called with each batch once it is stored. It starts a refresh, if one is due."""
+        self._styles.update({played.number: played.styles for played in batch})
         if time.monotonic() < self._due_at or self._thread.is_alive():
             return
         stored = self._store.count()
@@ -52,8 +52,8 @@ class Refresher:
         self._extend_ledger()
 
     def _extend_ledger(self) -> None:
-        counted, self._counted = self._counted, {}
-        ledger = current_ledger(self._store, pause=self._give_way, counted=counted)
+        styles, self._styles = self._styles, {}
+        ledger = current_ledger(self._store, pause=self._give_way, known_styles=styles)
         with contextlib.suppress(OSError):  # as on a full disk; the ranking then reads those matches itself
             keep_ledger(self._store, ledger)
 
