@@ -7,7 +7,6 @@ import typer
 from arena.cli.options import (
     BOT_HELP,
     Cluster,
-    Deals,
     Jobs,
     MoveTime,
     Out,
@@ -32,7 +31,7 @@ def compare(
     by: Annotated[
         str,
         typer.Option(
-            metavar="MEASURE", help="places, or points: the score margin, which is quicker for close versions."
+            metavar="MEASURE", help="places, or points: the lead in score, which is quicker for close versions."
         ),
     ] = "places",
     margin: Annotated[
@@ -44,7 +43,7 @@ def compare(
     switches: Switches = None,
     seats: Seats = None,
     seed: Seed = None,
-    deals: Deals = None,
+    deals: Annotated[str | None, typer.Option(metavar="KIND", help="duplicate (the default) or fresh.")] = None,
     move_time: MoveTime = None,
     start_time: StartTime = None,
     jobs: Jobs = None,

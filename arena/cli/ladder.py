@@ -24,7 +24,9 @@ Url = Annotated[str | None, typer.Option("--url", metavar="URL", help="Where aut
 @app.command()
 def create(
     folder: LadderDir,
-    file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="A ladder file; flags override it.")] = None,
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[FILE]", help="A tournament file with a ladder's keys; flags override it.")
+    ] = None,
     name: Annotated[str | None, typer.Option(metavar="TEXT", help="The ladder's name.")] = None,
     rules: RulesFlag = None,
     switches: Switches = None,

@@ -157,9 +157,10 @@ def test_it_infers_that_a_declarer_who_leads_a_poor_card_has_no_marriage(search)
 
 
 @pytest.mark.parametrize("preset", ["online", "classic"])
-def test_routine_foresees_each_bid_gift_and_card_of_counter(search, preset):
+def test_routine_foresees_each_bid_and_gift_and_nearly_each_card_of_counter(search, preset):
     routine, rules, counter = search.routine, Rules.of(preset), sample_bot("counter")()
     seen = Counter()
+    foreseen = []
     for number in range(150):
         deal = Match.from_key(rules, 3, b"%d" % number).deal
         while deal.waiting:
@@ -173,10 +174,11 @@ def test_routine_foresees_each_bid_gift_and_card_of_counter(search, preset):
                 assert routine.gift(hand) == search.move_code(move)
             elif move.card:
                 (table,) = search.guesses.guesses(view, 1, np.zeros(3), search.rehearsals.WEIGHTS)
-                assert routine.move(table) == search.move_code(move)
+                foreseen.append(routine.move(table) == search.move_code(move))
             seen[move.kind] += 1
             deal.apply(view.seat, move)
     assert min(seen[kind] for kind in (Kind.BID, Kind.PASS, Kind.GIVE, Kind.PLAY, Kind.MARRY)) > 20
+    assert np.mean(foreseen) > 0.99  # `counter` also remembers its gifts, and who has the rest of a marriage
 
 
 def finished_deals(names, seed):

@@ -110,7 +110,7 @@ def test_thirty_authors_go_from_their_invitations_to_a_final_that_verifies(new_p
     arena(*command("report"), cwd=tmp_path)
     assert "Verified: all 280 matches" in arena(*command("verify"), cwd=tmp_path).stdout
     arena(*command("export"), cwd=tmp_path)
-    with (tmp_path / "marks" / "grades.csv").open(encoding="utf-8-sig") as file:
+    with (tmp_path / "grades" / "grades.csv").open(encoding="utf-8-sig") as file:
         grades = {row["name"]: row for row in csv.DictReader(file)}
     assert [grades[author]["Number"] for author in AUTHORS] == [str(100 + number) for number in range(30)]
     assert {name for name, row in grades.items() if row["rank"]} == {row["name"] for row in ranking[:8]}
