@@ -49,14 +49,15 @@ def same_verdict(released: Run, present: Run) -> bool:
 class Case:
     label: str
     words: list[str]
+    repeats: int = 1  # a short run needs several, since the speed of a shared machine wanders
     agree: Callable[[Run, Run], bool] = same_export
 
 
 LONG_RUN = Case("3,000 matches", ["tournament", "run", *RULE_BASED, "--rounds", "750"])
 CASES = [
-    Case("arena tournament run", ["tournament", "run"]),
-    Case("one round of four bots", ["tournament", "run", *RULE_BASED, "--rounds", "1"]),
-    Case("compare counter greedy", ["compare", "counter", "greedy", "--format", "json"], agree=same_verdict),
+    Case("arena tournament run", ["tournament", "run"], repeats=7),
+    Case("one round of four bots", ["tournament", "run", *RULE_BASED, "--rounds", "1"], repeats=5),
+    Case("compare counter greedy", ["compare", "counter", "greedy", "--format", "json"], repeats=5, agree=same_verdict),
     LONG_RUN,
     Case(
         "1,000 matches, sandboxed", ["tournament", "run", *RULE_BASED, "--rounds", "250", "--sandbox", "--deals=fresh"]
@@ -91,9 +92,9 @@ def run(python: str, case: Case, seed: str) -> Run:
     return Run(seconds, peak_mb=max(sizes_mb, default=0), decisions=decisions, printed=printed, export=export)
 
 
-def measure(case: Case, released_python: str, repeats: int) -> None:
+def measure(case: Case, released_python: str) -> None:
     released_runs, present_runs = [], []
-    for seed in map(str, range(repeats)):
+    for seed in map(str, range(case.repeats)):
         released_runs.append(run(released_python, case, seed))
         present_runs.append(run(sys.executable, case, seed))
     if not all(map(case.agree, released_runs, present_runs)):
@@ -111,13 +112,13 @@ def measure(case: Case, released_python: str, repeats: int) -> None:
         print(f"{'  share of the ceiling':26} {shares}, of {most:,.0f} decisions/s", flush=True)
 
 
-def main(released_python: str, repeats: str = "3") -> None:
+def main(released_python: str) -> None:
     use_two_cores()
     for case in CASES:
         if "--sandbox" in case.words and not shutil.which("bwrap"):
             print(f"{case.label:26} not measured: there is no bubblewrap")
         else:
-            measure(case, released_python, int(repeats))
+            measure(case, released_python)
 
 
 if __name__ == "__main__":
