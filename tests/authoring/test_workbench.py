@@ -67,6 +67,7 @@ def test_notes_and_numbers_agree_in_match_show_and_bot_debug(cup):
     assert re.findall(r"Its note: ann-secret <b>(\d)", again) == ["5", "1"]
 
 
+@pytest.mark.long
 @in_the_cup
 def test_notes_reach_only_their_own_author_and_a_host_who_asks(cup, tmp_path):
     copy = shutil.copytree(cup, tmp_path / "cup")
@@ -116,6 +117,7 @@ def test_the_run_says_when_an_overrun_costs_a_bot_its_state_but_no_match(tmp_pat
     assert not any(match["fault"] for match in export(tmp_path / "out"))
 
 
+@pytest.mark.long
 @in_the_cup
 def test_a_review_finds_nothing_in_a_refactoring_and_just_the_change_in_another_version(cup, tmp_path):
     def review(bot, *more, folder=cup):
@@ -209,6 +211,7 @@ def test_a_forfeit_is_never_a_gain_in_points():
         assert effect_in_points([whole, forfeited], sides) == effect
 
 
+@pytest.mark.long
 def test_the_command_and_the_function_compare_alike_and_the_hint_opens_the_parting(tmp_path):
     flags = ["--by", "points", "--seats", 3, "--seed", "s", "--rule", "deal_limit=3", "--out", tmp_path / "out"]
     printed = arena("compare", "Counter=counter", "Bold=bold", *flags).stdout
@@ -233,6 +236,7 @@ def test_the_command_and_the_function_compare_alike_and_the_hint_opens_the_parti
     arena("verify", tmp_path / "site")
 
 
+@pytest.mark.long
 @in_the_cup
 def test_a_bot_without_a_clock_has_the_terminal(cup, tmp_path):
     (tmp_path / "start").write_text(

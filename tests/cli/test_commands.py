@@ -95,6 +95,7 @@ def read_screen(terminal):
     return screen
 
 
+@pytest.mark.long
 def test_a_terminal_gets_a_progress_bar(tmp_path):
     ours, theirs = pty.openpty()
     # With one job the two heats end apart, so the bar is drawn half way.
@@ -109,6 +110,7 @@ def test_a_terminal_gets_a_progress_bar(tmp_path):
     assert "━" in screen.decode(errors="ignore") and b" left" in screen
 
 
+@pytest.mark.long
 def test_every_view_fits_80_columns_and_is_rebuilt_the_same(demo, tmp_path):
     copy = shutil.copytree(demo, tmp_path / "copy")
     with Store(Folder(copy), writable=True) as store:

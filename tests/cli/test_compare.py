@@ -1,6 +1,8 @@
 import json
 import shutil
 
+import pytest
+
 from tests.support import arena, export, require
 
 
@@ -19,6 +21,7 @@ def test_a_comparison_stops_by_itself_and_can_be_shown_again(tmp_path):
     assert "should be 'r1t1m1'" in arena("verify", tmp_path / "site", status=1).stderr
 
 
+@pytest.mark.long
 def test_copies_of_one_bot_tie_exactly_and_are_called_equal(tmp_path):
     flags = ["--margin", 1, "--format", "json", "--out", tmp_path / "out"]
     result = json.loads(arena("compare", "greedy", "greedy", "--seats", 3, *flags).stdout)
@@ -36,6 +39,7 @@ def test_against_a_field_both_versions_get_the_same_cards_seats_and_rivals(tmp_p
         assert new["deals"][0]["hands"] == old["deals"][0]["hands"]
 
 
+@pytest.mark.long
 def test_in_the_sandbox_a_comparison_keeps_duplicate_deals_and_a_tournament_is_warned_of_them(tmp_path):
     require(shutil.which("bwrap"), "bubblewrap")
     compared = arena("compare", "greedy", "bold", "--seats", 2, "--max-matches", 2, "--sandbox", cwd=tmp_path).stderr

@@ -33,6 +33,7 @@ def test_many_bots_are_checked_with_a_row_each(home):
     assert [row.split()[:2] for row in rows[:3]] == [["ok", "ann"], ["FAIL", "empty"], ["FAIL", "typo"]]
 
 
+@pytest.mark.long
 def test_a_late_entry_is_pooled_and_a_disqualified_one_left_out(home):
     def ranking(*words):
         return json.loads(arena("ranking", "main", *words, "--format", "json", cwd=home).stdout)
@@ -117,6 +118,7 @@ def test_an_author_gets_their_own_faults_in_a_form_that_debug_opens(home, tmp_pa
     assert theirs == ours and "Now it chose none" in theirs
 
 
+@pytest.mark.long
 def test_a_dry_run_stores_nothing_and_a_time_plays_whole_rounds(tmp_path):
     bots = ["--bot", "greedy", "--bot", "bold"]
     told = arena("tournament", "run", *bots, "--rounds", 2, "--dry-run", cwd=tmp_path).stdout

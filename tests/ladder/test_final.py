@@ -15,7 +15,7 @@ from arena.tournament.tournament import Tournament
 from tests.ladder.ladders import bot_file, bot_text, new_ladder, playing, rows, send
 from tests.support import arena
 
-pytestmark = pytest.mark.xdist_group("played ladder")
+pytestmark = [pytest.mark.long, pytest.mark.xdist_group("played ladder")]
 ROSTER = "Name;Index;Rank\nAnn;=1;captain\nbob;2;\nsilent;3;\nunlucky;4;\n"
 
 
@@ -105,7 +105,6 @@ def test_each_author_gets_only_their_own_feedback_from_a_ladder(ladder, tmp_path
     assert "Now it chose" in done.stdout
 
 
-@pytest.mark.long
 def test_a_backup_goes_on_with_its_waiting_uploads_and_a_final_waits_for_them(ladder, tmp_path):
     arena("tournament", "backup", ladder, "--out", tmp_path / "first")
     send(tmp_path / "first", "bob", bot_text())

@@ -1,3 +1,5 @@
+import pytest
+
 from arena.ladder.draws import store_draw
 from arena.ladder.ladder import opened
 from arena.ladder.matchmaker import Matchmaker
@@ -7,6 +9,7 @@ from tests.ladder.ladders import new_ladder
 from tests.support import arena
 
 
+@pytest.mark.long
 def test_a_restart_counts_what_is_stored_and_what_is_still_to_play(tmp_path):
     folder = new_ladder(tmp_path / "league", sandbox=False, seats=4, matches_each=12)
     arena("ladder", "add", folder, "greedy", "bold", "cautious", "random")

@@ -99,6 +99,7 @@ def test_what_arrived_before_the_deadline_counts_and_nothing_after(tmp_path):
         queue_return(ladder, "ann", 1, by_organiser=False)
 
 
+@pytest.mark.long
 def test_a_withdrawn_name_cannot_come_back_by_itself(tmp_path):
     folder = invited_ladder(tmp_path)
     send(folder, "ann", bot_text())

@@ -68,6 +68,7 @@ def test_a_league_settles_and_a_new_version_meets_only_other_names(tmp_path):
     assert export(folder) == after
 
 
+@pytest.mark.long
 def test_a_version_that_no_longer_starts_gives_way_to_the_last_good_one(tmp_path):
     folder = new_ladder(tmp_path / "league", sandbox=False)
     needed = tmp_path / "needed"
@@ -83,6 +84,7 @@ def test_a_version_that_no_longer_starts_gives_way_to_the_last_good_one(tmp_path
     assert sum("ann@1" in match["seats"] for match in matches) >= 8
 
 
+@pytest.mark.long
 def test_a_ladder_file_gives_the_terms_and_the_first_bots(tmp_path):
     file = tmp_path / "ladder.toml"
     file.write_text(

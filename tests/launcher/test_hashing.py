@@ -61,6 +61,7 @@ def contest(tmp_path):
     return tmp_path
 
 
+@pytest.mark.long
 def test_the_sandbox_the_users_hash_seed_and_debugging_change_no_order(contest):
     require(shutil.which("bwrap"), "bubblewrap")
     assert play(contest, "plain", hash_seed="1") == play(contest, "confined", "--sandbox", hash_seed="2")

@@ -11,6 +11,7 @@ def without_the_slow_package(monkeypatch):
     monkeypatch.setattr(skill, "PACKAGE_OUTCOMES", 0)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("rounds", "luck"), [(6, 0.0), (6, 0.7), (30, 0.7)])
 def test_the_intervals_cover_the_skill_that_endless_play_would_show(rounds, luck):
     rng = np.random.default_rng(rounds)

@@ -3,6 +3,8 @@ import shutil
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from arena.ranking.pool import Pool
 from arena.ranking.pool_parts import stored_parts
 from arena.store.folder import Folder
@@ -63,6 +65,7 @@ def test_a_pool_shows_no_cards_that_another_of_its_tournaments_has_still_to_play
         assert (len(alone.replays(200)), len(both.replays(200))) == (20, 0)
 
 
+@pytest.mark.long
 def test_the_copies_in_a_comparison_are_pooled_as_one_bot(demo, tmp_path):
     duel = tmp_path / "duel"
     arena("compare", "counter", "greedy", "--max-matches", 8, "--out", duel)

@@ -70,6 +70,7 @@ def test_strangers_get_clear_statuses_and_cannot_stall_play(tmp_path):
             assert played.times[seat].decisions < len(moves)
 
 
+@pytest.mark.long
 def test_a_dropped_bot_is_asked_again_and_a_faulty_one_is_restarted(tmp_path):
     with hosted(tmp_path, top="rounds = 6") as (run, address, token):
         with dialled(address, token) as (frames, _):
@@ -98,6 +99,7 @@ def test_an_absent_bots_matches_wait_until_it_is_withdrawn(tmp_path):
     assert kinds == ["crash"] + ["withdrawn"] * 7
 
 
+@pytest.mark.long
 def test_the_token_and_port_survive_a_resume_and_the_cards_do_not(tmp_path):
     with hosted(tmp_path, top="rounds = 1") as (run, address, token), dialled(address, token) as (frames, _):
         seen = next(frames).frame.decisions[0].view

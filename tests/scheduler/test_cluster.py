@@ -45,6 +45,7 @@ def cluster(tmp_path_factory):
         yield started
 
 
+@pytest.mark.long
 @pytest.mark.floors
 def test_a_killed_run_leaves_nothing_on_the_workers(cluster, tmp_path):
     address, workers = cluster

@@ -92,6 +92,7 @@ def test_a_stopped_run_leaves_no_process_and_no_forfeit(tmp_path, how):
     assert not any(record["fault"] for record in export(out))
 
 
+@pytest.mark.long
 def test_a_file_runs_from_its_copy_and_a_commands_changed_file_is_told(tmp_path):
     for name in ("random.py", "bare.py"):
         shutil.copy(ROOT / "sample_bots" / "greedy" / "bot.py", tmp_path / name)
@@ -118,6 +119,7 @@ def test_a_withdrawal_is_told_and_holds_for_the_rest_of_the_tournament(tmp_path)
     assert all(bool(record["fault"]) == ("mortal" in record["seats"]) for record in records)
 
 
+@pytest.mark.long
 def test_a_bot_that_no_longer_starts_can_be_withdrawn_by_hand(tmp_path):
     shutil.copy(ROOT / "sample_bots" / "greedy" / "bot.py", tmp_path / "bare.py")
     arena("tournament", "run", "--bot", "python bare.py", "--bot", "bold", "--rounds", 1, "--out", "out", cwd=tmp_path)

@@ -26,7 +26,7 @@ from arena.sdk import Card, Phase, View, play_match, possible_cards, sample_bot,
 from arena.sdk import marriages as sdk_marriages
 from tests.support import ROOT, arena, random_move, require
 
-pytestmark = pytest.mark.xdist_group("search")
+pytestmark = [pytest.mark.long, pytest.mark.xdist_group("search")]  # compiling the bot takes most of a minute
 FOLDER = ROOT / "sample_bots" / "search"
 
 
@@ -82,7 +82,7 @@ def takes_every_trick(deal):
     return (any if seat == deal.declarer else all)(outcomes)
 
 
-@pytest.mark.parametrize("preset", ["online", "classic", pytest.param("russian", marks=pytest.mark.long)])
+@pytest.mark.parametrize("preset", ["online", "classic", "russian"])
 def test_the_solver_equals_brute_force(search, preset):
     marriages = 0
     for number, deal in enumerate(endings(Rules.of(preset), 11, 60)):
@@ -252,7 +252,6 @@ def test_its_standings_are_those_of_the_sheet_that_follows(search, preset):
             assert standing.after_bomb(view, 0) == standing.before_deal(view_of(bombed))
 
 
-@pytest.mark.long
 @pytest.mark.parametrize("preset", ["polish", "russian"])
 @pytest.mark.parametrize("seats", [2, 3, 4])
 def test_it_beats_counter_with_little_effort(search, preset, seats):
@@ -300,7 +299,6 @@ def test_without_the_extra_it_says_how_to_install_it(monkeypatch):
         parse_bot("search")
 
 
-@pytest.mark.long
 def test_in_the_sandbox_it_starts_without_compiling():
     require(shutil.which("bwrap"), "bubblewrap")
     program = prepare(parse_one_bot("search"), sandbox=Sandbox(memory_mb=2048))

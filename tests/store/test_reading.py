@@ -44,6 +44,7 @@ def leave_a_change_in_the_log(folder):
         path.write_bytes(content)
 
 
+@pytest.mark.long
 def test_commands_and_pages_that_read_write_nothing(folder, tmp_path):
     shutil.rmtree(folder / "figures")
     before = contents(folder)

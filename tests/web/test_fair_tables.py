@@ -126,6 +126,7 @@ def test_a_bomb_asks_first_and_a_double_tap_makes_one_move(address, page):
     assert cards_given(page) == 1
 
 
+@pytest.mark.long
 def test_the_hand_the_buttons_and_the_clock_fit_on_small_screens(address, page):
     sit_down(page, address, move_time=12)
     expect(page.locator("#warning")).to_be_visible(**SOON)
@@ -134,6 +135,7 @@ def test_the_hand_the_buttons_and_the_clock_fit_on_small_screens(address, page):
         assert page.evaluate(OUT_OF_REACH) == [], (width, height)
 
 
+@pytest.mark.long
 def test_the_host_gets_a_bots_traceback_and_the_match_is_listed(tmp_path):
     bot = write_files(tmp_path / "bot", {"bot.toml": f"run = {json.dumps(bad('faulty', 'crash'))}"})
     with running("serve", tmp_path, "--port", 0, "--pace", 0, "--bot", f"mine={bot}") as server:

@@ -152,6 +152,7 @@ def known_to_seat_0(state, record):
     return known
 
 
+@pytest.mark.long
 def test_leaving_is_a_forfeit_after_a_warning_and_frees_the_bots(address, home, new_page):
     page = new_page()
     page.goto(f"{address}/play/")
@@ -169,6 +170,7 @@ def test_leaving_is_a_forfeit_after_a_warning_and_frees_the_bots(address, home, 
     wait_for(lambda: not alive(home, "bot.py"), 10)
 
 
+@pytest.mark.long
 def test_running_out_of_time_is_a_forfeit_after_a_warning(address, new_page):
     page = new_page()
     page.goto(f"{address}/play/")

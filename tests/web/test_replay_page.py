@@ -63,6 +63,7 @@ def test_deals_are_loaded_as_they_are_wanted(home, record, on_disk, new_page):
         assert [fetch(f"{address}/t/long/deals-{record['id']}-{part}.js")[0] for part in (3, "x")] == [404, 404]
 
 
+@pytest.mark.long
 def test_later_deals_are_served_for_a_table_but_not_for_a_series_that_is_unfinished(home, record, tmp_path):
     unfinished = shutil.copytree(home / "results" / "long", tmp_path / "long", ignore=shutil.ignore_patterns("figures"))
     with closing(sqlite3.connect(unfinished / "tournament.db")) as database, database:

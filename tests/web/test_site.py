@@ -133,6 +133,7 @@ def test_no_page_gives_away_a_secret_or_cards_that_are_still_to_be_played(cup, a
         assert status == 404 and str(cup.parent) not in text
 
 
+@pytest.mark.long
 def test_a_report_replaces_only_an_earlier_report_and_holds_back_unfinished_series(cup, tmp_path):
     assert "57 of 59" in arena("report", cup, "--out", tmp_path).stdout
     arena("report", cup, "--out", tmp_path, "--replays", 2)
