@@ -8,10 +8,11 @@ from tests.support import arena
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """One worker takes all tests of the demo, so that it is played once."""
     for item in items:
-        if "demo" in item.fixturenames:
+        if "demo" in item.fixturenames:  # one worker takes all these tests, so that the demo is played once
             item.add_marker(pytest.mark.xdist_group("demo"))
+        if "browser" in item.fixturenames:  # each takes seconds
+            item.add_marker(pytest.mark.long)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -122,6 +122,7 @@ def test_a_folder_in_use_is_not_overwritten(starter):
     assert "not an empty folder" in arena("bot", "new", starter("python"), status=2).stderr
 
 
+@pytest.mark.long
 def test_a_build_runs_once_and_its_errors_are_shown(tmp_path):
     bot, builds = tmp_path / "mine", tmp_path / "builds"
     arena("bot", "new", bot)

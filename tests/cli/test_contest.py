@@ -104,6 +104,7 @@ def test_verify_names_the_first_difference_in_doctored_files(home, tmp_path, doc
         verify(tmp_path, None)
 
 
+@pytest.mark.long
 def test_an_author_gets_their_own_faults_in_a_form_that_debug_opens(home, tmp_path):
     for name in ("wrong", "ann"):
         assert "8 matches" in arena("export", home / "main", "--bot", name, "--out", tmp_path / name).stdout

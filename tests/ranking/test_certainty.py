@@ -46,6 +46,7 @@ def decide(effects, bound=2.0):
     return test
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("outcomes", "chances", "false"),
     [

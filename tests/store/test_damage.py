@@ -22,6 +22,7 @@ def change(folder, *statements):
             database.execute(statement)
 
 
+@pytest.mark.long
 def test_damaged_matches_are_named_and_all_the_others_can_be_had(folder, tmp_path):
     change(
         folder,

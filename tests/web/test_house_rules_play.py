@@ -65,7 +65,6 @@ def test_a_guest_lays_a_card_aside_on_a_phone(address, new_page):
     assert cards_aside(page) == ["??", "??", laid]
 
 
-@pytest.mark.long
 @pytest.mark.parametrize(("preset", "seats", "mark"), [("polish", 3, "locked"), ("russian", 2, "barrel")])
 def test_a_guest_plays_a_whole_match(address, home, new_page, preset, seats, mark):
     page, heard = new_page(), []

@@ -114,7 +114,6 @@ def test_submit_sends_a_folder_and_tells_the_verdict(tmp_path):
     assert "use https" in plain.stderr
 
 
-@pytest.mark.long
 def test_an_author_uploads_in_a_browser_and_only_they_see_their_faults_and_log(new_page, tmp_path):
     folder = new_ladder(tmp_path / "the ladder", matches_each=60)
     name = "<b>Ann</b>"

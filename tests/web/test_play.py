@@ -82,7 +82,6 @@ def take_turn(page, rng, done):
     return None
 
 
-@pytest.mark.long
 def test_two_guests_and_a_bot_play_a_whole_match_and_no_hidden_card_is_sent(address, home, new_page):
     host, friend, heard = new_page(), new_page(viewport={"width": 390, "height": 844}, has_touch=True), []
     friend.expose_function("heard", heard.append)
@@ -152,7 +151,6 @@ def known_to_seat_0(state, record):
     return known
 
 
-@pytest.mark.long
 def test_leaving_is_a_forfeit_after_a_warning_and_frees_the_bots(address, home, new_page):
     page = new_page()
     page.goto(f"{address}/play/")
@@ -170,7 +168,6 @@ def test_leaving_is_a_forfeit_after_a_warning_and_frees_the_bots(address, home, 
     wait_for(lambda: not alive(home, "bot.py"), 10)
 
 
-@pytest.mark.long
 def test_running_out_of_time_is_a_forfeit_after_a_warning(address, new_page):
     page = new_page()
     page.goto(f"{address}/play/")

@@ -41,7 +41,6 @@ def hand(page, seat):
     return page.locator(f'[data-seat="{seat}"] .card').evaluate_all("cards => cards.map(card => card.dataset.card)")
 
 
-@pytest.mark.long
 def test_deals_are_loaded_as_they_are_wanted(home, record, on_disk, new_page):
     with serving(home / "results") as address:
         for url in (on_disk, f"{address}/t/long/match-{record['id']}.html"):

@@ -90,7 +90,6 @@ def address(home):
         yield address
 
 
-@pytest.mark.long
 def test_thirty_bots_fit_a_laptop_and_a_phone_shows_their_forfeits(address, new_page):
     page = new_page(viewport=LAPTOP)
     page.goto(f"{address}/t/class/")

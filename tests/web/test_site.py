@@ -141,7 +141,6 @@ def test_a_report_replaces_only_an_earlier_report_and_holds_back_unfinished_seri
     assert "not an earlier report" in arena("report", cup, "--out", cup, status=2).stderr
 
 
-@pytest.mark.long
 def test_the_ranking_page_follows_a_run(cup, address, new_page):
     other = shutil.copytree(cup, cup.with_name("another"))
     page = new_page()
