@@ -10,6 +10,7 @@ from typing import Any
 import grpc
 
 from arena.launcher.samples import sample_folder
+from arena.launcher.sandbox import BUILD_SPACE_MB
 from arena.protocol import CHANNEL_OPTIONS, PLAY_METHOD, VERSION
 from arena.protocol.v1 import referee_pb2 as wire
 
@@ -19,7 +20,7 @@ SKIPPED = ("threader", "hoarder", "bloater", "pipe", "dotted", "filler")
 FORFEITING = ("forker", "shouter", "pesterer")
 FOILED = ("spinner", "waker", "signaller", "overrunner")  # they break no limit, since the attempt does not work
 
-_FILLER = "fallocate -l 5G ballast"  # a gigabyte past the limit of a build
+_FILLER = f"fallocate -l {BUILD_SPACE_MB + 1024}M ballast"  # a gigabyte past the limit of a build
 
 
 def write_offenders(entries: Path) -> None:

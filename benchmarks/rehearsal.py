@@ -21,6 +21,7 @@ from benchmarks.measure import ARENA
 GUIDE = Path(__file__).parents[1] / "docs" / "contest.md"
 SHORTER = {"--time 8h": "--time 60s", "--rounds 6": "--rounds 1"}
 FINDS_A_FAULT = ("bot check", "bot debug")  # these commands are meant to exit with 1
+ANNOUNCED_HASH = re.compile(r"The seed's SHA-256 is (\w+)")
 VARIED_SAMPLES = 16
 THIEF = """import pathlib
 for path in ({results!r}, {file!r}, "../entry01/entry01.py"):
@@ -68,24 +69,44 @@ def write_entries(home: Path, wheels: Path) -> None:
     (home / "late" / "straggler.py").write_text(source("counter"))
 
 
+def run_line(line: str, home: Path, environment: dict[str, str]) -> str:
+    """Returns what it printed."""
+    print(f"\n$ {line}", flush=True)
+    run = subprocess.run(
+        line, shell=True, cwd=home, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    )
+    print(run.stdout, end="", flush=True)
+    due_status = 1 if any(command in line for command in FINDS_A_FAULT) else 0
+    if run.returncode != due_status:
+        raise SystemExit(f"exit status {run.returncode}")
+    return run.stdout
+
+
+def hash_announced_by(line: str, printed: str) -> dict[str, str]:
+    """By its placeholder in the guide: a run into results/late announces HASH_OF_LATE."""
+    folder = re.search(r"--out results/(\w+)", line)
+    announced = ANNOUNCED_HASH.search(printed)
+    if not folder or not announced:
+        return {}
+    return {f"HASH_OF_{folder[1].upper()}": announced[1]}
+
+
 def follow_the_guide(home: Path) -> None:
     environment = os.environ | {
         "PATH": f"{os.path.dirname(sys.executable)}:{os.environ['PATH']}",
         "PIP_NO_INDEX": "1",
         "XDG_CACHE_HOME": str(home / "cache"),
     }
+    replacements = dict(SHORTER)
     for language, text in re.findall(r"```(sh|toml)\n(.*?)```", GUIDE.read_text(), re.DOTALL):
         if language == "toml":
             (home / "contest.toml").write_text(text)
             continue
         for line in text.splitlines():
-            for long, short in SHORTER.items():
-                line = line.replace(long, short)
-            print(f"\n$ {line}", flush=True)
-            status = subprocess.call(line, shell=True, cwd=home, env=environment)
-            due_status = 1 if any(command in line for command in FINDS_A_FAULT) else 0
-            if status != due_status:
-                raise SystemExit(f"exit status {status}")
+            for written, typed in replacements.items():
+                line = line.replace(written, typed)
+            printed = run_line(line, home, environment)
+            replacements |= hash_announced_by(line, printed)
 
 
 def play_against_a_leaver(home: Path) -> list[dict[str, Any]]:
@@ -119,8 +140,9 @@ def findings(home: Path, remote_matches: list[dict[str, Any]]) -> dict[str, bool
         path = home / "results/contest/logs" / f"{bot}.log"
         return path.read_text() if path.exists() else ""
 
-    ranking = json.loads((home / "site/ranking.json").read_text())
-    matches = [json.loads(line) for line in (home / "site/matches.jsonl").read_text().splitlines()]
+    contest = home / "site/tournament-1"  # the guide ends by publishing it pooled with the late entry's matches
+    ranking = json.loads((contest / "ranking.json").read_text())
+    matches = [json.loads(line) for line in (contest / "matches.jsonl").read_text().splitlines()]
     forfeited = {row["name"] for row in ranking["ranking"] if row["forfeits"]}
     skipped = {note.split()[0] for note in ranking["notes"] if "did not play" in note}
     heard = set(re.findall(r"heard (.*)", log_of("signaller")))
