@@ -17,7 +17,7 @@ from arena.scheduler.play import play
 from arena.scheduler.workers.interface import Listen
 from arena.tournament.opening import created
 from benchmarks.measure import RULE_BASED, Run, measured, use_two_cores
-from benchmarks.synthetic import as_played, field, stock_of_records
+from benchmarks.synthetic import as_played, field, stock_of_styles
 
 FEW = 500  # matches
 MANY = 10 * FEW
@@ -61,7 +61,7 @@ def tournament_of(matches: int, out: Path) -> Run:
 
 def coordinator_rate(out: Path) -> float:
     """Matches a second."""
-    stock_of_records()  # playing these is not the coordinator's work
+    stock_of_styles()  # playing and reading the stock is not the coordinator's work
     with created(field(bots=16, rounds=3), out, ignore) as tournament:
         began = time.perf_counter()
         standings = play(tournament, InstantWorkers(), ignore, Goal())
