@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import shutil
 import signal
 import sqlite3
@@ -10,16 +11,18 @@ import sys
 import tempfile
 import time
 from contextlib import closing
-from itertools import product
 from pathlib import Path
 
 from tests import support
 from tests.release.guest import TABLE, Guest
-from tests.release.releases import HERE, csv_header, export_hash, json_lines, key_paths, restore
+from tests.release.keeping import keep_published, keep_tournament, remove_local_paths
+from tests.release.make_ladder import LadderMaker
+from tests.release.manual import Manual
+from tests.release.releases import HERE, SEEDED, csv_header, export_hash, json_lines, key_paths, restore
 from tests.support import ROOT, arena, running, serving, wait_for
 
 CLOCK = ["--move-time", "25s"]  # so that a busy machine causes no forfeit
-COMPARISON = ["compare", "counter", "random", "--seats", "2", "--seed", "compared", *CLOCK]
+COMPARISON = ["compare", "counter", "random", "--seats", "2", "--rule", "deal_limit=3", "--seed", "compared", *CLOCK]
 AGAINST_A_FIELD = ["compare", "counter", "greedy", "--against", "bold", "--seats", "2", "--max-matches", "12"]
 STOPPED = {
     "balanced": ["tournament", "run", "balanced.toml"],
@@ -27,10 +30,8 @@ STOPPED = {
     "comparison": [*AGAINST_A_FIELD, "--seed", "stopped", *CLOCK],
 }
 OLD_BOTS = ["--bot", "veteran.py", "--bot", "frozen", "--bot", "go"]
-SDK_SOURCES = ["arena/__init__.py", "arena/game", "arena/protocol", "arena/sdk"]
-PUBLISHED = ("tournament.json", "matches.jsonl", "ranking.json")
+SDK_SOURCES = [":(glob)arena/*.py", "arena/game", "arena/protocol", "arena/sdk"]
 VIEWS = ("ranking", "head-to-head", "seats", "style", "clock")
-STAND_IN = "/contest"  # replaces the folder in which the fixtures were made
 
 
 def call(*command, **options):
@@ -44,7 +45,7 @@ def install(commit, folder):
     shutil.unpack_archive(archive, folder)
     call(sys.executable, "-m", "venv", folder / ".venv")
     pip = [folder / ".venv/bin/python", "-m", "pip", "install", "--constraint", "requirements.lock"]
-    call(*pip, "--editable", ".[pettingzoo]", cwd=folder)
+    call(*pip, "--editable", ".[gymnasium,pettingzoo]", cwd=folder)
     return folder
 
 
@@ -67,17 +68,19 @@ class Maker:
         support.ARENA[0] = str(self.python)  # from here on, `arena` is the release's
         self.freeze_inputs()
         self.freeze_interface()
+        self.reports_with_forfeits()
         expected = {
             "rankings": self.contest(),
             "comparison": self.comparison(),
             "table_keys": self.table_match(),
             "stopped": {name: self.stopped(name, words) for name, words in STOPPED.items()},
-            "old_bots": {preset: self.old_bots(preset) for preset in ("online", "classic")},
-            "seeded": {f"{p}-{s}": self.seeded(p, s) for p, s in product(("online", "classic"), (2, 3, 4))},
+            "old_bots": {preset: self.old_bots(preset) for preset in ("online", "polish")},
+            "seeded": {f"{preset}-{seats}": self.seeded(preset, seats) for preset, seats in SEEDED},
+            "ladder": self.ladder(),
             "export_keys": sorted(self.export_keys),
         }
         (self.out / "expected.json").write_text(json.dumps(expected, indent=1) + "\n")
-        self.remove_local_paths()
+        remove_local_paths(self.out, self.work, others=(self.work.parent, self.installed, ROOT))
 
     def freeze_inputs(self):
         inputs = shutil.copytree(HERE / "inputs", self.out / "inputs", ignore=shutil.ignore_patterns("__pycache__"))
@@ -90,23 +93,20 @@ class Maker:
     def freeze_interface(self):
         buf = Path(sys.executable).with_name("buf")
         call(buf, "build", "--exclude-source-info", "--output", self.out / "protos.binpb", cwd=self.installed)
-        for part in ("commands", "sdk", "pettingzoo"):
-            (self.out / f"{part}.txt").write_text(call(self.python, "-P", HERE / "interface.py", part))
+        manual = Manual(self.installed)
+        for part in ("commands", "sdk"):
+            shown = filter(manual.shows, self.facts(part))
+            (self.out / f"{part}.txt").write_text("".join(shown))
+        (self.out / "learning.txt").write_text("".join(self.facts("learning")))
 
-    def keep_tournament(self, folder, fixture):
-        fixture.mkdir(parents=True)
-        if (folder / "bots").exists():
-            shutil.copytree(folder / "bots", fixture / "bots", ignore=shutil.ignore_patterns("__pycache__"))
-        with closing(sqlite3.connect(folder / "tournament.db")) as database:
-            (fixture / "tournament.sql").write_text("\n".join(database.iterdump()) + "\n", encoding="utf-8")
+    def facts(self, part):
+        return call(self.python, "-P", HERE / "interface.py", part).splitlines(keepends=True)
 
-    def keep_report(self, folder):
-        """Only the files that `verify` reads."""
-        site, fixture = self.work / f"{folder.name}-site", self.out / "reports" / folder.name
-        arena("report", folder, "--out", site, "--publish-seed", "--replays", 0)
-        fixture.mkdir(parents=True)
-        for name in PUBLISHED:
-            shutil.copy(site / name, fixture)
+    def keep_report(self, name, *words):
+        """Publishes what the words name, and keeps only the files that `verify` reads."""
+        site = self.work / f"{name}-site"
+        arena("report", *words, "--out", site, "--publish-seed", "--replays", 0, cwd=self.work)
+        keep_published(site, self.out / "reports" / name)
 
     def hash_of(self, folder):
         self.export_keys |= key_paths(json_lines(arena("export", folder).stdout))
@@ -117,8 +117,8 @@ class Maker:
         folder = self.work / "contest"
         arena("tournament", "run", "contest.toml", "--out", folder, cwd=self.work)
         arena("export", folder, "--bot", "wrong", "--out", self.out / "author")
-        self.keep_tournament(folder, self.out / "contest")
-        self.keep_report(folder)
+        keep_tournament(folder, self.out / "contest")
+        self.keep_report("contest", folder)
         self.hash_of(folder)  # for the keys of a fault
         rankings = {}
         for view in VIEWS:
@@ -127,10 +127,27 @@ class Maker:
             rankings[view] = {"keys": sorted(keys), "header": csv_header(arena(*words, "csv").stdout)}
         return rankings
 
+    def reports_with_forfeits(self):
+        """One of a single tournament, and one that pools another with its late entry and leaves a bot out."""
+        four_seats = ["--seats", 4, "--rules", "russian", "--rule", "target=250"]
+        arena("tournament", "run", "forfeits.toml", *four_seats, "--out", "forfeits", cwd=self.work)
+        self.keep_report("forfeits", "forfeits")
+
+        late_entry = ["--challenger", "bold", "--bot", "quitter.py", "--bot", "greedy", "--seed", "late"]
+        arena("tournament", "run", "forfeits.toml", "--out", "main", cwd=self.work)
+        arena("tournament", "run", "forfeits.toml", *late_entry, "--out", "late", cwd=self.work)
+        self.keep_report("pooled", "main", "late", "--exclude", "wrong")
+
+    def ladder(self):
+        expected = LadderMaker(self.work, self.out).make()
+        exports = {name: self.hash_of(self.work / name) for name in ("ladder", "backup", "final")}
+        self.keep_report("final", "final")
+        return expected | {"exports": exports}
+
     def comparison(self):
         words, folder = [*COMPARISON, "--format", "json"], self.work / "decided"
         result = json.loads(arena(*words, "--jobs", 1, "--out", folder).stdout)
-        self.keep_report(folder)
+        self.keep_report("decided", folder)
         return {"words": words, "result": result}
 
     def table_match(self):
@@ -154,7 +171,7 @@ class Maker:
                 time.sleep(0.005)
             run.send_signal(signal.SIGINT)
             run.wait(60)
-        self.keep_tournament(folder, fixture)
+        keep_tournament(folder, fixture)
         copy = restore(fixture, self.work / f"{name}-resumed")
         stopped = self.hash_of(copy)
         arena("tournament", "resume", copy)
@@ -173,13 +190,6 @@ class Maker:
     def seeded(self, preset, seats):
         return self.played(f"{preset}-{seats}", ["--rules", preset, "--seats", str(seats), "--rounds", "1"])
 
-    def remove_local_paths(self):
-        for file in filter(Path.is_file, self.out.rglob("*")):
-            data = file.read_bytes().replace(bytes(self.work), STAND_IN.encode())
-            for local in (self.work.parent, self.installed, ROOT):
-                assert bytes(local) not in data, f"{file} names {local}"
-            file.write_bytes(data)
-
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
@@ -191,6 +201,8 @@ def main():
         parser.error(f"{HERE / commit} exists; remove it first if you mean to make it again")
     with tempfile.TemporaryDirectory() as temporary:
         home = Path(temporary).resolve()
+        os.environ["GOCACHE"] = call("go", "env", "GOCACHE").strip()  # it would follow XDG_CACHE_HOME
+        os.environ["XDG_CACHE_HOME"] = str(home / "cache")  # so that a stored path of a build is noticed
         installed = options.installed.resolve() if options.installed else install(commit, home / "release")
         Maker(commit, installed, work=home / "work", out=home / "out").make()
         shutil.move(home / "out", HERE / commit)

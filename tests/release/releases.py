@@ -6,12 +6,30 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
+from itertools import product
 from pathlib import Path
+
+import pytest
 
 from tests.support import arena
 
 HERE = Path(__file__).parent
 RELEASES = sorted(path.parent for path in HERE.glob("*/expected.json"))
+INTERFACE_LIST = "commands.txt"
+# The presets and seats at which the samples play from a fixed seed. The old bots add `polish` at three seats.
+SEEDED = [*product(("online", "classic"), (2, 3, 4)), ("polish", 2), ("polish", 4), ("russian", 2), ("russian", 3)]
+
+
+def releases_with(name):
+    """A mark that runs a test only on the releases whose folders hold that file or folder."""
+    found = [release for release in RELEASES if (release / name).exists()]
+    assert found, f"no release has {name}"
+    return pytest.mark.parametrize("release", found, ids=lambda folder: folder.name)
+
+
+def promised_to_programs():
+    """A release has lists of its interface for as long as what was written against it must keep working."""
+    return releases_with(INTERFACE_LIST)
 
 
 def read_json(path):
@@ -26,10 +44,15 @@ def csv_header(text):
     return next(csv.reader(text.splitlines()))
 
 
+def csv_rows(path):
+    return list(csv.DictReader(path.read_text(encoding="utf-8-sig").splitlines()))
+
+
 def restore(fixture, folder):
     """A tournament's folder, from a copy in which the database is a dump."""
     shutil.copytree(fixture, folder)
     with closing(sqlite3.connect(folder / "tournament.db")) as database:
+        database.execute("PRAGMA journal_mode = WAL")  # as Arena sets it, which a dump does not record
         database.executescript((fixture / "tournament.sql").read_text(encoding="utf-8"))
     return folder
 

@@ -1,12 +1,13 @@
 """Every released key of a tournament file and of a manifest has its effect, and what is written keeps its keys."""
 
 import re
-import shutil
 
 import pytest
 
-from tests.release.releases import csv_header, json_lines, key_paths, lost, only_keys, read_json
-from tests.support import arena, certificate, require
+from tests.release.releases import csv_header, json_lines, key_paths, lost, only_keys, promised_to_programs, read_json
+from tests.support import arena, certificate, write_files
+
+pytestmark = promised_to_programs()
 
 
 def assert_holds(today, released):
@@ -14,8 +15,9 @@ def assert_holds(today, released):
 
 
 def read_settings(site):
-    """Why a bot was skipped is told in words that may change."""
+    """A new report may have a newer format. Why a bot was skipped is told in words that may change."""
     settings = read_json(site / "tournament.json")
+    del settings["format"]
     for bot in settings["bots"]:
         bot["skipped"] = bool(bot["skipped"])
     return settings
@@ -23,6 +25,10 @@ def read_settings(site):
 
 def read_matches(folder):
     return json_lines((folder / "matches.jsonl").read_text(encoding="utf-8"))
+
+
+def write_manifest(inputs, build):
+    write_files(inputs, {"built/bot.toml": f'build = "{build}"\nrun = "python built.py"\n'})
 
 
 def test_a_contest_gives_the_released_report_and_authors_export(release, inputs):
@@ -45,8 +51,8 @@ def test_a_contest_gives_the_released_report_and_authors_export(release, inputs)
     assert csv_header((author / "times.csv").read_text())[: len(released_header)] == released_header
 
 
-def test_the_keys_for_time_and_the_sandbox(inputs):
-    require(shutil.which("bwrap"), "bubblewrap")
+@pytest.mark.long
+def test_the_keys_for_time_and_the_sandbox(inputs, sandbox):
     arena("tournament", "run", "timed.toml", "--out", "out", cwd=inputs)
     records = json_lines(arena("export", inputs / "out").stdout)
     assert [record["seats"] for record in records] == [["random", "renamed"], ["renamed", "random"]]
@@ -54,8 +60,7 @@ def test_the_keys_for_time_and_the_sandbox(inputs):
 
 
 @pytest.mark.long
-def test_the_key_for_memory(inputs):
-    require(shutil.which("bwrap"), "bubblewrap")
+def test_the_key_for_memory(inputs, sandbox):
     refused = arena("tournament", "run", "capped.toml", "--out", "capped", cwd=inputs, status=1)
     assert re.search("glutton .* before its Hello", refused.stderr)
     roomy = (inputs / "capped.toml").read_text().replace("777MB", "1500MB")
@@ -63,6 +68,23 @@ def test_the_key_for_memory(inputs):
     arena("tournament", "run", "roomy.toml", "--rounds", 1, "--out", "roomy", cwd=inputs)
 
 
+@pytest.mark.long
+def test_the_keys_for_a_sandboxed_build(inputs, sandbox):
+    """The build takes its bot from the toolchain, and fails if it sees a network card."""
+    write_files(inputs, {"tools/first.py": (inputs / "builder/source.py").read_text()})
+    has_no_network = "! grep -E '^ *(eth|en|wl)' /proc/net/dev"
+    build = f"cp {inputs}/tools/first.py built.py && {has_no_network}"
+    write_manifest(inputs, build)
+    arena("tournament", "run", "building.toml", "--out", "out", cwd=inputs)
+    records = json_lines(arena("export", inputs / "out").stdout)
+    assert [record["fault"] for record in records] == [None, None]
+
+    write_manifest(inputs, f"{build} && head -c 70M /dev/zero > large")
+    refused = arena("tournament", "run", "building.toml", "--out", "too-large", cwd=inputs, status=1)
+    assert "build_space" in refused.stderr
+
+
+@pytest.mark.long
 def test_the_keys_for_remote_bots(inputs):
     certificate(inputs)
     done = arena("tournament", "run", "remote.toml", "--out", "out", cwd=inputs)

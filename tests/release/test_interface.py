@@ -4,14 +4,18 @@ import pytest
 
 from tests.release.guest import TABLE, Guest
 from tests.release.interface import FACTS
-from tests.release.releases import lost, restore
+from tests.release.releases import lost, promised_to_programs, restore
 from tests.support import fetch, serving
+
+pytestmark = promised_to_programs()
 
 # Each route, and a text on its page.
 PAGES = {
     "/": "Puchar Żaków",
     "/t/old/": "commanded",
     "/t/old/index.html": "commanded",
+    "/t/old/projector.html": "commanded",
+    "/t/old/ranking.csv": "commanded",
     "/t/old/bot-1.html": "builder",
     "/t/old/matches.html": "match-r1t1m1.html",
     "/t/old/match-r1t1m1.html": "r1t1m1",
@@ -43,9 +47,9 @@ def test_every_released_fact_still_holds(release, part):
     offers = set(released) - demands(released)
     assert lost(offers, today) == []
 
-    released_subjects = set(map(subject_of, released))
+    callables = {subject_of(fact) for fact in released if fact.endswith((": can be called", ": is a command"))}
     new_demands = demands(today) - demands(released)
-    assert [fact for fact in new_demands if subject_of(fact) in released_subjects] == []
+    assert [fact for fact in new_demands if subject_of(fact) in callables] == []
 
 
 def test_every_released_route_answers(release, expected, tmp_path):

@@ -1,11 +1,14 @@
-"""A release's bots play under presets that they have never heard of."""
+"""The first release's bots play under presets that they have never heard of."""
 
 import shutil
 
 import pytest
 
 from arena.sdk import Card
+from tests.release.releases import HERE
 from tests.support import arena, export, require
+
+pytestmark = pytest.mark.parametrize("release", [HERE / "6826486"], ids=["6826486"])
 
 # It takes the place of veteran.py beside the release's SDK, which cannot count cards with two talons.
 PICKER = """

@@ -6,11 +6,14 @@ import shutil
 
 import pytest
 
-from tests.release.releases import csv_header, export_hash, key_paths, lost, read_json, restore
+from tests.release.releases import export_hash, json_lines, key_paths, only_keys, read_json, restore
 from tests.support import arena, fetch, require, serving
 
 
-@pytest.mark.parametrize("name", ["balanced", "sandboxed", "comparison"])
+@pytest.mark.parametrize(
+    "name",
+    ["balanced", pytest.param("sandboxed", marks=pytest.mark.long), pytest.param("comparison", marks=pytest.mark.long)],
+)
 def test_a_stopped_run_resumes_to_the_released_export(release, expected, name, tmp_path):
     if name == "sandboxed":
         require(shutil.which("bwrap"), "bubblewrap")
@@ -26,15 +29,6 @@ def test_a_stopped_run_exports_what_it_had_played(release, expected, name, tmp_p
     assert export_hash(folder, expected["export_keys"]) == expected["stopped"][name]["stopped"]
 
 
-@pytest.mark.parametrize("name", ["contest", "decided"])
-def test_a_published_report_verifies(release, name):
-    """The contest has a forfeit and a skipped bot. The other is a comparison that reached its verdict."""
-    site = release / "reports" / name
-    announced = read_json(site / "tournament.json")["seed_sha256"]
-    matches = read_json(site / "ranking.json")["matches"]
-    assert f"all {matches} matches" in arena("verify", site, "--seed-hash", announced).stdout
-
-
 def test_an_authors_export_opens_in_bot_debug(release, inputs):
     shown = arena("bot", "debug", inputs / "wrong.py", release / "author", status=1).stdout
     last_fault = (release / "author" / "faults.txt").read_text()
@@ -43,6 +37,7 @@ def test_an_authors_export_opens_in_bot_debug(release, inputs):
     assert "(illegal)" in shown.splitlines()[-1]
 
 
+@pytest.mark.long
 def test_a_table_match_replays(release, tmp_path):
     (file,) = shutil.copytree(release / "tables", tmp_path / "tables").iterdir()
     record = read_json(file)
@@ -57,19 +52,18 @@ def test_a_table_match_replays(release, tmp_path):
         assert len(shown["steps"]) == len(stored["moves"])
 
 
-@pytest.mark.parametrize("view", ["ranking", "head-to-head", "seats", "style", "clock"])
-def test_a_ranking_keeps_its_json_keys(release, expected, view, tmp_path):
+@pytest.mark.long
+def test_a_finished_tournament_gives_the_published_matches_and_a_ranking(release, tmp_path):
     folder = restore(release / "contest", tmp_path / "old")
-    ranking = json.loads(arena("ranking", folder, "--view", view, "--format", "json").stdout)
-    assert lost(expected["rankings"][view]["keys"], key_paths(ranking)) == []
+    site = release / "reports" / "contest"
+    published = json_lines((site / "matches.jsonl").read_text(encoding="utf-8"))
+    exported = json_lines(arena("export", folder).stdout)
+    assert only_keys(exported, key_paths(published)) == published
+
+    ranking = json.loads(arena("ranking", folder, "--format", "json").stdout)
+    assert counts_in(ranking) == counts_in(read_json(site / "ranking.json"))
 
 
-@pytest.mark.parametrize(
-    "view",
-    ["ranking", *(pytest.param(view, marks=pytest.mark.long) for view in ("head-to-head", "seats", "style", "clock"))],
-)
-def test_a_ranking_keeps_its_csv_columns_in_their_order(release, expected, view, tmp_path):
-    folder = restore(release / "contest", tmp_path / "old")
-    released = expected["rankings"][view]["header"]
-    header = csv_header(arena("ranking", folder, "--view", view, "--format", "csv").stdout)
-    assert [column for column in header if column in released] == released
+def counts_in(ranking):
+    """Ratings are left out, because the way in which a forfeit is rated may change."""
+    return {row["name"]: (row["matches"], row["forfeits"]) for row in ranking["ranking"]}

@@ -8,6 +8,7 @@ def check_knowledge(view):
     (hands,) = sdk.sample_hands(view, 1)
     assert hands[view.seat] == view.hand
     assert set(sdk.unseen_cards(view)) <= set(sdk.unplayed_cards(view)) <= set(sdk.DECK)
+    assert not set(sdk.known_aside(view)) & set(view.hand)
     for seat in view.active:
         assert set(sdk.known_cards(view)[seat]) <= set(hands[seat]) <= set(sdk.possible_cards(view)[seat])
         assert not any(card.suit in sdk.known_voids(view)[seat] for card in hands[seat])
@@ -38,6 +39,7 @@ def follow(view):
 
 class Veteran(Bot):
     max_decisions = 8
+    quick_votes = True
 
     def __init__(self):
         self.results = []
@@ -50,7 +52,7 @@ class Veteran(Bot):
     def decide(self, view):
         assert len(self.results) == view.deal - 1
         assert view.totals[view.seat] == sum(result.scores[view.seat] for result in self.results)
-        assert all(seat in view.active and move is Move.parse(str(move)) for seat, move in view.history)
+        assert all(seat in view.active and move == Move.parse(str(move)) for seat, move in view.history)
         if view.phase is Phase.AUCTION:
             return bid(view)
         if view.phase is not Phase.TRICKS:
@@ -58,6 +60,7 @@ class Veteran(Bot):
         if view.trick:
             return follow(view)
         check_knowledge(view)
+        view.note("leading")
         leads = [move for move in view.legal if move.card]
         return max(leads, key=lambda move: playout(view, move))
 
@@ -70,5 +73,5 @@ class Veteran(Bot):
 
 
 if __name__ == "__main__":
-    assert Card.of(Rank.TEN, Suit.HEARTS) is Card.parse("TH")
+    assert Card.of(Rank.TEN, Suit.HEARTS) == Card.parse("TH")
     sdk.run(Veteran)
