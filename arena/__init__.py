@@ -1,3 +1,3 @@
 """Tournaments for bots that play Thousand. The public Python interface is `arena.sdk`."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

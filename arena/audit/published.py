@@ -11,11 +11,11 @@ from arena.store.schema import Entrant
 from arena.tournament.comparison import Tally
 from arena.tournament.tournament import Tournament
 
-FORMAT = 1
+FORMAT = 2  # in format 1, the ranking took no account of how the seats stood in a forfeited match
 SETTINGS = "tournament.json"
 MATCHES = "matches.jsonl"
 RANKING = "ranking.json"
-POOL_FORMAT = 1
+POOL_FORMAT = 2
 POOL = "pool.json"
 
 

@@ -79,6 +79,8 @@ def _verified_tournament(site: Path, title: str) -> tuple[Part, Standings]:
         names = [bot.name for bot in settings.bots]
         matches = _PublishedMatches(site / MATCHES, settings, public["bots"])
         ledger = ledger_of(matches, names, settings.seats)
+        if public["format"] == 1:
+            ledger["share_played"] = 0
         result = matches.tally.result().to_json() if matches.tally else None
         check_same(f"{SETTINGS}, the result", public["result"], result)
         bots = [

@@ -93,6 +93,10 @@ class MatchRecord:
     def deals(self) -> tuple[DealRecord, ...]:
         return unpack(self.packed)
 
+    @property
+    def ended_by_withdrawal(self) -> bool:
+        return self.fault is not None and self.fault.kind is FaultKind.WITHDRAWN
+
     def to_json(self) -> dict[str, Any]:
         data = {
             "format": FORMAT,

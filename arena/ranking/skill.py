@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from arena.ranking.cut_short import CutShort
+from arena.ranking.ledger import WHOLE, Ledger
 from arena.ranking.pause import Pause, no_pause
 from arena.ranking.update import (
     BETA,
@@ -45,7 +47,7 @@ class Skills:
     mu: Floats
     sigma: Floats
     information: Floats  # bots by bots: how the summed pulls fall as each mean rises
-    pulls: Floats  # matches by seats; zero in a forfeited match
+    pulls: Floats  # matches by seats
     drops: Floats  # by match: how far its forfeit lowered the forfeiter
 
 
@@ -56,11 +58,17 @@ class Guess(NamedTuple):
     sigma: Floats
 
 
-def rate(
-    bots: Ints, places: Ints, forfeiters: Ints, count: int, pause: Pause = no_pause, guess: Guess | None = None
-) -> Skills:
-    """`bots` and `places` are matches by seats; `forfeiters` holds a seat, or -1. Bots are numbered below `count`."""
-    whole = forfeiters < 0
+def rate(ledger: Ledger, bots: Ints, count: int, pause: Pause = no_pause, guess: Guess | None = None) -> Skills:
+    """`bots` takes the place of the ledger's own column. They are numbered below `count`."""
+    places = ledger["places"].astype(np.int64)
+    forfeiters = ledger["forfeiter"].astype(np.int64)
+    whole = forfeiters == WHOLE
+    begun = ledger["share_played"] > 0
+    cut_short = CutShort(
+        bots=bots[begun],
+        leads=ledger["leads"][begun].astype(float),
+        share_played=ledger["share_played"][begun].astype(float),
+    )
     # From here on, the columns are in finishing order; bots that share a place are in the order of their numbers.
     seat_order = np.argsort(places[whole] * count + bots[whole], axis=1)
     finishers = np.take_along_axis(bots[whole], seat_order, axis=1)
@@ -71,7 +79,7 @@ def rate(
     _, examples, outcome_of_match, repeats = np.unique(
         codes, return_index=True, return_inverse=True, return_counts=True
     )
-    graph = _Graph(finishers[examples], tied[examples], repeats, count)
+    graph = _Graph(finishers[examples], tied[examples], repeats, count, cut_short)
     del finishers, sorted_places, codes  # on a large ladder, the sweeps need the room
     if guess and len(examples):
         graph.mu = guess.mu
@@ -84,7 +92,8 @@ def rate(
     pulls = np.zeros(bots.shape)
     back_to_seats = np.argsort(seat_order, axis=1)
     pulls[whole] = np.take_along_axis(graph.pull[outcome_of_match], back_to_seats, axis=1)
-    mu, drops = _charge_forfeits(graph, bots, forfeiters, pause)
+    pulls[begun] = cut_short.pulls(graph.mu)
+    mu, drops = _charge_forfeits(graph, bots, forfeiters, pulls, pause)
     return Skills(mu=mu, sigma=graph.precision**-0.5, information=graph.information, pulls=pulls, drops=drops)
 
 
@@ -103,7 +112,8 @@ def _outcome_codes(finishers: Ints, tied: Bools, count: int) -> Ints:
 class _Graph:
     """What is believed of each bot, and the message of each distinct outcome to each of its bots."""
 
-    def __init__(self, bots: Ints, tied: Bools, repeats: Ints, count: int) -> None:
+    def __init__(self, bots: Ints, tied: Bools, repeats: Ints, count: int, cut_short: CutShort) -> None:
+        self._cut_short = cut_short
         self._bots = bots
         self._tied = tied
         self._repeats = repeats[:, None]
@@ -114,12 +124,13 @@ class _Graph:
         # By bot.
         self.mu: Floats = np.full(count, MU)
         self.precision: Floats = np.full(count, PRIOR)
+        self._precision_of_cut_short: Floats = np.zeros(count)
         self._last_sigma_change: Floats = np.zeros(count)
         self._pace: Floats = np.ones(count)
         self.information: Floats = np.zeros((count, count))
 
     def converge(self, with_package: bool, pause: Pause) -> None:
-        if len(self._bots) == 0:
+        if len(self._bots) == 0 and len(self._cut_short.bots) == 0:
             return
         for _ in range(_MOST_SWEEPS):
             added, pull, slope = self._rate_outcomes(with_package, pause)
@@ -166,9 +177,12 @@ class _Graph:
             pairs = self._bots[part, :, None] * count + self._bots[part, None, :]
             weighted = slope[part] * self._repeats[part, :, None]
             np.add.at(by_pair, pairs.ravel(), weighted.ravel())
-        self.information = by_pair.reshape(count, count)
+        self.information = self._cut_short.information(self.mu)
+        self._precision_of_cut_short = self.information.diagonal().copy()
+        self.information += by_pair.reshape(count, count)
 
         net_pull = self._sum_by_bot(pull) - PRIOR * (self.mu - MU)
+        np.add.at(net_pull, self._cut_short.bots, self._cut_short.pulls(self.mu))
         step = np.linalg.solve(self.information + PRIOR * np.eye(count), net_pull)
         longest = np.abs(step).max()
         if longest > _LONGEST_STEP:
@@ -180,14 +194,15 @@ class _Graph:
     def _move_sigmas(self, added: Floats) -> float:
         """Moves towards the new precisions, and returns the largest change that they called for."""
         sigma = self.precision**-0.5
-        wanted_sigma = (PRIOR + self._sum_by_bot(added)) ** -0.5
+        apart_from_outcomes = PRIOR + self._precision_of_cut_short
+        wanted_sigma = (apart_from_outcomes + self._sum_by_bot(added)) ** -0.5
         change = wanted_sigma - sigma
         # With one-sided results the sigmas overshoot and swing; each time one turns round, its steps are halved.
         turned = change * self._last_sigma_change < 0
         self._pace = np.where(turned, self._pace / 2, np.minimum(1, self._pace * _PACE_RECOVERY))
         self._last_sigma_change = change
         self._added += self._pace[self._bots] * (added - self._added)
-        self.precision = PRIOR + self._sum_by_bot(self._added)
+        self.precision = apart_from_outcomes + self._sum_by_bot(self._added)
         return float(np.abs(change).max())
 
 
@@ -207,7 +222,7 @@ def _update_with_slopes(mean: Floats, precision: Floats, tied: Bools) -> tuple[F
     return added[0], pull[0], slope
 
 
-def _charge_forfeits(graph: _Graph, bots: Ints, forfeiters: Ints, pause: Pause) -> tuple[Floats, Floats]:
+def _charge_forfeits(graph: _Graph, bots: Ints, forfeiters: Ints, pulls: Floats, pause: Pause) -> tuple[Floats, Floats]:
     """Each bot's mu after its forfeits, and each match's share of that drop."""
     mu = graph.mu.copy()
     drops = np.zeros(len(bots))
@@ -218,13 +233,15 @@ def _charge_forfeits(graph: _Graph, bots: Ints, forfeiters: Ints, pause: Pause) 
         matches = forfeited[forfeiting_bots == bot]
         losses = np.bincount(bots[matches].ravel(), minlength=len(mu))  # to each bot
         losses[bot] = 0
-        mu[bot] = _after_forfeits(bot, losses, graph.mu, graph.precision)
+        # It gets no credit for how it stood in them, and no relief either.
+        credit = pulls[matches, forfeiters[matches]].clip(min=0).sum()
+        mu[bot] = _after_forfeits(bot, losses, graph.mu, graph.precision, credit=credit)
         drops[matches] = (graph.mu[bot] - mu[bot]) / len(matches)
     return mu, drops
 
 
-def _after_forfeits(bot: int, losses: Ints, mu: Floats, precision: Floats) -> float:
-    """The bot's likeliest mu, given its rating from whole matches and a loss to each bot that it forfeited against.
+def _after_forfeits(bot: int, losses: Ints, mu: Floats, precision: Floats, *, credit: float) -> float:
+    """The bot's likeliest mu, without the pull `credit`, and with a loss to each bot that it forfeited against.
 
     The others are held still, and so is its sigma: a smaller one could raise mu - 3 sigma.
     """
@@ -235,7 +252,7 @@ def _after_forfeits(bot: int, losses: Ints, mu: Floats, precision: Floats) -> fl
     for _step in range(_BISECTIONS):
         middle = (low + high) / 2
         surprise, _ = win_terms((mu[rivals] - middle - DRAW_MARGIN) / spread)
-        pull_down = (losses[rivals] * surprise / spread).sum()
+        pull_down = credit + (losses[rivals] * surprise / spread).sum()
         pull_up = (mu[bot] - middle) * precision[bot]
         if pull_up > pull_down:
             low = middle

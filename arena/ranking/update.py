@@ -62,10 +62,19 @@ def _mills(x: Floats) -> Floats:
     return np.asarray(t * _MILLS(t))
 
 
+def normal_density(x: Floats) -> Floats:
+    return np.asarray(np.exp(-x * x / 2) / math.sqrt(2 * math.pi))
+
+
+def normal_cdf(x: Floats) -> Floats:
+    tail = normal_density(x) * _mills(np.abs(x))
+    return np.where(x < 0, tail, 1 - tail)
+
+
 def win_terms(lead: Floats) -> tuple[Floats, Floats]:
     """The paper's v and w for a win; `lead` is in standard deviations, less the draw margin."""
     mills = _mills(np.abs(lead))
-    density = np.exp(-lead * lead / 2) / math.sqrt(2 * math.pi)
+    density = normal_density(lead)
     v = np.where(lead < 0, 1 / mills, density / (1 - density * mills))
     return v, np.clip(v * (v + lead), 0, 1)
 

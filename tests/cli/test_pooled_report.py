@@ -96,7 +96,7 @@ def test_it_verifies_against_each_announced_hash(home):
         ("pool.json", '"cheat"', "7", "pool.json is malformed"),
         ("pool.json", '"main",', "", "ranking.json, matches"),
         ("pool.json", '"second"', '"second", "third"', "there is no .*tournament-3"),
-        ("pool.json", '"format": 1', '"format": 2', "newer version"),
+        ("pool.json", '"format": 2', '"format": 3', "newer version"),
         ("ranking.json", '"rank": 1', '"rank": 2', "ranking 1, rank"),
         ("tournament-2/matches.jsonl", "r1t1m2", "r1t1m1", "tournament-2: line 2"),
     ],
