@@ -1,19 +1,19 @@
-"""How soon a new version settles on a ladder of 200 names, whether intervals cover, and what re-rolling gains.
+"""How soon a new version settles on a ladder of 200 names, whether intervals cover, and whether the ranking is fair.
 
-It counts simulated matches, not time. Name some of settling, coverage and rerolls to run only those.
+It counts simulated matches, not time. To run only some parts, name them: settling, coverage, ages, gains, places or
+rerolls.
 """
 
 import sys
 from collections.abc import Callable, Sequence
 from math import exp, log
-from statistics import fmean
+from statistics import fmean, stdev
 
-from arena.ranking.by_name import by_name
-from arena.ranking.rerolls import without_luck
 from arena.ranking.standings import Standing
 from arena.store.versions import label_of
-from benchmarks.rerolling import Copies, as_rated
-from benchmarks.simulated_ladder import Result, SimulatedLadder, version
+from benchmarks.ladder_fairness import ranks_by_uploads, rows_while_provisional, shown_gain
+from benchmarks.rerolling import Copies
+from benchmarks.simulated_ladder import Result, SimulatedLadder
 
 NAMES = 200
 SPREAD = 5.0  # the standard deviation of the names' skills
@@ -22,6 +22,7 @@ NEWCOMERS = 30
 LADDERS = 8
 UPDATES = 60  # on each ladder
 AUTHORS = 600
+CLASS = 60  # names
 
 
 def settled_ladder(seed: int, names: int = NAMES) -> SimulatedLadder:
@@ -101,9 +102,7 @@ def coverage() -> None:
                 ladder.settle()
         rated = ladder.rate(ladder.results)
         truth = ladder.true_mu(rated)
-        current = {contender.label for contender in ladder.current.values()}
-        versions = [version(label, is_current=label in current) for label in ladder.skills]
-        shown = by_name(rated, versions, matches_each=ladder.matches_each, seats=ladder.seats)
+        shown = ladder.shown(rated)
         every = shown.versions or []
         hits["all versions"] += [_covers(row, truth[_label(row)]) for row in every]
         hits["later versions"] += [_covers(row, truth[_label(row)]) for row in every if row.version != 1]
@@ -126,23 +125,41 @@ def _covers(row: Standing, mu: float) -> bool:
     return row.mu_low <= mu <= row.mu_high
 
 
+def ages() -> None:
+    ranks = [ranks_by_uploads(SimulatedLadder(seed), names=CLASS, uploads=5) for seed in range(LADDERS)]
+    once, often = zip(*ranks, strict=True)
+    error = stdev(once) / LADDERS**0.5
+    print(f"Mean rank among {CLASS} equal names: {fmean(once):.1f} after one upload, {fmean(often):.1f} after five")
+    print(f"  (each give or take {error:.1f}; target: both {(CLASS + 1) / 2}).")
+
+
+def gains() -> None:
+    for true_gain, earlier in ((0.5, 1), (1, 1), (1, 10), (2, 1)):
+        shown = shown_gain(settled_ladder(seed=0, names=CLASS), true_gain=true_gain, earlier_versions=earlier)
+        print(f"A true gain of {true_gain} after {earlier} equal versions shows as {shown:+.2f} (target for 1: 0.7).")
+
+
+def places() -> None:
+    ladder = settled_ladder(seed=0, names=CLASS)
+    rating_moves = []
+    rank_moves = []
+    for name in list(ladder.current)[:NEWCOMERS]:
+        before, *meanwhile = rows_while_provisional(ladder, name)
+        rating_moves.append(max(abs(row.rating - before.rating) for row in meanwhile))
+        rank_moves.append(max(abs(row.rank - before.rank) for row in meanwhile))
+    print(f"While an equal version is provisional, its name's rating strays by {fmean(rating_moves):.2f} on average,")
+    print(f"  and its rank among {CLASS} by {fmean(rank_moves):.1f}; at worst by {max(rank_moves)}.")
+
+
 def rerolls() -> None:
-    copies = Copies(settled_ladder(seed=0), copies=100)
-    print(f"Gain in rating over one upload, whose standard error is {copies.error:.2f}:")
-    for name, tactic in copies.tactics().items():
-        for tries in (10, 30):
-            before = copies.gain(tactic, as_rated, tries=tries, authors=AUTHORS)
-            after = copies.gain(tactic, without_luck, tries=tries, authors=AUTHORS)
-            print(f"  {name}, {tries} tries: {before:+.2f} as rated, {after:+.2f} as ranked")
-    for by in (0, 0.5, 1, 2):
-        for earlier in (1, 10):
-            shown = copies.improved(by, earlier=earlier, authors=AUTHORS)
-            gain = fmean(row.rating for row in shown) - copies.rating
-            covered = fmean(_covers(row, copies.mu + by) for row in shown)
-            print(f"  really {by} better than {earlier} earlier: {gain:+.2f} as ranked, and {covered:.0%} cover")
+    for title, idle in {"With idle time after each try": True, "With none": False}.items():
+        copies = Copies(settled_ladder(seed=0, names=CLASS), copies=100, idle=idle)
+        print(f"{title}, one upload's standard error is {copies.error:.2f}. The gain of 30 (target: at most 0.25):")
+        for name, tactic in copies.tactics().items():
+            print(f"  {name}: {copies.gain(tactic, tries=30, authors=AUTHORS):+.2f}")
 
 
 if __name__ == "__main__":
-    parts = {"settling": settling, "coverage": coverage, "rerolls": rerolls}
+    parts = {part.__name__: part for part in (settling, coverage, ages, gains, places, rerolls)}
     for part_name in sys.argv[1:] or parts:
         parts[part_name]()

@@ -7,8 +7,9 @@ from random import Random
 import numpy as np
 
 from arena.pairing.contender import Contender, learn
-from arena.pairing.drawing import Drawing, count_drawn
+from arena.pairing.drawing import IDLE_MULTIPLE, Drawing, count_drawn
 from arena.pairing.schedule import Table, rotations
+from arena.ranking.by_name import by_name
 from arena.ranking.compute import compute_standings
 from arena.ranking.ledger import row_type
 from arena.ranking.standings import Standings
@@ -41,9 +42,10 @@ class SimulatedLadder:
         self._think_s[contender.label] = think_s
         return contender.label
 
-    def play_round(self) -> list[Table]:
+    def play_round(self, *, idle: bool = False) -> list[Table]:
         by_label = {contender.label: contender for contender in self.current.values()}
-        tables = self._drawing.draw(list(by_label.values()), matches_each=self.matches_each)
+        enough = IDLE_MULTIPLE * self.matches_each if idle else self.matches_each
+        tables = self._drawing.draw(list(by_label.values()), matches_each=enough)
         for table in tables:
             for labels, places in self.series(table):
                 seated = [by_label[label] for label in labels]
@@ -54,9 +56,12 @@ class SimulatedLadder:
                 self.results.append((labels, places))
         return tables
 
-    def settle(self) -> list[list[Table]]:
-        """Returns the rounds that it took."""
-        return list(iter(self.play_round, []))
+    def settle(self, *, idle: bool = False) -> list[list[Table]]:
+        """Returns the rounds that it took. With `idle`, it plays on as a ladder does while nobody uploads."""
+        rounds = list(iter(self.play_round, []))
+        while idle and (tables := self.play_round(idle=True)):
+            rounds.append(tables)
+        return rounds
 
     def series(self, table: Table) -> list[Result]:
         return [(labels, self._places(labels)) for labels in rotations(table)]
@@ -85,6 +90,12 @@ class SimulatedLadder:
         ledger["places"] = [places for _, places in results]
         return compute_standings(ledger, labels)
 
+    def shown(self, rated: Standings | None = None) -> Standings:
+        """As the ladder's own ranking shows them; by default, after all the results."""
+        current = {contender.label for contender in self.current.values()}
+        versions = [version(label, is_current=label in current) for label in self.skills]
+        return by_name(rated or self.rate(self.results), versions, matches_each=self.matches_each, seats=self.seats)
+
     def true_mu(self, rated: Standings) -> dict[str, float]:
         """By label. Only gaps between skills can be known, so these are moved to the mean that intervals refer to."""
         errors = [row.mu - self.skills[row.name] for row in rated.ranking]
@@ -101,6 +112,7 @@ def version(label: str, *, is_current: bool) -> Version:
         content_hash="",
         accepted=datetime.now(UTC),
         is_current=is_current,
+        replaced=number - 1 or None,
         withdrawn=None,
         kind="file",
         file_name="bot.py",

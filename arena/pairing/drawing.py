@@ -11,6 +11,9 @@ from arena.pairing.schedule import Table
 MOST_VERSIONS = 12  # in a round, since each needs a process
 MOST_TABLES = 32  # in a round
 ROUND_S = 15.0  # what a round should take at most, so that a new version soon gets a worker
+# An idle ladder takes each version to this many times `matches_each`. The luckiest of thirty copies of one bot lies two
+# standard errors too high, and after 6 times 400 matches that is under 0.25.
+IDLE_MULTIPLE = 6
 LARGEST_SHARE = 0.25  # of `matches_each`, against any one rival
 
 _START_S = 0.3  # for each version's process, in the sandbox

@@ -1,82 +1,82 @@
 """A ladder's standings. Its versions are what is rated, and its ranking shows each name's current one."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from statistics import NormalDist
 
-from arena.ranking.rerolls import Z95, standard_error, without_luck
+from arena.ranking.gaps import Z95, Gaps
 from arena.ranking.standings import LateMeetings, Record, Standing, Standings, Style
-from arena.store.versions import Version
+from arena.store.versions import Version, label_of
 
 _PRIOR_MU = 25.0
 _PRIOR_SIGMA = 25 / 3
-_LEAST_REST_OF_FIELD = 0.01
 
 
 def by_name(rated: Standings, versions: Sequence[Version], *, matches_each: int, seats: int) -> Standings:
     """`rated` names the versions by their labels. It may be older than some of them."""
-    rated_by_label = {row.name: row for row in rated.ranking}
+    own_rows = _rows_of(versions, rated, matches_each=matches_each, seats=seats)
     current_names = {version.label: version.name for version in versions if version.is_current}
-    rows = []
+    rows = [_under_its_name(own_rows[version.label], version, current_names) for version in versions]
+    gaps = Gaps(rows)
+    current_rows = [row for row in rows if row.current]
+    return replace(rated, ranking=_ranked(current_rows, gaps), versions=_ranked(rows, gaps))
+
+
+def by_label(rated: Standings, versions: Sequence[Version], *, matches_each: int, seats: int) -> Standings:
+    """The same rows as `rated` has, with a ladder's ratings."""
+    own_rows = _rows_of(versions, rated, matches_each=matches_each, seats=seats)
+    rows = [own_rows[row.name] for row in rated.ranking if row.name in own_rows]
+    return replace(rated, ranking=_ranked(rows, Gaps(rows)))
+
+
+def _rows_of(versions: Sequence[Version], rated: Standings, *, matches_each: int, seats: int) -> dict[str, Standing]:
+    """By label. `versions` are oldest first, so that each comes after the one that it replaced."""
+    played = {row.name: row for row in rated.ranking if row.matches}
+    rows: dict[str, Standing] = {}
     for version in versions:
-        row = rated_by_label.get(version.label)
-        if row is None or not row.matches:
-            row = _unplayed(seats)
-        rows.append(_of_version(row, version, current_names, matches_each))
-    field_precision = sum(row.sigma**-2 for row in rows)
-    ranking = _ranked(_rows_of_names(rows), field_precision)
-    return replace(rated, ranking=ranking, versions=_ranked(rows, field_precision))
+        row = played.get(version.label) or _unplayed(version.label, seats)
+        replaced = rows[label_of(version.name, version.replaced)] if version.replaced else None
+        rows[version.label] = replace(
+            row,
+            rating=_rating(row, replaced, matches_each),
+            version=version.number,
+            provisional=row.matches < matches_each,
+        )
+    return rows
 
 
-def _rows_of_names(rows: Sequence[Standing]) -> list[Standing]:
-    replaced = defaultdict(list)
-    for row in rows:
-        if not row.current:
-            replaced[row.name].append(row)
-    return [without_luck(row, replaced[row.name]) for row in rows if row.current]
+def _rating(row: Standing, replaced: Standing | None, matches_each: int) -> float:
+    """A settled version's is its mu. A provisional one moves there from where its name stood.
+
+    A tournament's mu - 3 sigma would favour old versions, which gather matches as the rivals of new ones.
+    """
+    cautious = row.mu - 3 * row.sigma
+    start = max(cautious, replaced.rating) if replaced else cautious
+    share_played = min(row.matches / matches_each, 1)
+    rating = start + share_played * (row.mu - start)
+    return round(rating, 3) + 0.0  # adding zero turns -0.0 into 0.0
 
 
-def _of_version(row: Standing, version: Version, current_names: Mapping[str, str], matches_each: int) -> Standing:
+def _under_its_name(row: Standing, version: Version, current_names: Mapping[str, str]) -> Standing:
     against = LateMeetings(
         lambda: {current_names[label]: meeting for label, meeting in row.against.items() if label in current_names}
     )
-    return replace(
-        row,
-        name=version.name,
-        version=version.number,
-        current=version.is_current,
-        provisional=row.matches < matches_each,
-        against=against,
-    )
+    return replace(row, name=version.name, current=version.is_current, against=against)
 
 
-def _ranked(rows: Sequence[Standing], field_precision: float) -> list[Standing]:
+def _ranked(rows: Sequence[Standing], gaps: Gaps) -> list[Standing]:
     rows = sorted(rows, key=lambda row: (-row.rating, row.name, row.version))
-    chances: list[float | None] = [_chance_better(row, below, field_precision) for row, below in pairwise(rows)]
+    chances: list[float | None] = [gaps.chance_better(row, below) for row, below in pairwise(rows)]
     return [
         replace(row, rank=rank, better_than_next=chance)
         for rank, (row, chance) in enumerate(zip(rows, [*chances, None], strict=False), 1)
     ]
 
 
-def _chance_better(row: Standing, other: Standing, field_precision: float) -> float:
-    """Neighbours change whenever a version does, so this is worked out from the two intervals alone."""
-    variance = _own_variance(row, field_precision) + _own_variance(other, field_precision)
-    return round(NormalDist().cdf((row.mu - other.mu) / variance**0.5), 4)
-
-
-def _own_variance(row: Standing, field_precision: float) -> float:
-    """An interval is relative to the field's mean. In a small field that mean follows the row, and hides some error."""
-    share_of_field = row.sigma**-2 / field_precision
-    return standard_error(row) ** 2 / max(1 - share_of_field, _LEAST_REST_OF_FIELD)
-
-
-def _unplayed(seats: int) -> Standing:
+def _unplayed(label: str, seats: int) -> Standing:
     return Standing(
         rank=0,
-        name="",
+        name=label,
         mu=_PRIOR_MU,
         sigma=round(_PRIOR_SIGMA, 3),
         rating=0.0,

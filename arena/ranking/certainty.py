@@ -9,10 +9,10 @@ from statistics import NormalDist
 
 import numpy as np
 
+from arena.ranking.gaps import Z95
 from arena.ranking.skill import PRIOR, Skills
 from arena.ranking.update import Floats, Ints
 
-Z95 = NormalDist().inv_cdf(0.975)
 _LEAST_VARIANCE = 1e-12  # rounding can leave none, or less
 
 

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from arena.game.style import STYLE
-from arena.ranking.certainty import Z95, chance_better, covariance
-from arena.ranking.ledger import Ledger
+from arena.ranking.certainty import chance_better, covariance
+from arena.ranking.gaps import Z95
+from arena.ranking.ledger import EXCUSED, WHOLE, Ledger
 from arena.ranking.pause import Pause, no_pause
 from arena.ranking.skill import Guess, rate
 from arena.ranking.standings import Meeting, Record, Standing, Standings, Style
@@ -41,15 +42,15 @@ def compute_standings(
     forfeiters = ledger["forfeiter"].astype(np.int64)
     seats = range(bots.shape[1])
 
-    skills = rate(bots, places, forfeiters, len(names), pause, guess=_guess(earlier, number_of))
+    skills = rate(ledger, bots, len(names), pause, guess=_guess(earlier, number_of))
     errors = covariance(skills, bots, forfeiters, ledger["series"])
     ratings = np.round(skills.mu - 3 * skills.sigma, 3) + 0.0  # adding zero turns -0.0 into 0.0
     order = np.argsort(-ratings, kind="stable").tolist()
     better_than_next = {bot: round(chance_better(skills.mu, errors, bot, below), 4) for bot, below in pairwise(order)}
 
-    # These masks are matches by seats. A forfeited match counts only for the bot that forfeited it.
+    # These masks are matches by seats. A forfeited match gives a place only to the bot that forfeited it.
     forfeited = forfeiters[:, None] == np.array(seats)
-    counted = forfeited | (forfeiters < 0)[:, None]
+    counted = forfeited | (forfeiters == WHOLE)[:, None]
     charted = [bot for bot in order if rivals is None or sorted_names[bot] in rivals]
     meetings = _Meetings(bots, places, counted, sorted_names, among=charted)
     seatings = _seatings(bots, len(names))
@@ -59,6 +60,7 @@ def compute_standings(
         pause()
         own_matches, own_seats = np.divmod(seatings[bot], len(seats))
         own = (own_matches, own_seats)
+        played = own_matches[forfeiters[own_matches] != EXCUSED]
         counted_places = places[own][counted[own]]
         counted_seats = own_seats[counted[own]]
         overall = _record(counted_places)
@@ -74,7 +76,7 @@ def compute_standings(
             mu=round(mu, 3),
             sigma=round(float(skills.sigma[bot]), 3),
             rating=float(ratings[bot]),
-            matches=len(np.unique(own_matches)),  # a comparison's copies take several seats of one
+            matches=len(np.unique(played)),  # a comparison's copies take several seats of one
             wins=overall.wins,
             mean_place=overall.mean_place,
             forfeits=int(forfeited[own].sum()),
@@ -100,7 +102,7 @@ def _guess(earlier: Sequence[Standing], number_of: dict[str, int]) -> Guess | No
         return None
     guess = Guess(mu=np.full(len(number_of), MU), sigma=np.full(len(number_of), SIGMA))
     for row in earlier:
-        # The sweeps rate whole matches only, and many forfeits take a mu far from there.
+        # Forfeits are charged after the sweeps, and many take a mu far from where those end.
         if row.name in number_of and row.forfeits < _FEW_FORFEITS * row.matches:
             guess.mu[number_of[row.name]] = row.mu
             guess.sigma[number_of[row.name]] = row.sigma

@@ -52,7 +52,7 @@ def _csv_heading(column: str) -> str:
     """A nested column may hold a bot's name, so it is quoted."""
     if "." not in column:
         return column
-    escaped = column.replace('"', '""')
+    escaped = text.spreadsheet(column).replace('"', '""')
     return f'"{escaped}"'
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from arena.errors import InputError
+from arena.ranking.by_name import by_label
 from arena.ranking.compute import compute_standings
 from arena.ranking.ledger import Ledger
 from arena.ranking.pool_parts import Part, PartBot, check_poolable, labels_named, labels_of
@@ -59,7 +60,11 @@ class Pool:
         _, series = np.unique(cards, axis=0, return_inverse=True)
         ledger["series"] = series.ravel()
         notes = list(dict.fromkeys(self._notes(ledger)))
-        return replace(compute_standings(ledger, self.names), notes=notes)
+        rated = replace(compute_standings(ledger, self.names), notes=notes)
+        first, *others = self.parts
+        if first.ladder and not others:
+            return by_label(rated, first.ladder.versions, matches_each=first.ladder.matches_each, seats=first.seats)
+        return rated
 
     def _notes(self, ledger: Ledger) -> Iterator[str]:
         for part in self.parts:

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from arena.errors import InputError, suggest
 from arena.game.rules import SWITCHES, Rules
 from arena.ranking.kept_ledger import current_ledger
-from arena.ranking.ledger import Ledger
+from arena.ranking.ledger import Ledger, as_a_ladder_counts
+from arena.store import versions
 from arena.store.store import Store
 
 _HASH_SHOWN = 8  # characters
@@ -30,6 +31,11 @@ class PartBot(NamedTuple):
     skipped: str | None  # likewise
 
 
+class LadderPart(NamedTuple):
+    versions: Sequence[versions.Version]
+    matches_each: int
+
+
 @dataclass(frozen=True)
 class Part:
     """One tournament of a pool."""
@@ -42,6 +48,7 @@ class Part:
     ledger: Ledger  # its bots are indexes into `field`
     damaged: Sequence[str] = ()  # the ids of matches that could not be read
     is_comparison: bool = False
+    ladder: LadderPart | None = None
 
     @property
     def entered(self) -> list[Version]:
@@ -79,15 +86,17 @@ def _stored_part(store: Store, title: str, *, rebuild: bool) -> Part:
         for entrant in store.entrants
     ]
     row = store.row
+    terms = row.settings.get("ladder")
     return Part(
         title,
         seed=row.seed,
         seats=row.seats,
         rules=store.rules,
         bots=bots,
-        ledger=ledger,
+        ledger=as_a_ladder_counts(ledger) if terms else ledger,
         damaged=damaged,
         is_comparison=bool(row.settings.get("comparison")),
+        ladder=LadderPart(versions.all_versions(store), terms["matches_each"]) if terms else None,
     )
 
 
@@ -102,10 +111,10 @@ def check_poolable(parts: Sequence[Part]) -> None:
 
 def labels_of(parts: Sequence[Part]) -> dict[Version, str]:
     """What the ranking calls each bot: its name, or NAME@HASH if several versions share that name."""
-    versions = {version for part in parts for version in part.field}
-    sharing = Counter(version.name for version in versions)
+    everybody = {version for part in parts for version in part.field}
+    sharing = Counter(version.name for version in everybody)
     labels = {}
-    for version in versions:
+    for version in everybody:
         suffix = version.content_hash[:_HASH_SHOWN] or "remote"
         labels[version] = version.name if sharing[version.name] == 1 else f"{version.name}@{suffix}"
     return labels

@@ -105,6 +105,7 @@ def _work_out(
 ) -> Figures:
     from arena.ranking.compute import compute_standings
     from arena.ranking.kept_ledger import current_ledger, keep_ledger, ranked_names
+    from arena.ranking.ledger import as_a_ladder_counts
 
     ledger = current_ledger(store, rebuild=rebuild, pause=pause)
     if keep:  # first, so that the records are not read again if the rest is cut short
@@ -114,7 +115,8 @@ def _work_out(
     rivals = _rivals(store) if _is_ladder(store) else set(names)
     # Starting from earlier ratings can change a last digit, so it is only for where the time matters.
     earlier = kept.ranking if kept and _is_ladder(store) and not _is_small(store) else []
-    ranking = compute_standings(ledger.rows, names, pause, rivals=rivals, earlier=earlier).ranking if names else []
+    rows = as_a_ladder_counts(ledger.rows) if _is_ladder(store) else ledger.rows
+    ranking = compute_standings(rows, names, pause, rivals=rivals, earlier=earlier).ranking if names else []
     figures = Figures(
         stamp=store.stamp(), matches=len(ledger.rows), damaged=ledger.damaged, ranking=ranking, rivals=sorted(rivals)
     )

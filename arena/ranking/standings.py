@@ -68,7 +68,7 @@ class Standing:
     name: str
     mu: float
     sigma: float
-    rating: float  # mu - 3 sigma
+    rating: float  # mu - 3 sigma; on a ladder, see `by_name`
     matches: int
     wins: int
     mean_place: float | None

@@ -11,13 +11,18 @@ from arena.text import duration
 Columns = dict[str, Callable[[Standing], str]]  # by heading: how to write a cell
 
 NOT_SEPARATED = "≈"
-LEGEND = [
-    "Rating: TrueSkill's mu - 3 sigma. Skill: mu, with a 95% interval by series.",
+PROVISIONAL = "?"
+_OTHER_COLUMNS = [
     f"Next: the chance of being better than the next bot; {NOT_SEPARATED} marks too close to call.",
     "Won and Place leave out the matches that another bot forfeited.",
 ]
-PROVISIONAL = "?"
-LADDER_LEGEND = f"Version: {PROVISIONAL} marks one that is provisional, since it has yet to play enough."
+LEGEND = ["Rating: TrueSkill's mu - 3 sigma. Skill: mu, with a 95% interval by series.", *_OTHER_COLUMNS]
+LADDER_LEGEND = [
+    f"Version: {PROVISIONAL} marks one that is provisional, since it has yet to play enough.",
+    "Rating: a settled version's mu. A provisional one starts where its name stood.",
+    "Skill: TrueSkill's mu, with a 95% interval by series.",
+    *_OTHER_COLUMNS,
+]
 # Think times differ from run to run, so they have their own view: the others follow from the records alone.
 _RANKING_KEYS = (
     "mu",
@@ -93,7 +98,7 @@ def _ranking(rows: list[Standing]) -> View:
         return _view(rows, columns, values, LEGEND)
     for row, row_values in zip(rows, values, strict=True):
         row_values |= {"version": row.version, "provisional": row.provisional}
-    return _view(rows, {"Version": version_cell} | columns, values, [*LEGEND, LADDER_LEGEND])
+    return _view(rows, {"Version": version_cell} | columns, values, LADDER_LEGEND)
 
 
 def version_cell(row: Standing) -> str:

@@ -5,7 +5,8 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import func, select
+from sqlalchemy.orm import aliased
 from sqlmodel import col
 
 from arena.store.schema import Author, Entrant, Upload, VersionRow
@@ -21,6 +22,11 @@ class UploadState(StrEnum):
 
 
 PENDING = (UploadState.QUEUED, UploadState.BUILDING, UploadState.CHECKING)
+
+# Stored words with a meaning of their own. The first is a version's `withdrawn`, and the others an upload's `outcome`.
+SET_ASIDE = "could not be started, and is tried again from time to time"
+POSTPONED = "the server could not check it, which is no fault of the bot's; it waits, and will be tried again"
+OVERTAKEN = "it was not checked, since a later upload has taken its place"
 
 
 def label_of(name: str, number: int) -> str:
@@ -43,6 +49,7 @@ class Version:
     content_hash: str
     accepted: datetime
     is_current: bool
+    replaced: int | None  # the number of the version that its name had before it
     withdrawn: str | None  # why it was taken out of play; it follows the word "it"
     # Of the upload that brought its files:
     kind: str
@@ -67,6 +74,14 @@ def versions_of(store: Store, name: str) -> list[Version]:
     return _versions(store, col(Author.folded_name) == name.casefold())
 
 
+def set_aside_versions(store: Store) -> list[Version]:
+    """Those that would be playing if they could be started."""
+    accepted = aliased(Upload)
+    latest = select(func.max(accepted.id)).where(col(accepted.version).is_not(None)).group_by(col(accepted.author))
+    is_wished_for = col(Entrant.id).in_(select(col(accepted.version)).where(col(accepted.id).in_(latest)))
+    return _versions(store, col(Entrant.withdrawn) == SET_ASIDE, ~col(Author.withdrawn), is_wished_for)
+
+
 def uploads_of(store: Store, name: str) -> list[Upload]:
     """Oldest first."""
     query = select(Upload).join(Author).where(col(Author.folded_name) == name.casefold()).order_by(col(Upload.id))
@@ -88,7 +103,7 @@ def _versions(store: Store, *conditions: Any) -> list[Version]:
         Upload.key,
     )
     query = (
-        select(*map(col, columns))
+        select(*map(col, columns), _number_replaced().label("replaced"))
         .join(Author, col(Author.id) == VersionRow.author)
         .join(Entrant, col(Entrant.id) == VersionRow.entrant)
         .join(Upload, col(Upload.id) == VersionRow.upload)
@@ -99,6 +114,21 @@ def _versions(store: Store, *conditions: Any) -> list[Version]:
         return [_version_from(row) for row in session.execute(query)]
 
 
+def _number_replaced() -> Any:
+    """It need not be one less than the version's own, since a name can go back."""
+    earlier_upload = aliased(Upload)
+    its_version = aliased(VersionRow)
+    return (
+        select(col(its_version.number))
+        .join(earlier_upload, col(earlier_upload.version) == its_version.entrant)
+        .where(col(earlier_upload.author) == VersionRow.author, col(earlier_upload.id) < VersionRow.upload)
+        .where(col(its_version.number) < VersionRow.number)
+        .order_by(col(earlier_upload.id).desc())
+        .limit(1)
+        .scalar_subquery()
+    )
+
+
 def _version_from(row: Any) -> Version:
     return Version(
         id=row.entrant,
@@ -107,6 +137,7 @@ def _version_from(row: Any) -> Version:
         content_hash=row.content_hash,
         accepted=row.accepted.replace(tzinfo=UTC),
         is_current=row.playing == row.entrant,
+        replaced=row.replaced,
         withdrawn=row.withdrawn,
         kind=row.kind,
         file_name=row.file_name,
