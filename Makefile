@@ -9,9 +9,10 @@ STARTERS := sample_bots/starters
 RELEASE := 6826486
 RELEASED_PROTOS := $(wildcard tests/release/*/protos.binpb)
 GO_MODULES := $(STARTERS)/go/go.mod $(wildcard tests/release/*/inputs/go/go.mod)
+OF_THE_SANDBOX_AND_ARCHIVES := $(addprefix tests/launcher/test_,sandbox.py ordinary_machine.py build_network.py packing.py)
 GO_OPTIONS := module=bot$(subst $() ,,$(foreach proto,$(PROTOS:protos/%=%),,M$(proto)=bot/pb))
 
-.PHONY: demo install test test-long test-floors lint bench rehearsal protos lock
+.PHONY: demo install test test-long test-floors test-newest lint bench rehearsal protos lock
 
 demo: install
 	$(BIN)/arena tournament run
@@ -35,6 +36,13 @@ test-floors:
 	# The lowest FastAPI holds Starlette back, and the lowest uvicorn must work with the newest too.
 	build/floors/bin/uv pip install --quiet --python build/floors --upgrade fastapi
 	build/floors/bin/python -m pytest -m floors -k stream
+
+# conda-forge builds Python with fewer system calls, and the newest zipfile reads more of an archive by itself.
+test-newest:
+	rm -rf build/newest
+	micromamba create --yes --quiet --prefix "$(CURDIR)/build/newest" --channel conda-forge python pip
+	$(BUILD_CONSTRAINTS) build/newest/bin/python -m pip install --quiet --editable . pytest pytest-timeout pytest-xdist
+	build/newest/bin/python -m pytest -n 2 -m "not long" $(OF_THE_SANDBOX_AND_ARCHIVES)
 
 lint: .venv/installed-test .venv/installed-lint
 	$(BIN)/ruff check .

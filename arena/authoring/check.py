@@ -21,7 +21,7 @@ from arena.game.view import DealResult, MatchResult
 from arena.launcher.build import BuildError
 from arena.launcher.cache import Holds
 from arena.launcher.entry import UNUSABLE
-from arena.launcher.prepare import Caching, allowances, copy_as_entered, needs_build, prepare
+from arena.launcher.prepare import Caching, allowances, copy_as_entered, needs_build, origins, prepare
 from arena.launcher.program import Program
 from arena.launcher.sandbox import Sandbox
 from arena.launcher.snapshot import packing_allowances
@@ -50,6 +50,8 @@ class Step:
     outcome: str
     evidence: str = ""
     allowances: tuple[str, ...] = ()  # what Arena put right by itself, in words
+    connections: tuple[str, ...] = ()  # the log of those that a sandboxed build made
+    network_was_down: bool = False  # so that the failure says nothing of the bot
 
 
 class _Task(NamedTuple):
@@ -252,7 +254,8 @@ def check_bot(
         try:
             program = _get_ready(source, Path(home), sandbox, caching, report)
         except BuildError as error:
-            report(_failed_step("build", began, outcome=error.reason, evidence=error.details))
+            failure = _failed_step("build", began, outcome=error.reason, evidence=error.details)
+            report(replace(failure, network_was_down=error.network_was_down))
             return False
         except InputError as error:
             evidence = str(error).replace(str(Path(home, "bot")), source.location)
@@ -275,5 +278,6 @@ def _get_ready(
     began = time.monotonic()
     program = prepare(copy, home / "build", sandbox, caching)
     if needs_build(copy):
-        report(Step("build", seconds=time.monotonic() - began, passed=True, outcome="built"))
+        connections = tuple(line for origin in origins(program) for line in origin.connections)
+        report(Step("build", seconds=time.monotonic() - began, passed=True, outcome="built", connections=connections))
     return program

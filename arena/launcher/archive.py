@@ -4,6 +4,8 @@ import io
 import lzma
 import os
 import stat
+import struct
+import sys
 import unicodedata
 import zipfile
 import zlib
@@ -18,11 +20,25 @@ from arena.launcher.tree import MAX_DEPTH, check_plain_file
 _MAX_INDEX_BYTES = 32 * 2**20  # of the archive's list of members, which zipfile holds in memory ten times over
 _CHUNK_BYTES = 2**20
 # zipfile bounds what one read yields only for deflate. In bzip2, 64 bytes can stand for 100 MB.
-_CHUNK_BYTES_BY_METHOD = {zipfile.ZIP_BZIP2: 64, zipfile.ZIP_LZMA: 4096}
+_ZSTANDARD = 93  # a method that Python knows from 3.14 on
+_CHUNK_BYTES_BY_METHOD = {zipfile.ZIP_BZIP2: 64, zipfile.ZIP_LZMA: 4096, _ZSTANDARD: 1024}
 _MAX_LINK_BYTES = 4096
 _ENCRYPTED = 0x1  # flags of a member
 _NAME_IS_UTF8 = 0x800
-_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError, OverflowError)
+_UNICODE_PATH = 0x7075  # a kind of extra field (APPNOTE.TXT, 4.6.9)
+_FIELD_HEAD = struct.Struct("<HH")  # an extra field's kind and size
+_DAMAGE: tuple[type[Exception], ...] = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    ValueError,
+    OverflowError,
+)
+if sys.version_info >= (3, 14):
+    from compression.zstd import ZstdError
+
+    _DAMAGE += (ZstdError,)
 
 
 @dataclass(frozen=True)
@@ -67,10 +83,7 @@ def unpack(archive: Path, folder: Path, *, max_files: int, max_bytes: int) -> No
 
 
 def _member(info: zipfile.ZipInfo) -> _Member:
-    name = info.filename
-    if not info.flag_bits & _NAME_IS_UTF8:
-        name = os.fsdecode(name.encode("cp437"))  # the name's own bytes, as unzip takes them; macOS sets no flag
-    name = unicodedata.normalize("NFC", name).replace("\\", "/")  # PowerShell 5 writes \ between folders
+    name = unicodedata.normalize("NFC", _name_of(info)).replace("\\", "/")  # PowerShell 5 writes \ between folders
     path = PurePosixPath(name)
     if path.is_absolute() or ".." in path.parts:
         raise InputError(f"{name!r:.200} would lie outside the bot's folder")
@@ -79,6 +92,28 @@ def _member(info: zipfile.ZipInfo) -> _Member:
     if info.flag_bits & _ENCRYPTED:
         raise InputError("it has a password; zip it again without one")
     return _Member(info, path, is_folder=name.endswith("/") or not path.parts)
+
+
+def _name_of(info: zipfile.ZipInfo) -> str:
+    """The same under every Python. Only from 3.12 on does `filename` follow the Unicode path field."""
+    written, _, _ = info.orig_filename.partition("\0")
+    if info.flag_bits & _NAME_IS_UTF8:
+        return written
+    own_bytes = written.encode("cp437")
+    return _unicode_path(info.extra, own_bytes) or os.fsdecode(own_bytes)  # as unzip takes them; macOS sets no flag
+
+
+def _unicode_path(extra: bytes, own_bytes: bytes) -> str | None:
+    """WinRAR and others put a name's UTF-8 there, after a version and the checksum of the name that it stands for."""
+    wanted_start = struct.pack("<BL", 1, zlib.crc32(own_bytes))
+    while len(extra) >= _FIELD_HEAD.size:
+        kind, size = _FIELD_HEAD.unpack_from(extra)
+        end = _FIELD_HEAD.size + size
+        content = extra[_FIELD_HEAD.size : end]
+        if kind == _UNICODE_PATH and content.startswith(wanted_start):
+            return content.removeprefix(wanted_start).decode()
+        extra = extra[end:]
+    return None
 
 
 def _without_litter(members: list[_Member]) -> list[_Member]:

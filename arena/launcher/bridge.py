@@ -1,7 +1,10 @@
-"""Runs a bot whose gRPC library cannot dial a unix socket, and gives it a loopback port that leads there.
+"""Runs a command, and gives it loopback ports that lead to unix sockets.
 
-Usage: python -I -S bridge.py COMMAND... It runs beside the bot, so in a sandbox the port is on the sandbox's own
-network, where no other entry can reach it. It uses only the standard library.
+    python -I -S bridge.py referee COMMAND...   for a bot whose gRPC library cannot dial the referee's socket
+    python -I -S bridge.py FOLDER COMMAND...    for a build: each socket there is named after its port
+
+It runs beside the command, so in a sandbox the ports are on the sandbox's own network, where no other entry can reach
+them. It uses only the standard library.
 """
 
 import contextlib
@@ -12,9 +15,14 @@ import sys
 import threading
 
 _CHUNK_BYTES = 2**18
+TO_THE_REFEREE = "referee"
 
 
-def _pass_on(source: socket.socket, target: socket.socket) -> None:
+def command_for(leads_to: str, command: tuple[str, ...]) -> tuple[str, ...]:
+    return (sys.executable, "-I", "-S", __file__, leads_to, *command)
+
+
+def pass_on(source: socket.socket, target: socket.socket) -> None:
     with contextlib.suppress(OSError):
         while data := source.recv(_CHUNK_BYTES):
             target.sendall(data)
@@ -22,29 +30,43 @@ def _pass_on(source: socket.socket, target: socket.socket) -> None:
         target.shutdown(socket.SHUT_RDWR)
 
 
-def _serve(listening: socket.socket, door_path: str) -> None:
-    """Runs until it is killed with the bot's other processes."""
+def _serve(listening: socket.socket, path: str) -> None:
+    """Runs until it is killed with the command's other processes."""
     while True:
-        bot, _ = listening.accept()
-        referee = socket.socket(socket.AF_UNIX)
+        near, _ = listening.accept()
+        far = socket.socket(socket.AF_UNIX)
         try:
-            bot.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            referee.connect(door_path)
+            near.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            far.connect(path)
         except OSError:
-            bot.close()
-            referee.close()
+            near.close()
+            far.close()
             continue
-        threading.Thread(target=_pass_on, args=[bot, referee]).start()
-        threading.Thread(target=_pass_on, args=[referee, bot]).start()
+        threading.Thread(target=pass_on, args=[near, far]).start()
+        threading.Thread(target=pass_on, args=[far, near]).start()
+
+
+def _bridge(port: int, path: str) -> int:
+    """Returns the port, which is a free one in place of 0."""
+    listening = socket.create_server(("127.0.0.1", port))
+    if os.fork() == 0:  # the command keeps this process, so that its exit status is the one that Arena sees
+        try:
+            _serve(listening, path)
+        finally:
+            os._exit(1)
+    with listening:
+        return int(listening.getsockname()[1])
 
 
 def main() -> None:
-    command = sys.argv[1:]
-    listening = socket.create_server(("127.0.0.1", 0))
-    if os.fork() == 0:  # the bot keeps this process, so that its exit status is the one that the referee sees
-        _serve(listening, door_path=os.environ["ARENA_ADDRESS"].removeprefix("unix:"))
-    host, port = listening.getsockname()
-    os.environ["ARENA_ADDRESS"] = f"{host}:{port}"
+    leads_to, *command = sys.argv[1:]
+    if leads_to == TO_THE_REFEREE:
+        port = _bridge(0, os.environ["ARENA_ADDRESS"].removeprefix("unix:"))
+        os.environ["ARENA_ADDRESS"] = f"127.0.0.1:{port}"
+    else:
+        for name in os.listdir(leads_to):
+            with contextlib.suppress(PermissionError):  # a port below 1024
+                _bridge(int(name), os.path.join(leads_to, name))
     for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(ignored_by_python, signal.SIG_DFL)
     try:

@@ -6,12 +6,15 @@ import shutil
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from arena.errors import ArenaError, InputError
+from arena.launcher import bridge
 from arena.launcher.build_space import BuildSpace
 from arena.launcher.process import Process
 from arena.launcher.program import Program
+from arena.launcher.registries import read_registries
 from arena.launcher.tree import refusing_unreadable
 from arena.text import duration
 
@@ -28,17 +31,25 @@ _NO_NETWORK = (
 
 
 class BuildError(ArenaError):
-    def __init__(self, reason: str, details: str) -> None:
+    def __init__(self, reason: str, details: str, *, network_was_down: bool = False) -> None:
         super().__init__(f"the bot {reason}\n{details}")
         self.reason = reason
         self.details = details
+        self.network_was_down = network_was_down  # so the bot may well be sound
 
 
-def run_step(program: Program, what: str) -> None:
-    """`what` names the step in a message, such as "pip"."""
+def run_step(program: Program, what: str) -> list[str]:
+    """Returns the log of a sandboxed step's connections. `what` names the step in a message, such as "pip"."""
+    if program.sandbox and program.sandbox.is_online:
+        return _run_online(program, what)
     if program.sandbox:
         _run_in_sandbox(program, what)
-        return
+    else:
+        _run_plainly(program, what)
+    return []
+
+
+def _run_plainly(program: Program, what: str) -> None:
     process = Process(program, variables={})
     try:
         process.wait(BUILD_S)
@@ -47,9 +58,24 @@ def run_step(program: Program, what: str) -> None:
         process.kill()
 
 
-def _run_in_sandbox(program: Program, what: str) -> None:
+def _run_online(program: Program, what: str) -> list[str]:
+    from arena.launcher.network_filter import NetworkFilter  # slow to import, and most runs build nothing
+
+    with NetworkFilter(read_registries()) as network:
+        try:
+            _run_in_sandbox(program, what, sockets=network.folder)
+        except BuildError as error:
+            details = "\n".join([error.details, *network.log])
+            raise BuildError(error.reason, details, network_was_down=network.network_was_down) from None
+        return network.log
+
+
+def _run_in_sandbox(program: Program, what: str, sockets: str | None = None) -> None:
     with closing(BuildSpace(program)) as space:
-        process = Process(space.gated_step, variables={})
+        step = space.gated_step
+        if sockets:
+            step = replace(step, command=bridge.command_for(sockets, step.command))
+        process = Process(step, variables={}, readable=[sockets] if sockets else [])
         try:
             with refusing_unreadable(Path(program.directory)):
                 space.fill(process)

@@ -16,6 +16,7 @@ from pathlib import Path
 import psutil
 
 from arena.errors import InputError
+from arena.launcher import identity
 from arena.launcher.process import Process
 from arena.launcher.program import Program
 from arena.launcher.tree import MAX_NAMES, Walk
@@ -58,6 +59,7 @@ class BuildSpace:
     def _let_start(self) -> None:
         try:
             self._copy(self._on_disk, self._in_memory)
+            identity.hand_over(self._in_memory)
         finally:
             self.check()  # if the copy ran out of room, the fault is the bot's and not the disk's
         (self._in_memory / self._gate.name).unlink()

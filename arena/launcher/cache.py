@@ -1,6 +1,7 @@
 """What Arena keeps between runs: builds and Python environments, within a limit of size.
 
-Each item is a folder. Beside it lie the marker of `once`, and a file that its users lock and that records its size.
+Each item is a folder. Beside it lie the marker of `once`, a file that its users lock and that records its size, and
+the log of the connections that its build made.
 """
 
 import fcntl
@@ -11,8 +12,9 @@ import stat
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
 from pathlib import Path
-from typing import IO, Literal, get_args
+from typing import IO, Literal, NamedTuple, get_args
 
 from arena.errors import InputError
 from arena.launcher.build import marker_of, once
@@ -68,6 +70,29 @@ def cached(item: Path, holds: Holds) -> Iterator[bool]:
         yield needed
     if needed:
         account_for(item)
+
+
+class Origin(NamedTuple):
+    """How an item came to be."""
+
+    made: datetime
+    connections: list[str]
+
+
+def keep_connections(item: Path, connections: list[str]) -> None:
+    _log_path(item).write_text("\n".join(connections))
+
+
+def origin_of(folder: Path) -> Origin | None:
+    """None if it is no item that a build has made."""
+    if folder.parent.parent != cache_folder() or not _log_path(folder).exists():
+        return None
+    made = datetime.fromtimestamp(marker_of(folder).stat().st_mtime, UTC)
+    return Origin(made, connections=_log_path(folder).read_text().splitlines())
+
+
+def _log_path(item: Path) -> Path:
+    return item.with_suffix(".log")
 
 
 def account_for(item: Path) -> None:
@@ -145,6 +170,7 @@ def _evict(item: Path) -> bool:
         return False
     with lock:
         marker_of(item).unlink(missing_ok=True)
+        _log_path(item).unlink(missing_ok=True)
         remove(item)
         _lock_path(item).unlink()
     return True

@@ -25,7 +25,7 @@ _COMPILER_MESSAGE = re.compile(rf"{_CODE}:\d+")
 _Digests = dict[str, str]  # by name within the bot
 
 
-def build_draft(draft: Path, source: Path, *, run: tuple[str, ...], build: Callable[[], None], copy_to: Path) -> None:
+def build_draft(draft: Path, source: Path, *, run: tuple[str, ...], build: Callable[[], object], copy_to: Path) -> None:
     """Bring `draft` in line with `source`, `build` it, and copy the result. Others wait meanwhile."""
     record = marker_of(draft)  # of the source that the draft holds; empty until a clean build has succeeded
     with record.open("a") as lock:

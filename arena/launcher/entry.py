@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 
 from arena.errors import ArenaError, InputError
 from arena.launcher.build import BuildError
 from arena.launcher.cache import UNTIL_EXIT, Holds
-from arena.launcher.prepare import Caching, needs_build, prepare
+from arena.launcher.logs import append_log
+from arena.launcher.prepare import Caching, needs_build, origins, prepare
 from arena.launcher.program import Program
 from arena.launcher.sandbox import Sandbox
 from arena.launcher.source import Source
-from arena.progress import Building, Report
+from arena.progress import Building, BuiltAgain, Report
 from arena.text import count, indent, printable
 
 UNUSABLE = "is not a usable bot"
@@ -26,6 +28,8 @@ class Entry:
     content_hash: str
     workshop: Path  # where it is built
     sandbox: Sandbox | None
+    log: Path | None = None  # the bot's, in which its build's connections are noted
+    checked: datetime | None = None  # when a ladder accepted it, with the build that it had then
 
 
 @dataclass(frozen=True)
@@ -60,11 +64,24 @@ def build_all(
         name = entry.source.name
         try:
             programs[name] = _program_of(entry, builds, report, holds)
+            _account_for_build(entry, programs[name], report)
         except BuildError as error:
             broken.append(Broken(name, error.reason, printable(error.details)))
         except InputError as error:
             broken.append(Broken(name, UNUSABLE, details=printable(str(error))))
     return programs, broken
+
+
+def _account_for_build(entry: Entry, program: Program, report: Report) -> None:
+    """A later build may have fetched other code than the one that was checked, also after the deadline."""
+    lines = []
+    for made, connections in origins(program):
+        lines += connections
+        if entry.checked and made > entry.checked and entry.source.is_copied:
+            report(BuiltAgain(entry.source.name))
+            lines.append(f"the build that the ladder checked is lost; this one was made at {made:%Y-%m-%d %H:%M} UTC")
+    if entry.log and lines:
+        append_log(entry.log, "".join(f"[arena] {line}\n" for line in lines))
 
 
 def _program_of(entry: Entry, builds: dict[str, Program], report: Report, holds: Holds) -> Program:

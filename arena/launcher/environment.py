@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from arena import __version__
+from arena.launcher import identity
 from arena.launcher.build import BuildError, run_step
-from arena.launcher.cache import Holds, cached, place_for
+from arena.launcher.cache import Holds, cached, keep_connections, place_for
 from arena.launcher.manifest import PYPROJECT, REQUIREMENTS, read_manifest
 from arena.launcher.packaging import known_file
 from arena.launcher.program import Program
@@ -64,6 +65,8 @@ def with_environment(program: Program, holds: Holds, on_build: Callable[[], None
         if needed:
             on_build()
             _make_environment(home, program, requirements)
+    if program.sandbox:
+        identity.let_read(home)
     return program
 
 
@@ -81,11 +84,11 @@ def _make_environment(home: Path, program: Program, requirements: "Requirements"
     run_step(Program(venv, directory=str(home.parent)), "venv")
     _link_sdk(home)
     if requirements.lines:
-        _install(home, program, requirements)
-        _check_sdk(home, program)
+        connections = _install(home, program, requirements) + _check_sdk(home, program)
+        keep_connections(home, connections)
 
 
-def _install(home: Path, program: Program, requirements: "Requirements") -> None:
+def _install(home: Path, program: Program, requirements: "Requirements") -> list[str]:
     """pip works in a copy that stays with the environment: it writes beside a local package, and `-e` points there."""
     copy = home / _PIPS_FOLDER
     if requirements.names_files:
@@ -94,19 +97,19 @@ def _install(home: Path, program: Program, requirements: "Requirements") -> None
     requirements.anchored_at(Path(program.directory).absolute()).write_to(copy)
     (home / _CONSTRAINTS).write_text("\n".join(requirements.brought_by_sdk))
     pip = f"cd {_PIPS_FOLDER} && exec python -I -m pip install --no-input -r {REQUIREMENTS} -c ../{_CONSTRAINTS}"
-    run_step(_step_in(home, program, ("/bin/sh", "-c", pip)), "pip")
+    return run_step(_step_in(home, program, ("/bin/sh", "-c", pip)), "pip")
 
 
-def _check_sdk(home: Path, program: Program) -> None:
+def _check_sdk(home: Path, program: Program) -> list[str]:
     """A package may have brought its own version of one of the SDK's libraries."""
     from arena.launcher.requirements import SDK_LIBRARIES
 
     records = [f"{library.replace('-', '_')}-*.dist-info" for library in SDK_LIBRARIES]
     replaced = [path.stem.replace("-", "==") for record in records for path in _site_packages_in(home).glob(record)]
     if not replaced:
-        return
+        return []
     try:
-        run_step(_step_in(home, program, ("python", "-I", "-c", "import arena.sdk, grpc")), "importing the SDK")
+        return run_step(_step_in(home, program, ("python", "-I", "-c", "import arena.sdk, grpc")), "importing the SDK")
     except BuildError as error:
         advice = f"Arena's SDK cannot run with {', '.join(replaced)}, which the bot's requirements installed."
         raise BuildError(error.reason, details=f"{advice}\n{error.details}") from None

@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import tempfile
 
 _LOWEST_DESCRIPTOR = 10  # the shell that starts bwrap uses those below
 
@@ -14,7 +15,7 @@ class Handover:
 
     def add(self, data: bytes) -> str:
         """The argument that stands for `data` in bwrap's command."""
-        with open(os.memfd_create("arena"), "w+b") as file:
+        with tempfile.TemporaryFile() as file:
             file.write(data)
             file.seek(0)
             descriptor = fcntl.fcntl(file, fcntl.F_DUPFD_CLOEXEC, _LOWEST_DESCRIPTOR)

@@ -35,14 +35,17 @@ class Mounts:
         for folder in _SCRATCH_FOLDERS:
             options += _in_memory(folder, self.scratch_mb)
         for path in shown:
-            options += ["--ro-bind", path, path]
+            options += _read_only(path)
+        for folder in {os.path.dirname(path) for path in self.files}:
+            if _within(folder, _SCRATCH_FOLDERS) and not _within(folder, shown):  # such as ~/.cargo, which cargo fills
+                options += ["--perms", "0777", "--dir", folder]
         for path, contents in self.files.items():
             how = "--ro-bind-data" if _within(path, shown) else "--file"  # a mount is slower, but can cover a file
-            options += ["--perms", "0644", how, handover.add(contents), path]
+            options += [*_way_to(path), "--perms", "0644", how, handover.add(contents), path]
         for path in hidden:
             options += ["--tmpfs", path] if os.path.isdir(path) else ["--ro-bind", "/dev/null", path]
         for path in own:
-            options += ["--ro-bind", path, path]
+            options += _read_only(path)
         if self.writable:
             options += _in_memory(self.writable, self.writable_mb)
 
@@ -50,7 +53,7 @@ class Mounts:
         for link, target in links.items():
             is_shown = _within(link, shown) and not _within(link, hidden)
             if not (is_shown or _within(link, own) or link in _SCRATCH_FOLDERS):
-                options += ["--symlink", target, link]
+                options += [*_way_to(link), "--symlink", target, link]
 
         covers = [path for path in hidden if os.path.isdir(path) and path not in own]
         for path in ("/", "/dev", *covers):  # writing to these would be a way round the memory cap
@@ -58,8 +61,17 @@ class Mounts:
         return options
 
 
+def _way_to(path: str) -> list[str]:
+    """bwrap would make the folders on the way for their owner alone, who need not be the sandbox's user."""
+    return ["--dir", os.path.dirname(path)]
+
+
+def _read_only(path: str) -> list[str]:
+    return [*_way_to(path), "--ro-bind", path, path]
+
+
 def _in_memory(folder: str, size_mb: int) -> list[str]:
-    return ["--size", str(size_mb * 2**20), "--tmpfs", folder]
+    return [*_way_to(folder), "--perms", "0777", "--size", str(size_mb * 2**20), "--tmpfs", folder]
 
 
 def _real(path: str) -> str:

@@ -15,8 +15,19 @@ from pathlib import Path
 
 from arena import __version__
 from arena.errors import InputError
+from arena.launcher import identity
 from arena.launcher.build import once, run_step
-from arena.launcher.cache import UNTIL_EXIT, Holds, account_for, cache_folder, cached, place_for
+from arena.launcher.cache import (
+    UNTIL_EXIT,
+    Holds,
+    Origin,
+    account_for,
+    cache_folder,
+    cached,
+    keep_connections,
+    origin_of,
+    place_for,
+)
 from arena.launcher.draft import build_draft, copy_built
 from arena.launcher.environment import build_conditions, needs_environment, requirements_of, with_environment
 from arena.launcher.manifest import read_manifest
@@ -28,6 +39,7 @@ from arena.launcher.sandbox import Sandbox
 from arena.launcher.snapshot import check_files, content_hash, copy_bot
 from arena.launcher.source import Source
 from arena.launcher.tree import refusing_unreadable
+from arena.shipped import shipped
 
 _SYSTEM_LIBRARIES = Path("/etc/ld.so.cache")  # Linux's list of them
 _SAFELY_OLDER_S = 10  # some file systems round times to 2 s
@@ -84,9 +96,25 @@ def prepare(
 
     Without, the bot is built and run in place, unless it is an archive or could not start without repairs.
     """
+    program = _prepare(source, workshop, sandbox, caching)
+    if sandbox and not Path(program.directory).is_relative_to(shipped("sample_bots")):
+        identity.let_read(Path(program.directory))
+    return program
+
+
+def origins(program: Program) -> list[Origin]:
+    """Of a sandboxed program's environment and its build, where it has those."""
+    folders = (Path(program.python_bin).parent, Path(program.directory))
+    return [origin for folder in folders if program.sandbox and (origin := origin_of(folder))]
+
+
+def _prepare(source: Source, workshop: Path | None, sandbox: Sandbox | None, caching: Caching) -> Program:
     if source.kind == "command":
         if sandbox:
-            raise InputError("a bare command has no folder of its own to be confined to; enter it as a file or folder")
+            raise InputError(
+                "a bare command has no folder of its own to be confined to; enter it as a file or folder, "
+                "or use --no-sandbox if you trust every bot here"
+            )
         return Program(source.command, directory=source.location)
     if sandbox:  # other entries' builds lie there
         sandbox = replace(sandbox, hidden=(*sandbox.hidden, str(cache_folder())))
@@ -182,7 +210,7 @@ def _cached_build(program: Program, caching: Caching) -> Path:
     with cached(built, caching.holds) as needed:
         if needed:
             _copy_and_repair(program, built)
-            _build(program, built, caching)
+            keep_connections(built, _build(program, built, caching))
     return built
 
 
@@ -233,8 +261,9 @@ def _settle_times(copy: Path) -> None:
         os.utime(path, (settled_s, settled_s))
 
 
-def _build(program: Program, folder: Path, caching: Caching) -> None:
+def _build(program: Program, folder: Path, caching: Caching) -> list[str]:
+    """Returns the log of its connections."""
     caching.on_build()
     command = read_manifest(Path(program.directory)).build
     step = replace(program, directory=str(folder)).build_step(command, writes_to=str(folder))
-    run_step(step, "its build command")
+    return run_step(step, "its build command")

@@ -6,11 +6,10 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from arena.launcher import hashing
+from arena.launcher import bridge, hashing
 from arena.launcher.handover import Handover
 from arena.launcher.sandbox import Sandbox
 
-_BRIDGE = os.path.join(os.path.dirname(__file__), "bridge.py")
 # Bots think one to a core, so a pool of threads would only take time from the others.
 _ONE_THREAD = {
     "OMP_NUM_THREADS": "1",
@@ -52,7 +51,7 @@ class Program:
         elif self.runs_python:  # outside a virtual environment, Arena's own Python need not have that name
             command = (sys.executable, *command[1:])
         if self.dials_tcp:
-            command = (sys.executable, "-I", "-S", _BRIDGE, *command)
+            command = bridge.command_for(bridge.TO_THE_REFEREE, command)
         if self.sandbox:
             assert handover is not None
             return self.sandbox.wrap(command, self.directory, readable, handover)

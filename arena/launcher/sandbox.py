@@ -6,6 +6,7 @@ import platform
 import re
 import shutil
 import subprocess
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from arena.launcher import identity, registries, toolchains
 from arena.launcher.handover import Handover
 from arena.launcher.mounts import Mounts
 from arena.launcher.syscalls import call_filter, can_filter
+from arena.shipped import PACKAGE
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +28,14 @@ _BUILD_THREADS = 4096  # or processes
 _THREADS_PAST_LIMIT = 64  # that the kernel allows, so that the warden sees the excess and the bot is named
 _SCRATCH_MB = 256
 _BUILD_MB = 4096  # of memory, and of scratch space, at least
+_ISOLATION = (
+    *("--unshare-ipc", "--unshare-pid", "--unshare-net", "--unshare-uts", "--unshare-cgroup-try"),
+    *("--new-session", "--die-with-parent"),
+)
 _LOCALE_VARIABLES = ("LANG", "LC_", "TZ")
+_UNREADABLE = 77  # an exit status
+_TRIAL = ("/bin/sh", "-c", f'[ -x "$0" ] && [ -r "$1" ] || exit {_UNREADABLE}', sys.executable, __file__)
+_WAY_ROUND = "Only for bots that you trust with all your files: --no-sandbox runs them without it."
 
 
 @dataclass(frozen=True)
@@ -41,22 +50,28 @@ class Sandbox:
     def check(self) -> None:
         if not shutil.which("bwrap"):
             fix = "on Linux, install it with: sudo apt install bubblewrap"
-            raise InputError(f"the sandbox needs bubblewrap, and there is no bwrap on the PATH; {fix}")
+            raise InputError(f"the sandbox needs bubblewrap, and there is no bwrap on the PATH; {fix}\n{_WAY_ROUND}")
         for folder in self.toolchains:  # it may have gone since the tournament began, or be missing on a worker
             try:
                 toolchains.check_toolchain(folder)
             except InputError as error:
                 raise InputError(f"toolchains: {error}") from None
         with closing(Handover()) as handover:
-            command = self.wrap(["true"], directory="/usr", readable=(), handover=handover)
+            command = self.wrap(_TRIAL, directory="/usr", readable=(), handover=handover)
             trial = subprocess.run(
                 command, capture_output=True, text=True, stdin=subprocess.DEVNULL, pass_fds=handover.descriptors
+            )
+        if trial.returncode == _UNREADABLE:
+            raise InputError(
+                f"run as root, the sandbox drops to the user nobody, who cannot read {sys.prefix} or {PACKAGE}; "
+                "run Arena as an ordinary user, or make those readable: chmod -R a+rX FOLDER"
             )
         if trial.returncode != 0:
             raise InputError(
                 f"bubblewrap cannot make a sandbox here: {trial.stderr.strip()}\n"
                 "It must be version 0.8 or later, and be allowed user namespaces. On Ubuntu 24.04 and later, run: "
-                "sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0. A container must allow them too."
+                "sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0. A container must allow them too.\n"
+                f"{_WAY_ROUND}"
             )
         if not can_filter():
             log.warning(
@@ -69,7 +84,7 @@ class Sandbox:
         """The environment that it starts from. bwrap gets no more, so there is nothing else to find in /proc."""
         variables = {name: value for name, value in os.environ.items() if name.upper().startswith(_LOCALE_VARIABLES)}
         if self.is_online:
-            variables |= registries.variables()
+            variables |= registries.read_registries().variables
         if self.building_in:
             variables["PIP_NO_CACHE_DIR"] = "1"  # it would only take up scratch space, and vanish with it
         if self.building_in and not self.build_network:
@@ -78,6 +93,7 @@ class Sandbox:
 
     @property
     def is_online(self) -> bool:
+        """Whether it is a build that may use a `NetworkFilter`."""
         return self.building_in is not None and self.build_network
 
     @property
@@ -101,11 +117,11 @@ class Sandbox:
         """The command that runs `command` in this sandbox. It must be started with the descriptors of `handover`."""
         bwrap = shutil.which("bwrap") or "bwrap"
         mounts = self._mounts(own=[directory, *readable])
-        options = [*self._isolation(), *identity.OPTIONS, *mounts.options(handover), "--chdir", directory]
+        options = [*_ISOLATION, *mounts.options(handover), "--chdir", directory]
         if can_filter():
             options += ["--seccomp", handover.add(call_filter(building=self.building_in is not None))]
         set_limits = " && ".join([*self._limits(), 'exec "$@"'])
-        return [bwrap, *options, "/bin/sh", "-c", set_limits, "sh", *command]
+        return identity.as_the_user([bwrap, *options], ["/bin/sh", "-c", set_limits, "sh", *command])
 
     def _limits(self) -> Iterator[str]:
         # Every rlimit on memory also counts what is only reserved, so the warden enforces the cap. If the machine runs
@@ -116,22 +132,17 @@ class Sandbox:
             # It is -u in bash and -p in dash. If both fail, the user's own limit is lower already.
             yield f"{{ ulimit -u {threads} || ulimit -p {threads} || true; }} 2>/dev/null"
 
-    def _isolation(self) -> list[str]:
-        options = ["--unshare-all", "--unshare-user", "--disable-userns"]
-        if self.is_online:
-            options.append("--share-net")
-        return [*options, "--cap-drop", "ALL", "--new-session", "--die-with-parent"]
-
     def _mounts(self, own: list[str]) -> Mounts:
         shown = [*toolchains.installed(), *self.toolchains]
         if self.is_online:
-            shown += registries.network_files()
+            shown += registries.certificates()
         build_scratch_mb = max(_BUILD_MB, self.build_space_mb // 2)  # pip keeps the packed wheels there
+        settings = registries.read_registries().files if self.is_online else registries.blank_files()
         return Mounts(
             shown=shown,
             hidden=[*self.hidden, *registries.private_files()],
             own=own,
-            files=identity.files(online=self.is_online) | registries.files(online=self.is_online),
+            files=identity.FILES | settings,
             scratch_mb=build_scratch_mb if self.building_in else _SCRATCH_MB,
             writable=self.building_in,
             writable_mb=self.build_space_mb,

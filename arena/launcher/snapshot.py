@@ -20,6 +20,7 @@ from arena.launcher.tree import Walk, check_plain_file, refusing_unreadable
 
 MAX_FILES = 20_000
 LISTING_CPU_S = 5.0  # several times what the largest folder needs
+_BLOCK_BYTES = 4096  # that even the smallest file takes on a disk
 _MAX_ARCHIVES = 3  # within each other
 _LINKS_OUTSIDE = "links to outside the bot's folder; put the file itself there"
 
@@ -44,11 +45,11 @@ def packing_allowances(path: Path) -> list[str]:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[_Contents]:
-    """An archive's files exist only within the block."""
+def _opened(path: Path, max_bytes: int = MAX_BYTES) -> Iterator[_Contents]:
+    """An archive's files exist only within the block. It may unpack to `max_bytes`."""
     with refusing_unreadable(path):
         if os.path.isdir(path) or is_archive(path):
-            with _unwrapped(path) as contents:
+            with _unwrapped(path, max_bytes) as contents:
                 yield contents
             return
         if path.suffix.lower() != ".py":
@@ -58,14 +59,14 @@ def _opened(path: Path) -> Iterator[_Contents]:
 
 
 @contextmanager
-def _unwrapped(path: Path) -> Iterator[_Contents]:
+def _unwrapped(path: Path, max_bytes: int) -> Iterator[_Contents]:
     allowances = []
     place = path if is_archive(path) else path.resolve()
     with ExitStack() as unpacked:
         for _ in range(_MAX_ARCHIVES + 1):
             if is_archive(place):
                 allowances.append(f"unpacked {place.name}")
-                place = unpacked.enter_context(_unpacked(place))
+                place = unpacked.enter_context(_unpacked(place, max_bytes))
             root = bot_root(place)
             if is_archive(root):
                 place = root
@@ -78,13 +79,13 @@ def _unwrapped(path: Path) -> Iterator[_Contents]:
 
 
 @contextmanager
-def _unpacked(archive: Path) -> Iterator[Path]:
+def _unpacked(archive: Path, max_bytes: int) -> Iterator[Path]:
     """A temporary folder. Errors that name it are made to name the archive instead."""
     with tempfile.TemporaryDirectory(prefix="arena-") as home:
         folder = Path(home).resolve() / "unpacked"
         try:
             with refusing_unreadable(archive):
-                unpack(archive, folder, max_files=MAX_FILES, max_bytes=MAX_BYTES)
+                unpack(archive, folder, max_files=min(MAX_FILES, max_bytes // _BLOCK_BYTES), max_bytes=max_bytes)
                 yield folder
         except InputError as error:
             raise InputError(str(error).replace(str(folder), str(archive))) from None
@@ -158,9 +159,9 @@ def content_hash(path: Path) -> str:
     return listing.hexdigest()
 
 
-def copy_bot(path: Path, folder: Path) -> Path:
+def copy_bot(path: Path, folder: Path, *, max_bytes: int = MAX_BYTES) -> Path:
     """Copy a bot into the new `folder`, without its wrappers, and return what now stands for it."""
-    with _opened(path) as contents:
+    with _opened(path, max_bytes) as contents:
         folder.mkdir(parents=True)
         for name in contents.folders:
             (folder / name).mkdir()

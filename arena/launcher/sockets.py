@@ -1,5 +1,6 @@
-"""Where a referee's sockets go."""
+"""Where the sockets go by which a bot or a build reaches Arena."""
 
+import os
 import re
 import socket
 import tempfile
@@ -8,12 +9,27 @@ _LONGEST_PARENT = 70  # bytes; a socket's whole path must fit 103 on macOS and 1
 _PLAIN_PATH = re.compile(r"[A-Za-z0-9/_.-]+")
 
 
-def socket_folder() -> tempfile.TemporaryDirectory[str]:
-    """A new private folder whose path is short, and plain enough to stand in a gRPC address."""
-    parent = tempfile.gettempdir()
-    if not _PLAIN_PATH.fullmatch(parent) or len(parent) > _LONGEST_PARENT:
-        parent = "/tmp"
-    return tempfile.TemporaryDirectory(prefix="arena-", dir=parent, ignore_cleanup_errors=True)
+class SocketFolder:
+    """A new folder whose path is short, and plain enough to stand in a gRPC address.
+
+    It lies within a private one. So a sandbox that is shown it can enter, whoever its user is, and nobody else can.
+    """
+
+    def __init__(self) -> None:
+        parent = tempfile.gettempdir()
+        if not _PLAIN_PATH.fullmatch(parent) or len(parent) > _LONGEST_PARENT:
+            parent = "/tmp"
+        self._private = tempfile.TemporaryDirectory(prefix="arena-", dir=parent, ignore_cleanup_errors=True)
+        self.path = f"{self._private.name}/s"
+        os.mkdir(self.path)
+        os.chmod(self.path, 0o755)
+
+    def let_in(self, name: str) -> None:
+        """Lets a sandbox's user connect to the socket of this name."""
+        os.chmod(f"{self.path}/{name}", 0o666)
+
+    def remove(self) -> None:
+        self._private.cleanup()
 
 
 def listening_socket(address: str) -> socket.socket:

@@ -6,7 +6,7 @@ import re
 import shlex
 import shutil
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Literal
@@ -31,6 +31,7 @@ class Source:
     location: str = ""  # the sample's name, the file, folder or archive, or the command's directory
     command: tuple[str, ...] = ()
     refusal: str = ""  # why it cannot play, where that was known before its files were read
+    is_handed_in: bool = field(default=False, compare=False)  # a pattern found it; see `arena.settings.trust`
 
     @property
     def is_copied(self) -> bool:
@@ -106,7 +107,7 @@ def _from_pattern(pattern: str, base: Path, name: str | None) -> list[Source]:
         raise InputError(f"the pattern {pattern!r} finds no .py file or folder, and no .zip, in {base}")
     if name and len(paths) > 1:
         raise InputError(f"the pattern {pattern!r} finds {len(paths)} bots, which cannot share a name; leave it out")
-    return [_source_at(path, name) for path in paths]
+    return [replace(_source_at(path, name), is_handed_in=True) for path in paths]
 
 
 def _source_at(path: Path, name: str | None) -> Source:

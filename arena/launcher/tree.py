@@ -1,12 +1,12 @@
 """Lists a folder that a stranger filled, within limits, and without following its links."""
 
+import errno
 import os
 import stat
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from errno import EDQUOT, ENOSPC
 from itertools import islice
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from arena.errors import InputError
 
 MAX_DEPTH = 64  # folders within folders
 MAX_NAMES = 200_000  # of files and folders, also those that are passed over
+_OF_THE_MACHINE = (errno.ENOSPC, errno.EDQUOT, errno.EIO, errno.EROFS, errno.EMFILE, errno.ENFILE, errno.ENOMEM)
 
 
 @dataclass(frozen=True)
@@ -94,10 +95,10 @@ def check_plain_file(path: Path, max_bytes: int) -> None:
 
 @contextmanager
 def refusing_unreadable(bot: Path) -> Iterator[None]:
-    """Charges the system's errors to the bot, except that of a full disk."""
+    """Charges the system's errors to the bot, except those that lie with this machine."""
     try:
         yield
     except OSError as error:
-        if error.errno in (ENOSPC, EDQUOT):
+        if error.errno in _OF_THE_MACHINE:
             raise
         raise InputError(f"{error.filename or bot}: cannot use this file: {error.strerror}") from None

@@ -24,6 +24,13 @@ class Breach:
     harms_others: bool = True
 
 
+def _leads_a_group(pid: int) -> bool:
+    try:
+        return os.getpgid(pid) == pid
+    except ProcessLookupError:
+        return False
+
+
 class Warden:
     def __init__(self, pid: int, sandbox: Sandbox, meter: ProcessorMeter, on_breach: Callable[[Breach], None]) -> None:
         """`pid` is bwrap's. `on_breach` must kill it, and may be called from any thread."""
@@ -72,7 +79,7 @@ class Warden:
             return
         if self._group is None:
             tree = list(members(self._pid))
-            if len(tree) < _OWN_PROCESSES:
+            if len(tree) < _OWN_PROCESSES or not _leads_a_group(tree[1].pid):  # it is still starting
                 return
             self._meter.follow(tree)
             self._group = tree[1].pid  # the inner bwrap leads the group that holds all of the bot
@@ -102,7 +109,7 @@ class Warden:
                 self._charge_time_while_stopped()
 
     def _inspect(self) -> Breach | None:
-        """The rlimits will not do: that on threads ignores root, and those on memory count what is only reserved."""
+        """The rlimits will not do: they name no offender, and those on memory count what is only reserved."""
         sandbox = self._sandbox
         tree: list[Member] = []
         threads = 0

@@ -8,7 +8,7 @@ from typing import Any
 
 import grpc
 
-from arena.launcher.sockets import socket_folder
+from arena.launcher.sockets import SocketFolder
 from arena.protocol import MAX_REQUEST_BYTES, PLAY_METHOD
 from arena.referee.admission import GuestList, read_hello, refuse
 from arena.referee.stream import Stream
@@ -16,6 +16,7 @@ from arena.referee.stream import Stream
 MAX_CONNECTIONS = 8  # at once; a bot needs one
 MAX_CALLS = 32  # in all; a bot needs one
 _PROBE_S = 0.05
+_SOCKET = "referee"
 _OPTIONS = [
     # gRPC drops a stream whose message is over the transport's limit, which looks like a crash. So the transport
     # takes more than the protocol does, and the fault can be named.
@@ -28,11 +29,11 @@ _OPTIONS = [
 
 class Door(grpc.GenericRpcHandler):
     def __init__(self) -> None:
-        self._folder = socket_folder()
-        self.folder = self._folder.name  # all that a sandbox needs to show
+        self._folder = SocketFolder()
+        self.folder = self._folder.path  # all that a sandbox needs to show
         self.arrival: asyncio.Future[Stream] = asyncio.get_running_loop().create_future()
         self.abuse: str | None = None  # what the bot did to have its door shut
-        self._path = f"{self.folder}/referee"
+        self._path = f"{self.folder}/{_SOCKET}"
         self._token = secrets.token_hex(16)
         self._guests = GuestList()
         self._guests.expect(self._token, self._on_hello)
@@ -52,6 +53,7 @@ class Door(grpc.GenericRpcHandler):
 
     async def open(self) -> None:
         self._server.add_insecure_port(f"unix:{self._path}")
+        self._folder.let_in(_SOCKET)
         await self._server.start()
 
     async def close(self) -> None:
@@ -60,7 +62,7 @@ class Door(grpc.GenericRpcHandler):
 
     def _shut(self) -> asyncio.Task[None]:
         if self._stopping is None:
-            self._folder.cleanup()
+            self._folder.remove()
             self._stopping = asyncio.create_task(self._server.stop(None))
         return self._stopping
 

@@ -11,7 +11,7 @@ import socket
 from collections import Counter
 from dataclasses import dataclass
 
-from arena.launcher.sockets import listening_socket, socket_folder
+from arena.launcher.sockets import SocketFolder, listening_socket
 
 MAX_STRANGERS = 64  # connections that have shown no token
 STRANGER_BYTES = 2**16  # that such a connection may send; a TLS handshake and a Hello take under 4 kB
@@ -28,8 +28,8 @@ class _Connection:
 
 class Gate:
     def __init__(self) -> None:
-        self._folder = socket_folder()
-        self.inner_path = f"{self._folder.name}/referee"  # where the gRPC server must listen
+        self._folder = SocketFolder()
+        self.inner_path = f"{self._folder.path}/referee"  # where the gRPC server must listen
         self._numbers = itertools.count()
         self._connections: dict[str, _Connection] = {}  # oldest first, by the name that the server knows each by
         self._trusted: dict[bytes, _Connection] = {}  # one for each token
@@ -56,7 +56,7 @@ class Gate:
             await asyncio.wait(self._carrying, timeout=_LAST_WORDS_S)
         for connection in self._connections.values():
             connection.outside.transport.abort()
-        self._folder.cleanup()
+        self._folder.remove()
 
     def _on_connection(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         peer = writer.get_extra_info("peername")
@@ -104,7 +104,7 @@ class Gate:
 
     async def _dial_inside(self, name: str) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
         """The socket is bound to `name`, which gRPC then gives as the peer of each call on it."""
-        path = f"{self._folder.name}/{name}"
+        path = f"{self._folder.path}/{name}"
         inside = socket.socket(socket.AF_UNIX)
         try:
             inside.setblocking(False)

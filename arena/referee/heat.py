@@ -45,7 +45,7 @@ class _EventObserver(BotObserver):
         self._send(Restarted(self._name))
 
     def bot_withdrawn(self, error: Unavailable) -> None:
-        self._send(Withdrawn(self._name, error.reason, error.output))
+        self._send(Withdrawn(self._name, error.reason, error.output, is_offence=error.is_offence))
 
     def presence_changed(self, present: bool) -> None:
         self._send(Presence(self._name, present))

@@ -100,7 +100,7 @@ class LaunchedLink(Link):
         elif self._max_starts > 1:
             reason = f"failed to start {self._max_starts} times in a row: it {reason}"
         output = self._process.last_lines() if self._process else ""
-        raise Unavailable(reason, output)
+        raise Unavailable(reason, output, is_offence=offence is not None)
 
     def _offence(self) -> str | None:
         """A bot that was killed for harming the others is not started again."""

@@ -11,8 +11,9 @@ from arena.referee.stream import Stream
 class Unavailable(Exception):
     """The bot cannot be started or reached, and is withdrawn."""
 
-    def __init__(self, reason: str, output: str = "") -> None:
+    def __init__(self, reason: str, output: str = "", *, is_offence: bool = False) -> None:
         super().__init__(reason)
+        self.is_offence = is_offence  # it was killed for harming the others
         self.reason = reason
         self.output = output
 

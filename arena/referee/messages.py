@@ -59,6 +59,7 @@ class Withdrawn:
     bot: str
     reason: str
     output: str
+    is_offence: bool = False  # it was killed for harming the others
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from arena.errors import ArenaError
 from arena.game.rules import Rules
+from arena.launcher.cache import UNTIL_EXIT, Holds
 from arena.launcher.cores import cores
 from arena.launcher.entry import Broken, Entry, build_all
 from arena.launcher.program import Program
@@ -22,10 +23,14 @@ def _in_a_new_referee(heat: Heat) -> list[Event]:
 
 
 def make_ready(
-    entries: Sequence[Entry], limits: Limits, report: Report, call_roll: CallRoll = _in_a_new_referee
+    entries: Sequence[Entry],
+    limits: Limits,
+    report: Report,
+    call_roll: CallRoll = _in_a_new_referee,
+    holds: Holds = UNTIL_EXIT,
 ) -> tuple[dict[str, Program], list[Broken]]:
     """The program of each bot that could be built, and the bots that cannot be built or started."""
-    programs, not_built = build_all(entries, report)
+    programs, not_built = build_all(entries, report, holds)
     report(StartingBots(len(programs)))
     failures = _try_starting(programs, limits, call_roll)
     not_started = []

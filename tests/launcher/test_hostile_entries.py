@@ -12,6 +12,7 @@ from arena.errors import InputError
 from arena.launcher import build_space, snapshot
 from arena.launcher.build import BuildError
 from arena.launcher.cache import cache_folder
+from arena.launcher.identity import is_root
 from arena.launcher.prepare import prepare
 from arena.launcher.sandbox import Sandbox
 from arena.launcher.source import parse_one_bot
@@ -170,7 +171,7 @@ def test_what_a_sandboxed_build_leaves_is_harmless(bot):
     assert (built / "link").readlink() == secret
     assert (built / "shut" / "a").read_text() == "hi\n"
     modes = [stat.S_IMODE(path.stat().st_mode) for path in (built / "shut" / "a", secret)]
-    assert modes == [0o511, 0o200]
+    assert modes == [0o555 if is_root() else 0o511, 0o200]
 
 
 @pytest.mark.long

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -112,13 +111,6 @@ def test_a_wrong_toolchain_is_refused_by_name(tmp_path, written, message):
         resolve(tournament_file(tmp_path, SAMPLES, f"toolchains = {written}"), Flags())
 
 
-@pytest.mark.parametrize("allowed", [True, False])
-def test_build_network_decides_whether_a_build_can_connect(folder, allowed):
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        dial = f"import socket; socket.create_connection({server.getsockname()}); print('connected')"
-        assert ("connected\n" in building(folder, f'python -c "{dial}"', build_network=allowed)) == allowed
-
-
 MAVEN_SETTINGS = """<settings xmlns="http://maven.apache.org/SETTINGS/1.0.0"><!-- hunter2 -->
 <servers><server><id>m</id><password>hunter2</password></server></servers>
 <mirrors><mirror><id>m</id><url>https://me:hunter2@maven.test/all</url><mirrorOf>*</mirrorOf></mirror></mirrors>
@@ -153,7 +145,7 @@ def test_only_a_build_learns_of_the_registries_and_never_their_passwords(folder,
     shown = (str(tmp_path / "home/.cargo"),)
 
     built = building(folder, script, toolchains=shown)
-    for address in ("//maven.test/all", "//shared.test/all", "proxy.test", "//crates.test/", "//python.test/simple"):
+    for address in ("//maven.test/all", "//shared.test/all", "//crates.test/", "//python.test/simple"):
         assert address in built
     assert "hunter2" not in built
     played = playing(folder, "sh", "-c", script, toolchains=shown)

@@ -5,6 +5,7 @@ import os
 import stat
 import struct
 import zipfile
+import zlib
 
 import pytest
 
@@ -139,10 +140,9 @@ def test_an_ambiguous_or_hostile_archive_is_refused_with_the_cause(members, mess
 def test_the_limits_hold_before_anything_is_unpacked(members, message, tmp_path, monkeypatch):
     write(tmp_path, {"e.zip": zipped(members)})
     monkeypatch.setattr(snapshot, "MAX_FILES", 10)
-    monkeypatch.setattr(snapshot, "MAX_BYTES", 2**20)
     monkeypatch.delattr(zipfile.ZipFile, "open")
     with pytest.raises(InputError, match=message):
-        content_hash(tmp_path / "e.zip")
+        copy_bot(tmp_path / "e.zip", tmp_path / "copy", max_bytes=2**20)
 
 
 def test_a_cut_or_lying_archive_is_called_damaged(tmp_path):
@@ -207,3 +207,24 @@ def test_settings_files_are_found_as_windows_saves_them(manifest, listing, tmp_p
     copy = copy_bot(entry.parent, tmp_path / "copy")
     assert read_manifest(copy).run == ("sh", "start")
     assert requirements_of(copy).lines == ["six"]
+
+
+def test_a_name_in_winrars_unicode_path_field_is_read_under_every_python(tmp_path):
+    old_code_page = "żółw/żółć.txt".encode("cp852")
+    stand_in = "#" * len(old_code_page)
+    field = struct.pack("<BL", 1, zlib.crc32(old_code_page)) + "żółw/żółć.txt".encode()
+    member = zipfile.ZipInfo(stand_in)
+    member.extra = struct.pack("<HH", 0x7075, len(field)) + field
+    write(
+        tmp_path, {"a.zip": zipped({member: "weights", "żółw/bot.py": BOT}).replace(stand_in.encode(), old_code_page)}
+    )
+    assert sorted(os.listdir(copy_bot(tmp_path / "a.zip", tmp_path / "copy"))) == ["bot.py", "żółć.txt"]
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA, 93], ids=str)
+def test_garbled_contents_are_refused_whatever_packed_them(tmp_path, method):
+    stored = bytearray(zipped({"bot.py": BOT}, zipfile.ZIP_STORED))
+    struct.pack_into("<H", stored, stored.index(b"PK\x01\x02") + 10, method)  # 93 is Zstandard
+    write(tmp_path, {"a.zip": bytes(stored)})
+    with pytest.raises(InputError, match=r"a\.zip"):
+        copy_bot(tmp_path / "a.zip", tmp_path / "copy")

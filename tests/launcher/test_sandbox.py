@@ -13,9 +13,10 @@ import pytest
 from arena.launcher.marks import kill_marked, new_mark
 from arena.launcher.process import Process
 from arena.launcher.program import Program
-from arena.launcher.sandbox import Sandbox
+from arena.launcher.sandbox import MAX_THREADS, Sandbox
+from arena.launcher.warden import Warden
 from arena.shipped import PACKAGE
-from tests.support import ROOT, arena, export, require, tournament_file
+from tests.support import ROOT, arena, export, require, tournament_file, write_files
 
 FILES = {"results", "seed", "rival", "rival's copy"}
 
@@ -60,11 +61,11 @@ def test_without_the_sandbox_every_attempt_succeeds(contest, tmp_path):
     assert loot((tmp_path / "out" / "logs" / "burglar.log").read_text(), "bot") == everything
 
 
-def test_in_the_sandbox_none_does_and_only_a_build_has_the_network(contest, tmp_path):
+def test_in_the_sandbox_none_does_and_a_build_can_only_write_to_its_own_folder(contest, tmp_path):
     file, out = tournament_file(tmp_path, contest[0], 'rounds = 1\nsandbox = true\nmemory = "300MB"'), tmp_path / "out"
     assert "the seed may be guessable" in arena("tournament", "run", file, "--out", out, env=contest[1]).stderr
     log = (out / "logs" / "burglar.log").read_text()
-    assert (loot(log, "bot"), loot(log, "build")) == (set(), {"network", "own folder"})
+    assert (loot(log, "bot"), loot(log, "build")) == (set(), {"own folder"})
     assert [record["fault"] for record in export(out)] == [None, None]
     debugged = arena("bot", "debug", "burglar", out, "--match", "r1t1m1", "--decision", 1, env=contest[1])
     assert loot(debugged.stderr, "bot") == set() and "Now it chose" in debugged.stdout
@@ -110,6 +111,33 @@ def test_shared_memory_in_a_child_counts_towards_the_cap(tmp_path):
     assert process.wait(20) == -9
     process.kill()
     assert "killed for using over 128 MB" in process.read_output()
+
+
+def test_the_kernel_limits_a_bots_threads_whoever_runs_arena(tmp_path, monkeypatch):
+    monkeypatch.setattr(Warden, "_inspect", lambda self: None)
+    script = """
+import threading, time
+try:
+    for _ in range(600):
+        threading.Thread(target=time.sleep, args=[60], daemon=True).start()
+finally:
+    print(threading.active_count(), file=open("/dev/stdout", "w"), flush=True)
+"""
+    process = Process(Program(("python", "-c", script), "/usr", sandbox=Sandbox()), {})
+    process.wait(30)
+    process.kill()
+    assert MAX_THREADS < int(process.read_output().split()[0]) < 400
+
+
+def test_a_bot_whose_files_are_private_is_still_built_and_played(tmp_path):
+    source = (ROOT / "sample_bots" / "greedy" / "bot.py").read_text()
+    write_files(tmp_path, {"built/src/a": source, "built/bot.toml": 'build = "cp src/a src/b"\nrun = "python src/b"'})
+    write_files(tmp_path, {"plain.py": source})
+    for path in tmp_path.rglob("*"):
+        path.chmod(0o700 if path.is_dir() else 0o600)
+    flags = ["--sandbox", "--rounds", 1, "--rule", "deal_limit=1", "--out", "out"]
+    arena("tournament", "run", "--bot", "built", "--bot", "plain.py", *flags, cwd=tmp_path, umask=0o077)
+    assert [record["fault"] for record in export(tmp_path / "out")] == [None, None]
 
 
 def test_a_flood_of_output_waits_in_the_writers_own_time(tmp_path):

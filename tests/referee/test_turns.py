@@ -53,7 +53,7 @@ def bubblewrap():
 
 
 def sandboxed(path):
-    return replace(prepare(parse_one_bot(str(path))), sandbox=Sandbox())
+    return prepare(parse_one_bot(str(path)), sandbox=Sandbox())
 
 
 def hostile(name):
