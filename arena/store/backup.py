@@ -6,7 +6,7 @@ import sqlite3
 from pathlib import Path
 
 from arena.errors import InputError
-from arena.store.database import StoreError, copy_database
+from arena.store.database import StoreError, copy_database, first_damage
 from arena.store.folder import Folder
 
 
@@ -27,8 +27,13 @@ def back_up(original: Folder, out: Path) -> Folder:
         copy.draft_database.touch(mode=0o600)
         try:
             copy_database(original.database, copy.draft_database)
+            damage = first_damage(copy.draft_database)
         except sqlite3.Error as error:
             raise StoreError.because(error, f"cannot back up {original} to {out}", out) from None
+        if damage:
+            raise StoreError(
+                f"no backup was made, since the copy of {original} is damaged ({damage}); keep the older ones"
+            )
         # The files go last, so that all which the database names are there. An upload that is cleared before it is
         # copied has become a version by then, so bots/ comes after uploads/.
         for name in ("uploads", "bots", "logs"):

@@ -164,6 +164,13 @@ def _private_copy(path: Path, _changed_at: tuple[int, ...]) -> _PrivateCopy:
     return _PrivateCopy(path)
 
 
+def first_damage(path: Path) -> str | None:
+    """What SQLite finds wrong with a database, if anything."""
+    with closing(_connect(path)) as connection:
+        (verdict,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
+    return None if verdict == "ok" else " ".join(verdict.split())
+
+
 def copy_database(original: Path, copy: Path) -> None:
     """The copy is consistent, also if a run is writing the original."""
     with closing(_connect_to_read(original)) as source, closing(_connect(copy)) as target:

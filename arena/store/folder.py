@@ -88,6 +88,10 @@ class Folder:
     def _lock(self) -> Path:
         return self.path / "tournament.lock"
 
+    @property
+    def _commit_lock(self) -> Path:
+        return self.path / ".commit.lock"
+
     def _contents(self) -> list[Path]:
         """All that Arena may put here, except the lock."""
         databases = [
@@ -95,7 +99,8 @@ class Folder:
             for database in (self.database, self.draft_database)
             for ending in ("", "-wal", "-shm")
         ]
-        return [*databases, self.ranking, self.tokens, self.figures, self.withdrawals, *self.private_folders]
+        others = [self._commit_lock, self.ranking, self.tokens, self.figures, self.withdrawals]
+        return [*databases, *others, *self.private_folders]
 
     def check_unused(self) -> None:
         if self.database.exists():
@@ -140,6 +145,13 @@ class Folder:
                     f"another run is writing the tournament in {self}; wait for it, or stop it first "
                     "(`arena tournament withdraw` and `backup` work during a run)"
                 )
+            yield
+
+    @contextmanager
+    def turn_to_commit(self) -> Iterator[None]:
+        """A ladder has several writers. SQLite up to 3.51.2 can lose pages if one checkpoints as another commits."""
+        with open(os.open(self._commit_lock, os.O_CREAT | os.O_WRONLY, 0o600)) as file:
+            fcntl.flock(file, fcntl.LOCK_EX)
             yield
 
     def running(self) -> bool:

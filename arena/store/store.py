@@ -84,7 +84,7 @@ class Store:
     @contextmanager
     def changing(self) -> Iterator[Session]:
         """One transaction. Other writers wait from its start, so what it reads stays true."""
-        with Session(self._engine, expire_on_commit=False) as session, session.begin():
+        with self.folder.turn_to_commit(), Session(self._engine, expire_on_commit=False) as session, session.begin():
             session.connection().exec_driver_sql("BEGIN IMMEDIATE")
             yield session
 
@@ -122,13 +122,13 @@ class Store:
         return f"{__version__} {self.row.created.isoformat()} {sorted(self.skipped())}"
 
     def update(self, **values: object) -> None:
-        with self._engine.begin() as connection:
-            connection.execute(update(TournamentRow).values(**values))
+        with self.changing() as session:
+            session.execute(update(TournamentRow).values(**values))
         self.reload()
 
     def update_entrant(self, name: str, /, **values: object) -> None:
-        with self._engine.begin() as connection:
-            connection.execute(update(Entrant).where(col(Entrant.name) == name).values(**values))
+        with self.changing() as session:
+            session.execute(update(Entrant).where(col(Entrant.name) == name).values(**values))
         self.reload()
 
     # Its matches
@@ -141,7 +141,8 @@ class Store:
     def _add_chunk(self, matches: Sequence[Played]) -> None:
         entrant_ids = {entrant.name: entrant.id for entrant in self.entrants}
         by_number = {played.number: played for played in matches}
-        with self._engine.begin() as connection:
+        with self.changing() as session:
+            connection = session.connection()
             stored = set(connection.scalars(select(_NUMBER).where(_NUMBER.in_(by_number))))
             new = [played for number, played in by_number.items() if number not in stored]
             if new:

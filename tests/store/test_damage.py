@@ -4,10 +4,13 @@ import json
 import shutil
 import sqlite3
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
 
+from arena.store.folder import Folder
+from arena.store.store import Store
 from tests.support import ARENA, arena, export, require, running, wait_for
 
 
@@ -75,3 +78,21 @@ def test_a_killed_report_is_replaced_by_the_next(folder, tmp_path):
         wait_for((site / "static").exists)
     arena("report", folder, "--out", site, "--replays", 1)
     assert [page.name for page in site.glob("match-*")] == [f"match-{export(folder)[0]['id']}.html"]
+
+
+def test_a_damaged_database_gives_no_backup(folder, tmp_path):
+    wrong_index = "UPDATE sqlite_master SET sql = 'CREATE INDEX ix_match_end ON match (id, attempt)'"
+    change(folder, "PRAGMA writable_schema = ON", f"{wrong_index} WHERE name = 'ix_match_end'")
+    assert "is damaged" in arena("tournament", "backup", folder, "--out", tmp_path / "copy", status=1).stderr
+    assert not (tmp_path / "copy" / "tournament.db").exists()
+
+
+def test_writers_take_turns_outside_sqlite_too(folder):
+    """Its own lock does not cover the checkpoint after a commit."""
+    with Store(Folder(folder), writable=True) as store, ThreadPoolExecutor() as threads:
+        with store.folder.turn_to_commit():
+            writing = threads.submit(store.update, attempts=7)
+            with pytest.raises(TimeoutError):
+                writing.result(timeout=0.3)
+        writing.result()
+        assert store.row.attempts == 7
