@@ -21,7 +21,21 @@ def ignore(_progress: Progress) -> None:
 
 
 @dataclass(frozen=True)
+class SandboxTurnedOn(Progress):
+    """Nobody asked for it, but these bots are other people's code."""
+
+    handed_in: list[str]
+
+
+@dataclass(frozen=True)
 class Building(Progress):
+    bot: str
+
+
+@dataclass(frozen=True)
+class BuiltAgain(Progress):
+    """What plays is not the build that a ladder checked."""
+
     bot: str
 
 
@@ -175,10 +189,17 @@ class UploadChecked(Progress):
 
 @dataclass(frozen=True)
 class CheckFailed(Progress):
-    """The check itself keeps dying."""
+    """The check itself died, or the machine failed it. The upload waits."""
 
     name: str
     files: Path
+    output: str
+
+
+@dataclass(frozen=True)
+class VersionOutOfPlay(Progress):
+    label: str
+    reason: str
     output: str
 
 
@@ -207,10 +228,23 @@ class LadderStillOpen(Progress):
 
 
 @dataclass(frozen=True)
-class CutNotSettled(Progress):
-    """Finalists are chosen while these names' ratings are provisional."""
+class CutTooClose(Progress):
+    """The results cannot tell these finalists from these names that are out."""
+
+    inside: list[str]
+    outside: list[str]
+
+
+@dataclass(frozen=True)
+class FinalLacksVersions(Progress):
+    """These names' newest versions cannot be started."""
 
     names: list[str]
+
+
+@dataclass(frozen=True)
+class CheckingAgain(Progress):
+    changed: list[str]  # the settings in which a final differs from where its bots qualified
 
 
 # Remote bots, as the organiser sees them

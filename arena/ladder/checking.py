@@ -18,16 +18,18 @@ from sqlmodel import col, select
 
 from arena.authoring.check import Step, check_bot
 from arena.authoring.positions import Contest
-from arena.errors import InputError
+from arena.errors import ArenaError, InputError
+from arena.ladder.health import MachineTrouble, check_machine
 from arena.ladder.ladder import Ladder, opened
 from arena.launcher.cores import pin_to_cores
 from arena.launcher.entry import UNUSABLE
+from arena.launcher.manifest import MAX_BYTES
 from arena.launcher.samples import sample_folder
 from arena.launcher.snapshot import content_hash, copy_bot
 from arena.launcher.source import Source
 from arena.store.folder import flush_to_disk
 from arena.store.schema import Author, Entrant, Upload
-from arena.store.versions import PENDING, UploadState
+from arena.store.versions import PENDING, POSTPONED, UploadState
 from arena.text import printable
 from arena.tournament.entries import kept_source
 
@@ -38,7 +40,8 @@ _WHERE_IT_RAN = re.compile(r"  \(in /.*\)$", re.MULTILINE)  # as a `Program` is 
 def check_up_to(ladder: Ladder, upload_id: int, on_step: OnStep = lambda step: None) -> Upload:
     """Check this upload, after its name's earlier ones, so that the last good one plays. Returns it as it ended.
 
-    If another process is checking for the same name, this waits for it.
+    If another process is checking for the same name, this waits for it. If this machine is at fault, it raises, and
+    the upload stays in the queue.
     """
     with ladder.store.reading() as session:
         author = session.get_one(Upload, upload_id).author
@@ -47,7 +50,10 @@ def check_up_to(ladder: Ladder, upload_id: int, on_step: OnStep = lambda step: N
         with ladder.store.reading() as session:
             uploads = session.exec(waiting.order_by(col(Upload.id))).all()
         for upload in uploads:
-            _check(ladder, upload, on_step if upload.id == upload_id else lambda step: None)
+            if upload.id == upload_id:
+                _check(ladder, upload, on_step)
+            elif upload.outcome != POSTPONED:
+                _check(ladder, upload, on_step=lambda step: None)
     with ladder.store.reading() as session:
         return session.get_one(Upload, upload_id)
 
@@ -68,11 +74,14 @@ def _check(ladder: Ladder, upload: Upload, on_step: OnStep) -> None:
     except InputError as error:
         _reject(ladder, upload, outcome=f"it {UNUSABLE}", evidence=str(error))
         return
-    failure = None if _is_playing(ladder, upload, its_hash) else _failed_step(ladder, upload, source, on_step)
-    if failure:
-        _reject(ladder, upload, outcome=_in_words(failure), evidence=failure.evidence)
+    steps = [] if _is_playing(ladder, upload, its_hash) else _steps_of_check(ladder, upload, source, on_step)
+    failure = next((step for step in steps if not step.passed), None)
+    if failure is None:
+        ladder.accept(upload.id, its_hash, evidence="\n".join(line for step in steps for line in step.connections))
+    elif failure.network_was_down:
+        raise MachineTrouble(f"its build could not reach the network:\n{failure.evidence}")
     else:
-        ladder.accept(upload.id, its_hash)
+        _reject(ladder, upload, outcome=_in_words(failure), evidence=failure.evidence)
 
 
 def _keep_copy(ladder: Ladder, upload: Upload) -> Source:
@@ -83,7 +92,7 @@ def _keep_copy(ladder: Ladder, upload: Upload) -> Source:
     is_unpacked = upload.key in ladder.version_keys() or (copy.exists() and not arrived.exists())
     if upload.kind != "sample" and not is_unpacked:
         shutil.rmtree(copy, ignore_errors=True)  # what a check left when it was killed
-        copy_bot(arrived, copy)
+        copy_bot(arrived, copy, max_bytes=MAX_BYTES if upload.by_organiser else ladder.terms.unpacked_bytes)
         flush_to_disk(copy)
     return kept_source(ladder.folder, "upload", kind=upload.kind, file_name=upload.file_name, key=upload.key)
 
@@ -95,7 +104,7 @@ def _is_playing(ladder: Ladder, upload: Upload, its_hash: str) -> bool:
         return entrant is not None and entrant.content_hash == its_hash and not entrant.withdrawn
 
 
-def _failed_step(ladder: Ladder, upload: Upload, source: Source, on_step: OnStep) -> Step | None:
+def _steps_of_check(ladder: Ladder, upload: Upload, source: Source, on_step: OnStep) -> list[Step]:
     steps = []
 
     def note(step: Step) -> None:
@@ -108,8 +117,8 @@ def _failed_step(ladder: Ladder, upload: Upload, source: Source, on_step: OnStep
     if sandbox := ladder.sandbox:
         sandbox.check()  # a fault of the host's must not be taken for the bot's
     contest = Contest(rules=settings.rules, seats=settings.seats)
-    passed = check_bot(source, settings.limits, note, contest=contest, sandbox=sandbox)
-    return None if passed else steps[-1]
+    check_bot(source, settings.limits, note, contest=contest, sandbox=sandbox)
+    return steps
 
 
 def _in_words(failure: Step) -> str:
@@ -120,6 +129,7 @@ def _in_words(failure: Step) -> str:
 
 def _reject(ladder: Ladder, upload: Upload, *, outcome: str, evidence: str) -> None:
     """Its author reads this, and knows the files by their own names."""
+    check_machine(ladder)
     for place in (ladder.folder.uploads / upload.key, ladder.folder.bot(upload.key)):
         for spelling in (place.absolute(), place):
             evidence = evidence.replace(f"{spelling}/", "").replace(str(spelling), upload.file_name)
@@ -138,8 +148,11 @@ def main() -> None:
     path, upload_id, *cores = sys.argv[1:]
     pin_to_cores([int(core) for core in cores])
     threading.Thread(target=_end_with_the_run, daemon=True).start()
-    with opened(Path(path)) as ladder:
-        check_up_to(ladder, int(upload_id))
+    try:
+        with opened(Path(path)) as ladder:
+            check_up_to(ladder, int(upload_id))
+    except (ArenaError, OSError) as error:
+        sys.exit(printable(str(error)))
 
 
 if __name__ == "__main__":

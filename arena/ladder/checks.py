@@ -4,23 +4,23 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from sqlalchemy import func
 from sqlmodel import col, select
 
+from arena.errors import ArenaError
 from arena.ladder.ladder import Ladder
+from arena.ladder.retries import Retries
 from arena.launcher.cache import remove
 from arena.progress import CheckFailed, Report, UploadChecked
 from arena.store.schema import Author, Upload
 from arena.store.versions import PENDING, UploadState
+from arena.text import count
 
 _AT_ONCE = 4  # checks, each for another name, so that slow builds do not hold up the rest
-_MOST_TRIES = 3  # for a check that dies
+_PROMPT_TRIES = 3  # of a check that gives no verdict; after these, the run no longer counts on one soon
 _ERROR_BYTES_SHOWN = 2000
-_NOT_CHECKED = "Arena could not check it, which need not be the bot's fault; please tell the organiser"
 
 
 def _scratch_of(ladder: Ladder) -> Path:
@@ -70,13 +70,18 @@ class Checks:
         self._running: dict[int, _Checker] = {}  # by author
         self._last_served: dict[int, int] = {}  # by author: how many checks had been started by then
         self._started = 0
-        self._deaths: Counter[int] = Counter()  # by upload
+        self._retries = Retries(first_pause_s=1, longest_pause_s=300)  # by upload
         remove(_scratch_of(ladder))  # what a killed run left
 
     @property
     def is_idle(self) -> bool:
-        """Whether no upload is waiting or being checked."""
-        return not self._running and not self._next_uploads()
+        """Whether no upload is being checked, or soon will be."""
+        is_expected = (self._retries.tries[upload] < _PROMPT_TRIES for _author, upload in self._pending())
+        return not self._running and not any(is_expected)
+
+    def check_none_waits(self) -> None:
+        if postponed := [upload for _author, upload in self._pending() if self._retries.tries[upload]]:
+            raise ArenaError(f"{count(len(postponed), 'upload')} could not be checked; mend the cause and run again")
 
     def tend(self) -> None:
         """Report the checks that have ended, and start those that can start. It never waits."""
@@ -92,25 +97,26 @@ class Checks:
             self._last_served[author] = self._started
             self._running[author] = _Checker(self._ladder, next_uploads[author], self._cores)
 
-    def _next_uploads(self) -> dict[int, int]:
-        """By author, the oldest that has no verdict."""
-        query = select(Upload.author, func.min(Upload.id)).where(col(Upload.state).in_(PENDING))
+    def _pending(self) -> Sequence[tuple[int, int]]:
+        """The author and the id of each upload that has no verdict, oldest first."""
+        query = select(Upload.author, Upload.id).where(col(Upload.state).in_(PENDING))
         with self._ladder.store.reading() as session:
-            return dict(session.exec(query.group_by(col(Upload.author))).all())
+            return session.exec(query.order_by(col(Upload.id))).all()
+
+    def _next_uploads(self) -> dict[int, int]:
+        """By author, the oldest that is due."""
+        return {author: upload for author, upload in reversed(self._pending()) if self._retries.is_due(upload)}
 
     def _ended(self, upload_id: int, output: str) -> None:
         with self._ladder.store.reading() as session:
             upload = session.get_one(Upload, upload_id)
             name = session.get_one(Author, upload.author).name
         if upload.state not in PENDING:
-            self._deaths.pop(upload_id, None)
             self._report(UploadChecked(name, accepted=upload.state == UploadState.ACCEPTED, outcome=upload.outcome))
             return
-        self._deaths[upload_id] += 1
-        if self._deaths[upload_id] >= _MOST_TRIES:
-            del self._deaths[upload_id]
-            self._ladder.mark(upload_id, UploadState.REJECTED, outcome=_NOT_CHECKED)
-            self._report(CheckFailed(name, files=self._ladder.folder.uploads / upload.key, output=output))
+        self._retries.postpone(upload_id)
+        self._report(CheckFailed(name, files=self._ladder.folder.uploads / upload.key, output=output))
+        self._ladder.postpone(upload_id)
 
     def close(self) -> None:
         """End the checks that are under way. The next run begins them again."""

@@ -1,10 +1,14 @@
 """Makes a new ladder, and changes the terms of one."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from arena.errors import InputError
 from arena.ladder.ladder import Ladder
+from arena.launcher.source import Source
+from arena.progress import Report
 from arena.settings.model import LadderTerms, Settings
+from arena.settings.trust import is_handed_in, with_sandbox
 from arena.store.folder import Folder
 from arena.store.store import Store
 from arena.tournament.opening import new_row
@@ -35,6 +39,24 @@ def _check_unused(folder: Folder) -> None:
         folder.check_unused()
     except InputError:
         raise InputError(f"{folder} is a file, or has files that a ladder would overwrite; choose another") from None
+
+
+def confine_if_needed(ladder: Ladder, sources: Sequence[Source], report: Report) -> None:
+    """Gives a ladder the sandbox, for good, before it takes in other people's code."""
+    settings = ladder.tournament.settings
+    if settings.sandbox or settings.trusts_every_bot or not any(map(is_handed_in, sources)):
+        return
+    has_dealt_duplicates = settings.deals == "duplicate" and ladder.tournament.planned > 0
+    if has_dealt_duplicates or ladder.folder.running():
+        raise InputError(
+            f"this is handed-in code, and {ladder.folder} plays without the sandbox. Create a ladder with --sandbox "
+            "for it. Only if you trust it with all your files, add --no-sandbox."
+        )
+    confined = with_sandbox(settings, sources, flag=None, report=report).changed(deals="fresh")
+    confined.make_sandbox().check()
+    with ladder.folder.writing():
+        ladder.store.update(settings=confined.to_json())
+    ladder.tournament.follow_settings()
 
 
 def change_terms(ladder: Ladder, terms: LadderTerms) -> None:

@@ -1,8 +1,10 @@
 """Keeps the workers supplied with the programs of a running ladder's versions."""
 
-from collections.abc import Set
+from collections.abc import Callable, Set
 from concurrent.futures import Future
+from functools import partial
 from threading import Thread
+from typing import TypeVar
 
 from arena.ladder.ladder import Ladder
 from arena.launcher.entry import Broken
@@ -11,6 +13,21 @@ from arena.scheduler.workers.interface import Workers
 from arena.store.versions import Version, all_versions, current_versions
 
 _MOST_AT_ONCE = 8  # versions being made ready. That is quick, unless a build is gone or is on a cluster.
+
+Outcome = TypeVar("Outcome")
+
+
+def in_the_background(work: Callable[[], Outcome]) -> Future[Outcome]:
+    outcome: Future[Outcome] = Future()
+
+    def do_work() -> None:
+        try:
+            outcome.set_result(work())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    Thread(target=do_work, daemon=True).start()  # an executor's thread would keep a stopped run from ending
+    return outcome
 
 
 class Field:
@@ -29,14 +46,15 @@ class Field:
     @property
     def ready(self) -> list[Version]:
         """Those that new tables can be drawn from."""
-        return [version for version in self.current if version.label in self._admitted and not version.withdrawn]
+        withdrawn = self._ladder.tournament.withdrawn  # `current` is read less often, and may not know yet
+        return [each for each in self.current if each.label in self._admitted and each.label not in withdrawn]
 
     @property
     def is_preparing(self) -> bool:
         return self._unready > 0
 
     def can_seat(self, labels: Set[str]) -> bool:
-        """The matches of a withdrawn version are forfeited, which needs no program."""
+        """The matches of a withdrawn version are not played, which needs no program."""
         return labels - self._admitted <= self._ladder.tournament.withdrawn.keys()
 
     def follow(self, seated: Set[str]) -> list[Broken]:
@@ -75,15 +93,7 @@ class Field:
 
     def _prepare(self, version: Version) -> None:
         entry = self._ladder.entry_of(version)
-        outcome = self._preparing[version.label] = Future()
-
-        def admit() -> None:
-            try:
-                outcome.set_result(self._workers.admit(entry, self._report))
-            except Exception as error:
-                outcome.set_exception(error)
-
-        Thread(target=admit, daemon=True).start()  # an executor's thread would keep a stopped run from ending
+        self._preparing[version.label] = in_the_background(partial(self._workers.admit, entry, self._report))
 
     def _collect_prepared(self) -> list[Broken]:
         broken = []

@@ -17,7 +17,7 @@ from arena.settings.model import LadderTerms
 from arena.store.folder import Folder
 from arena.store.schema import Author, Entrant, Upload, VersionRow
 from arena.store.store import Store
-from arena.store.versions import UploadState, Version, label_of
+from arena.store.versions import OVERTAKEN, PENDING, POSTPONED, SET_ASIDE, UploadState, Version, label_of
 from arena.tournament.entries import sandbox_of, source_of
 from arena.tournament.tournament import BY_THE_ORGANISER, Tournament
 
@@ -67,6 +67,8 @@ class Ladder:
             content_hash=version.content_hash,
             workshop=self.folder.build(version.key),
             sandbox=self.sandbox,
+            log=self.folder.log(version.label),
+            checked=version.accepted,
         )
 
     def spelling_of(self, name: str) -> str:
@@ -88,7 +90,14 @@ class Ladder:
             upload.outcome = outcome
             upload.evidence = evidence
 
-    def accept(self, upload_id: int, content_hash: str) -> None:
+    def postpone(self, upload_id: int) -> None:
+        with self.store.changing() as session:
+            upload = session.get_one(Upload, upload_id)
+            if upload.state in PENDING:  # or another process has checked it meanwhile
+                upload.state = UploadState.QUEUED
+                upload.outcome = POSTPONED
+
+    def accept(self, upload_id: int, content_hash: str, *, evidence: str = "") -> None:
         """The upload has passed its check, and plays from now on. Content that the name has had is no new version."""
         with self.store.changing() as session:
             upload = session.get_one(Upload, upload_id)
@@ -103,14 +112,16 @@ class Ladder:
                 upload.outcome = f"back to version {version.number}"
             session.get_one(Entrant, version.entrant).withdrawn = None
             upload.state = UploadState.ACCEPTED
+            upload.evidence = evidence
             upload.version = version.entrant
+            _close_earlier_uploads(session, upload)
             if upload.by_organiser:
                 author.withdrawn = False
             if not author.withdrawn:
                 author.playing = version.entrant
 
     def withdraw(self, name: str) -> None:
-        """Take a name out of play. It forfeits the few matches that were already drawn for it."""
+        """Take a name out of play. The few matches that were already drawn for it are not played."""
         with self.store.changing() as session:
             author = author_named(session, name)
             if author.playing is not None:
@@ -125,6 +136,25 @@ class Ladder:
             if author.playing is None or not session.get_one(Entrant, author.playing).withdrawn:
                 return
             _play_last_good_version(session, author)
+
+    def take_back(self, version: Version) -> None:
+        """It was set aside, and starts again. It plays unless its name has moved on meanwhile."""
+        with self.store.changing() as session:
+            entrant = session.get_one(Entrant, version.id)
+            if entrant.withdrawn == SET_ASIDE:
+                entrant.withdrawn = None
+            author = author_named(session, version.name)
+            if not author.withdrawn:
+                _play_last_good_version(session, author)
+        self.store.reload()
+
+
+def _close_earlier_uploads(session: Session, accepted: Upload) -> None:
+    """Their checks were postponed. If one passed later, it would push the newer version out."""
+    earlier = select(Upload).where(Upload.author == accepted.author, Upload.id < accepted.id)
+    for upload in session.exec(earlier.where(col(Upload.state).in_(PENDING))):
+        upload.state = UploadState.REJECTED
+        upload.outcome = OVERTAKEN
 
 
 def bring_back(session: Session, author: Author) -> None:

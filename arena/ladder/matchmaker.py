@@ -9,9 +9,10 @@ from sqlalchemy import func
 from sqlmodel import col, select
 
 from arena.game.played import Played
+from arena.game.record import FaultKind
 from arena.ladder.ladder import Ladder
 from arena.pairing.contender import Contender, learn
-from arena.pairing.drawing import Drawing, count_drawn
+from arena.pairing.drawing import IDLE_MULTIPLE, Drawing, count_drawn
 from arena.pairing.schedule import Pairing, Table
 from arena.ranking.read import read_standings
 from arena.store.schema import MatchRow, SeatRow
@@ -20,6 +21,7 @@ from arena.store.versions import Version, current_versions, split_label
 
 _MOST_CAUGHT_UP = 2000  # matches read at the start, of those that the kept standings do not cover
 _FOLLOW_S = 30.0  # how often it looks for fresh standings
+_CUT_SHORT = ("forfeited", "void")
 
 
 class Matchmaker:
@@ -45,7 +47,10 @@ class Matchmaker:
         """Called with each batch of results, once it is stored."""
         for played in stored:
             for label, think_time in zip(played.record.seats, played.times, strict=True):
-                if contender := self._known(label):
+                contender = self._known(label)
+                if contender and played.record.ended_by_withdrawal:
+                    contender.drawn -= 1  # another match is drawn in its place
+                elif contender:
                     contender.count_result(think_time.seconds)
             self._learn_from(played)
         self._unplayed -= Counter(label for played in stored for label in played.record.seats)
@@ -60,6 +65,15 @@ class Matchmaker:
     def draw(self, versions: Sequence[Version]) -> list[Table]:
         """The tables of one round among these versions. There are none if all are settled, or if they are too few."""
         return self._drawing.draw(self._contenders_for(versions), matches_each=self._ladder.terms.matches_each)
+
+    def draw_while_idle(self, versions: Sequence[Version]) -> list[Table]:
+        """A round that washes luck out of settled ratings. There is none once all have played enough for that."""
+        enough = IDLE_MULTIPLE * self._ladder.terms.matches_each
+        return self._drawing.draw(self._contenders_for(versions), matches_each=enough)
+
+    def is_provisional(self, label: str) -> bool:
+        contender = self._known(label)
+        return contender is not None and contender.played < self._ladder.terms.matches_each
 
     # Who is known
 
@@ -123,8 +137,12 @@ class Matchmaker:
 
 
 def _matches_stored(store: Store, version: Version) -> int:
+    """Without those that a withdrawal ended, which the ranking does not count either."""
+    own = select(func.count()).select_from(SeatRow).where(SeatRow.entrant == version.id)
+    forfeits = own.join(MatchRow, col(MatchRow.number) == SeatRow.number).where(col(SeatRow.result).in_(_CUT_SHORT))
+    withdrawals = forfeits.where(col(MatchRow.fault)["kind"].as_string() == FaultKind.WITHDRAWN)
     with store.reading() as session:
-        return session.exec(select(func.count()).where(SeatRow.entrant == version.id)).one()
+        return session.exec(own).one() - session.exec(withdrawals).one()
 
 
 def _rivals_met(store: Store, version: Version) -> Counter[str]:

@@ -7,6 +7,7 @@ from math import inf
 
 from arena.game.played import Played
 from arena.ladder.checks import Checks
+from arena.ladder.comebacks import Comebacks
 from arena.ladder.field import Field
 from arena.ladder.ladder import Ladder
 from arena.ladder.matchmaker import Matchmaker
@@ -15,12 +16,13 @@ from arena.ladder.refreshing import write_ranking
 from arena.ladder.source import DrawnHeats
 from arena.ladder.tidying import tidy
 from arena.launcher.logs import append_log
-from arena.progress import AllSettled, LadderBegins, Progress, Report, Settling, TooFewNames
+from arena.progress import AllSettled, LadderBegins, Progress, Report, Settling, TooFewNames, VersionOutOfPlay
 from arena.ranking.standings import Standings
 from arena.referee.messages import Withdrawn
 from arena.scheduler.goals import Goal
 from arena.scheduler.runner import Runner
 from arena.scheduler.workers.interface import Workers
+from arena.store.versions import SET_ASIDE
 
 _TEND_S = 0.5  # how often it looks for uploads and withdrawals
 _TIDY_S = 600.0
@@ -47,27 +49,39 @@ class _Climb(Goal):
         return Settling(unsettled=self._matchmaker.unsettled(current), names=len(current))
 
 
+class _LadderRunner(Runner):
+    def _keep_withdrawal(self, event: Withdrawn) -> None:
+        self._tournament.withdraw(event.bot, event.reason if event.is_offence else SET_ASIDE)
+
+    def _tell_withdrawal(self, event: Withdrawn) -> None:
+        self._report(VersionOutOfPlay(label=event.bot, reason=event.reason, output=event.output))
+
+
 class LadderRun:
     """Whoever makes one must hold the folder's lock."""
 
-    def __init__(self, ladder: Ladder, workers: Workers, report: Report, *, seconds: float | None) -> None:
+    def __init__(
+        self, ladder: Ladder, workers: Workers, report: Report, *, seconds: float | None, until_settled: bool
+    ) -> None:
         ladder.store.reload()  # another run may have ended just before the lock was taken
         self._ladder = ladder
         self._workers = workers
         self._report = report
+        self._until_settled = until_settled
         self._field = Field(ladder, workers, report)
         matchmaker = Matchmaker(ladder)
-        self._heats = DrawnHeats(ladder, self._field, matchmaker)
+        self._heats = DrawnHeats(ladder, self._field, matchmaker, plays_while_idle=not until_settled)
         self._goal = _Climb(self._field, matchmaker, seconds)
-        self._runner = Runner(ladder.tournament, workers, report, self._goal, source=self._heats)
+        self._runner = _LadderRunner(ladder.tournament, workers, report, self._goal, source=self._heats)
         self._checks = Checks(ladder, report, cores=workers.spare_cores)
+        self._comebacks = Comebacks(ladder)
         self._refresher = LadderRefresher(ladder.folder)
         self._tend_at = 0.0
         self._tidy_at = 0.0
         self._preparing_since: float | None = None
         self._last_rest: object = None
 
-    def play(self, *, until_settled: bool) -> Standings:
+    def play(self) -> Standings:
         tournament = self._ladder.tournament
         if sandbox := self._ladder.sandbox:
             sandbox.check()
@@ -86,9 +100,9 @@ class LadderRun:
                 self._runner.run(after_each_batch=lambda _batch: self._tend_if_due())
                 if tournament.store.count() > stored_before:
                     continue
-                if was_checking or self._field.is_preparing:
+                if was_checking or self._field.is_preparing or self._comebacks.is_trying:
                     self._refresher.tend(self._results(), idle=False)
-                elif until_settled:
+                elif self._until_settled:
                     is_over = True
                     continue
                 else:
@@ -96,6 +110,7 @@ class LadderRun:
                 time.sleep(_TEND_S)
         standings = write_ranking(tournament)
         if is_over:
+            self._checks.check_none_waits()
             self._report(self._reason_to_rest())
         return standings
 
@@ -116,6 +131,7 @@ class LadderRun:
         self._tend_at = time.monotonic() + _TEND_S
         self._ladder.tournament.follow_settings()
         self._tend_checks()
+        self._comebacks.tend()
         seated = self._heats.seated() | self._runner.seated()
         for bot in self._field.follow(seated):
             append_log(self._ladder.folder.log(bot.name), f"{bot}\n")

@@ -19,7 +19,7 @@ from arena.launcher.snapshot import copy_bot
 from arena.launcher.source import Source
 from arena.store.folder import flush_to_disk
 from arena.store.schema import Author, Upload
-from arena.store.versions import UploadState, versions_of
+from arena.store.versions import OVERTAKEN, UploadState, versions_of
 from arena.text import count, file_name
 
 _DAY = timedelta(days=1)
@@ -82,7 +82,8 @@ def _check_terms(ladder: Ladder, session: Session, author: Author, now: datetime
 def _last_days_uploads(session: Session, author: Author, now: datetime) -> list[datetime]:
     """When each arrived, oldest first."""
     query = select(Upload.arrived).where(Upload.author == author.id, ~col(Upload.by_organiser))
-    arrivals = session.exec(query.where(Upload.arrived > now - _DAY).order_by(col(Upload.id)))
+    query = query.where(Upload.arrived > now - _DAY, Upload.outcome != OVERTAKEN)
+    arrivals = session.exec(query.order_by(col(Upload.id)))
     return [arrived.replace(tzinfo=UTC) for arrived in arrivals]
 
 

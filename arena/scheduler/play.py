@@ -74,7 +74,7 @@ def _announce(tournament: Tournament, report: Report) -> None:
     among_strangers = settings.sandbox or settings.has_remote_bots
     if among_strangers and _looks_typed(settings.seed):
         report(GuessableSeed())
-    if settings.sandbox and settings.deals == "duplicate" and not settings.comparison:
+    if settings.sandbox and settings.deals == "duplicate":
         report(DuplicateDealsInSandbox())
 
 

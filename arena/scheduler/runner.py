@@ -182,14 +182,20 @@ class Runner:
 
     def withdraw(self, event: Withdrawn, finder: Job | None = None) -> None:
         if event.bot not in self._withdrawn:
-            self._tournament.withdraw(event.bot, event.reason)
+            self._keep_withdrawal(event)
             self._take_out(event, finder)
+
+    def _keep_withdrawal(self, event: Withdrawn) -> None:
+        self._tournament.withdraw(event.bot, event.reason)
+
+    def _tell_withdrawal(self, event: Withdrawn) -> None:
+        self._report(BotWithdrawn(bot=event.bot, reason=event.reason, output=event.output))
 
     def _take_out(self, event: Withdrawn, finder: Job | None) -> None:
         """The `finder` forfeits the bot's matches by itself. Other heats are handed out again without them."""
         self._withdrawn[event.bot] = event.reason
         self._time_shares.forget(event.bot)
-        self._report(BotWithdrawn(bot=event.bot, reason=event.reason, output=event.output))
+        self._tell_withdrawal(event)
         for job in self._jobs:
             if job is not finder and job.seats(event.bot):
                 job.stop()

@@ -231,7 +231,10 @@ def test_a_rejection_names_the_authors_files_as_they_know_them(tmp_path):
 
 @pytest.mark.long
 def test_an_author_whose_bot_needs_a_package_learns_that_builds_have_no_network(tmp_path):
-    folder = invited_ladder(tmp_path)
+    (tmp_path / "ladder.toml").write_text("sandbox = true\nbuild_network = false")
+    folder = tmp_path / "ladder"
+    arena("ladder", "create", folder, tmp_path / "ladder.toml")
+    tokens_for(folder, "ann", "bob")
     upload_id = send(folder, "ann", zipped(bot_py=bot_text(), requirements_txt="cowsay"), sent_as="bot.zip")
     arena("ladder", "run", folder, "--until-settled")
     evidence = upload(folder, upload_id).evidence

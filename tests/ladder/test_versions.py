@@ -97,7 +97,7 @@ def test_a_ladder_file_gives_the_terms_and_the_first_bots(tmp_path):
     terms = dict(line.split() for line in shown.splitlines())
     assert (terms["matches_each"], terms["uploads_a_day"], terms["closes"]) == ("60", "4", "2027-01-31T23:59:00+01:00")
     ((settings,),) = rows(tmp_path / "club", "SELECT settings FROM tournament")
-    assert json.loads(settings)["build_network"] is False
+    assert json.loads(settings)["build_network"] is True
     assert "already holds" in arena("ladder", "create", tmp_path / "club", status=2).stderr
     assert "is for a ladder" in arena("tournament", "run", file, cwd=tmp_path, status=2).stderr
     assert "use `arena ladder run`" in arena("tournament", "resume", tmp_path / "club", status=2).stderr

@@ -15,7 +15,8 @@ from arena import __version__
 from arena.errors import ArenaError, InputError
 from arena.game.fixture import Fixture
 from arena.launcher.entry import Broken, Entry
-from arena.progress import Report, Shipping
+from arena.launcher.prepare import needs_build
+from arena.progress import BuiltAgain, Report, Shipping
 from arena.protocol.limits import Limits
 from arena.referee.messages import Ended, Event, Heat
 from arena.scheduler.workers import cluster_tasks
@@ -94,6 +95,8 @@ class ClusterWorkers:
                 raise InputError(
                     f"{entry.source.name} is a bare command, which cannot be shipped; enter it as a file or folder"
                 )
+            if entry.checked and entry.sandbox and needs_build(entry.source):
+                report(BuiltAgain(entry.source.name))  # each worker makes its own
         workers = self._await_workers()
         report(Shipping(workers=len(workers)))
         with _workers_errors():

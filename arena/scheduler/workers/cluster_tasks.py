@@ -46,6 +46,7 @@ class BotFiles(WorkerPlugin):  # type: ignore[misc]
 
 
 def _on_this_worker(entry: Entry) -> Entry:
+    entry = replace(entry, log=None)  # that lies on another machine
     if entry.source.kind == "sample":
         return entry
     home = _home(get_worker(), entry.content_hash)
