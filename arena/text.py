@@ -6,6 +6,8 @@ import re
 _JOINER = "\u200d"  # not printable by itself, but part of many emoji
 # Markdown's own signs, and what GitHub would turn into a link, a mention, an emoji or a formula.
 _MARKDOWN_SIGN = re.compile(r"[\\`*_\[\]<>|~&#!$@:]|(?<=www)\.")
+# A spreadsheet that splits at another separator than ours ignores our quotes, so a cell can start within the text.
+_START_OF_A_FORMULA = re.compile(r"""(?:^|(?<=[;,|\n]))(?=[\s"]*[=+\-@])""")
 _FILE_NAME_BYTES = 250  # of the 255 that disks allow; the rest is for an ending
 _MINUTE = 60
 _HOUR = 60 * _MINUTE
@@ -32,9 +34,8 @@ def markdown(text: str) -> str:
 
 
 def spreadsheet(text: str) -> str:
-    """A leading apostrophe stops a spreadsheet from reading the cell as a formula."""
-    text = printable(text)
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    """A leading apostrophe stops a spreadsheet from reading a cell as a formula."""
+    return _START_OF_A_FORMULA.sub("'", printable(text))
 
 
 def file_name(name: str) -> str:

@@ -37,9 +37,13 @@ def is_authors_export(folder: Path) -> bool:
     return (folder / _INDEX).is_file() or is_archive(folder)
 
 
-def check_empty(out: Path) -> None:
+def make_private_folder(out: Path) -> None:
+    """What goes there is for one author or for the organiser, and not for the machine's other users."""
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise InputError(f"{out} is not an empty folder; choose another --out")
+    out.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with suppress(PermissionError):  # a disk without modes, or a folder that somebody else made for the purpose
+        out.chmod(0o700)
 
 
 def write_authors_export(tournament: Tournament, name: str, out: Path, most: int | None = None) -> int:
@@ -50,8 +54,7 @@ def write_authors_export(tournament: Tournament, name: str, out: Path, most: int
     uploads = uploads_of(tournament.store, name)
     has_only_rejections = uploads and not versions_of(tournament.store, name)
     entrants = [] if has_only_rejections else entrants_named(tournament, name)
-    check_empty(out)
-    out.mkdir(parents=True, exist_ok=True)
+    make_private_folder(out)
     matches = _chosen_matches(tournament, name, most) if entrants else []
     cases = _write_matches(tournament, matches, entrants, out)
     _write_log(tournament, entrants, out / "bot.log")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from arena.audit.authors_export import check_empty, write_authors_export
+from arena.audit.authors_export import make_private_folder, write_authors_export
 from arena.settings.model import Qualifier
 from arena.settings.roster import Invitee
 from arena.text import file_name, spreadsheet
@@ -20,8 +20,7 @@ Row = dict[str, object]
 
 def write_feedback(tournament: Tournament, out: Path, roster: Sequence[Invitee] = ()) -> int:
     """Returns the number of rows in the sheet. A `roster` adds those whom the tournament does not know."""
-    check_empty(out)
-    out.mkdir(parents=True, exist_ok=True)
+    make_private_folder(out)
     here = everybody_in(tournament)
     folders = {}
     for participant in here:
@@ -83,6 +82,7 @@ def _write_sheet(path: Path, rows: list[Row]) -> None:
     def as_cell(value: object) -> object:
         return spreadsheet(value) if isinstance(value, str) else value
 
+    path.touch(mode=0o600)  # it stays private when it is moved
     # Without the byte-order mark, Excel garbles names. Without quotes, a semicolon in one would start a new cell.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")

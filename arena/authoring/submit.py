@@ -17,6 +17,8 @@ from urllib.error import HTTPError, URLError
 from urllib.parse import urlencode, urlsplit
 from urllib.request import HTTPSHandler, ProxyHandler, Request, build_opener
 
+import truststore
+
 from arena.errors import ArenaError, InputError
 from arena.launcher.samples import sample_folder
 from arena.launcher.snapshot import PackedFile, PackedFolder, PackedLink, pack_bot
@@ -75,6 +77,15 @@ def _add(archive: zipfile.ZipFile, name: str, content: bytes, mode: int) -> None
     archive.writestr(member, content, zipfile.ZIP_DEFLATED)
 
 
+def _trusting(authority: Path | None) -> ssl.SSLContext:
+    """Python's default context has no roots in python.org's macOS builds, and refuses many home-made authorities."""
+    if authority is None:
+        return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.load_verify_locations(authority)
+    return context
+
+
 class LadderClient:
     def __init__(self, url: str, token: str, *, authority: Path | None = None, insecure: bool = False) -> None:
         """`url` is the site's address, or that of one of its pages."""
@@ -90,7 +101,7 @@ class LadderClient:
         self.site = f"{address.scheme}://{address.netloc}{_PAGE_OF_THE_SITE.sub('', address.path, count=1)}"
         self._token = token
         try:
-            tls = HTTPSHandler(context=ssl.create_default_context(cafile=authority))
+            tls = HTTPSHandler(context=_trusting(authority))
         except OSError as error:
             raise InputError(f"--ca: cannot use {authority}: {error}") from None
         self._opener = build_opener(tls, ProxyHandler({} if is_here else None))

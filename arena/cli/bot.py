@@ -65,22 +65,27 @@ def check(
     """Take a bot through the handshake, every kind of decision and whole matches."""
     from arena.authoring.positions import Contest
     from arena.cli.checking import Check, check_as_json, check_as_table
+    from arena.cli.progress import Reporter
     from arena.launcher.clashes import without_doubles
     from arena.launcher.source import parse_bot
     from arena.settings import values
     from arena.settings.flags import Flags
     from arena.settings.resolve import resolve_for_check
+    from arena.settings.trust import as_handed_in, with_sandbox
 
     checks_by_form = {"table": check_as_table, "json": check_as_json}
     with values.reading("--format"):
         form = values.choice(form, list(checks_by_form))
-    sources = without_doubles([source for bot in bots for source in parse_bot(bot)])
+    named = [source for bot in bots for source in parse_bot(bot)]
+    if sum(source.is_copied for source in named) > 1:
+        named = as_handed_in(named)
+    sources = without_doubles(named)
     if any(source.kind == "remote" for source in sources):
         raise InputError("only a bot that can be started here can be checked")
     flags = Flags(
         rules=rules, switches=switches or (), seats=seats, move_time=move_time, start_time=start_time, sandbox=sandbox
     )
-    settings = resolve_for_check(tournament, flags)
+    settings = with_sandbox(resolve_for_check(tournament, flags), named, sandbox, Reporter())
     confinement = settings.make_sandbox() if settings.sandbox else None
     if confinement:
         confinement.check()
@@ -173,13 +178,13 @@ def run(
     ] = None,
     wait: Annotated[str, typer.Option(metavar="T", help="How long to keep dialling.")] = "10m",
     start_time: StartTime = None,
+    sandbox: SandboxFlag = None,
 ) -> None:
     """Connect a bot to a tournament elsewhere; restart and reconnect it when need be."""
     import asyncio
 
     from arena.cli.progress import Reporter, say
-    from arena.launcher.prepare import prepare
-    from arena.launcher.source import parse_one_bot
+    from arena.cli.stored_bots import own_bot
     from arena.protocol.listener import host_of, is_loopback
     from arena.referee.relay import Destination, relay
     from arena.settings import values
@@ -195,7 +200,8 @@ def run(
     authority = _read(ca) if ca else None
     destination = Destination(address=address, token=token, tls=tls, authority=authority, patience_s=patience_s)
     start_s = Flags(start_time=start_time).settings().limits.start
-    asyncio.run(relay(prepare(parse_one_bot(bot)), destination, start_s, Reporter()))
+    with own_bot(bot, sandbox).program() as program:
+        asyncio.run(relay(program, destination, start_s, Reporter()))
     say("The tournament is over.")
 
 

@@ -90,5 +90,5 @@ def print_step(step: Step) -> None:
 def _print_line(label: str, label_width: int, step: Step) -> None:
     verdict = "ok" if step.passed else "FAIL"
     print(printable(f"{verdict:5}{label:{label_width}}{duration(step.seconds):>8}  {step.outcome}"), flush=True)
-    for allowance in step.allowances:
-        print(printable(f"note {allowance}"), flush=True)
+    for note in (*step.allowances, *step.connections):
+        print(printable(f"note {note}"), flush=True)

@@ -7,6 +7,8 @@ import typer
 from arena.cli.options import (
     BOT_HELP,
     Cluster,
+    Deals,
+    Insecure,
     Jobs,
     MoveTime,
     Out,
@@ -43,25 +45,28 @@ def compare(
     switches: Switches = None,
     seats: Seats = None,
     seed: Seed = None,
-    deals: Annotated[str | None, typer.Option(metavar="KIND", help="duplicate (the default) or fresh.")] = None,
+    deals: Deals = None,
     move_time: MoveTime = None,
     start_time: StartTime = None,
     jobs: Jobs = None,
     cluster: Cluster = None,
+    insecure: Insecure = None,
     out: Out = None,
     sandbox: SandboxFlag = None,
 ) -> None:
     """Find out whether NEW is better than OLD, playing only as long as it takes to be sure."""
     from arena.cli.workers import WorkerChoice
 
-    choice = context.with_resource(WorkerChoice(jobs, cluster))
+    choice = context.with_resource(WorkerChoice(jobs, cluster, insecure=bool(insecure)))
 
     from arena.cli.playing import play_and_show
     from arena.cli.progress import Reporter
-    from arena.launcher.source import parse_bot, parse_one_bot
+    from arena.launcher.source import parse_one_bot
     from arena.settings import values
     from arena.settings.comparison import comparison_settings
     from arena.settings.flags import Flags
+    from arena.settings.resolve import with_deals
+    from arena.settings.trust import parse_side_by_side, with_sandbox
     from arena.tournament.opening import created
 
     if more and not against:
@@ -82,14 +87,17 @@ def compare(
     rivals = [*(against or ()), *(more or ())]
     margin_source = context.get_parameter_source("margin")
     is_margin_given = margin_source is not None and margin_source.name != "DEFAULT"
+    new_bot = parse_one_bot(new)
+    old_bot = parse_one_bot(old)
+    field = [source for sources in parse_side_by_side(rivals) for source in sources]
+    reporter = Reporter()
     settings = comparison_settings(
-        flags.settings(),
-        new=parse_one_bot(new),
-        old=parse_one_bot(old),
-        field=[source for bot in rivals for source in parse_bot(bot)],
+        with_deals(with_sandbox(flags.settings(), [new_bot, old_bot, *field], sandbox, reporter)),
+        new=new_bot,
+        old=old_bot,
+        field=field,
         by=by,
         margin=margin if is_margin_given else None,
         most_matches=max_matches,
     )
-    reporter = Reporter()
     play_and_show(created(settings, out, reporter), reporter, choice, form=form)

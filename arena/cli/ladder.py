@@ -7,7 +7,19 @@ from typing import Annotated
 import typer
 
 from arena.cli.collector import collect_as_usual
-from arena.cli.options import Cluster, Jobs, MoveTime, RulesFlag, SandboxFlag, Seats, Seed, StartTime, Switches, group
+from arena.cli.options import (
+    Cluster,
+    Insecure,
+    Jobs,
+    MoveTime,
+    RulesFlag,
+    SandboxFlag,
+    Seats,
+    Seed,
+    StartTime,
+    Switches,
+    group,
+)
 from arena.text import printable
 
 app = group("Run a ladder: a lasting competition, in which new versions of bots replace old ones.")
@@ -41,8 +53,9 @@ def create(
     closes: Closes = None,
     url: Url = None,
 ) -> None:
-    """Make a ladder. Only one with --sandbox takes uploads."""
+    """Make a ladder. Only one with a sandbox takes uploads."""
     from arena.cli.ladder_work import add_all
+    from arena.cli.progress import Reporter
     from arena.ladder.creating import create_ladder
     from arena.ladder.ladder import opened
     from arena.ladder.uploads import check_can_be_added
@@ -60,7 +73,7 @@ def create(
         sandbox=sandbox,
     )
     terms = _terms(matches_each, uploads_a_day, upload_size, closes, url)
-    settings = resolve_ladder(file, flags, terms)
+    settings = resolve_ladder(file, flags, terms, Reporter())
     for source in settings.bots:
         check_can_be_added(source)
     create_ladder(settings, folder)
@@ -113,15 +126,23 @@ def add(
     bots: Annotated[
         list[str], typer.Argument(metavar="[NAME=]BOT...", help="A sample bot's name, a .py file, a folder or a .zip.")
     ],
+    no_sandbox: Annotated[
+        bool, typer.Option("--no-sandbox", help="Add a pattern or an archive to a ladder that has no sandbox.")
+    ] = False,
 ) -> None:
     """Check each bot, and make it the new version of its name. Exits with 1 if one fails."""
     from arena.cli.ladder_work import add_all
+    from arena.cli.progress import Reporter
+    from arena.ladder.creating import confine_if_needed
     from arena.ladder.ladder import opened
     from arena.launcher.clashes import without_doubles
-    from arena.launcher.source import parse_bot
+    from arena.settings.trust import parse_side_by_side
 
+    by_argument = parse_side_by_side(bots)
     with opened(folder) as ladder:
-        add_all(ladder, [source for bot in bots for source in without_doubles(parse_bot(bot))])
+        if not no_sandbox:
+            confine_if_needed(ladder, [source for sources in by_argument for source in sources], Reporter())
+        add_all(ladder, [source for sources in by_argument for source in without_doubles(sources)])
 
 
 @app.command()
@@ -152,11 +173,12 @@ def run(
     time: Annotated[str | None, typer.Option(metavar="T", help="Stop after this long, as in 8h.")] = None,
     jobs: Jobs = None,
     cluster: Cluster = None,
+    insecure: Insecure = None,
 ) -> None:
     """Check uploads and play matches, until it is stopped."""
     from arena.cli.workers import WorkerChoice
 
-    choice = context.with_resource(WorkerChoice(jobs, cluster))
+    choice = context.with_resource(WorkerChoice(jobs, cluster, insecure=bool(insecure)))
 
     from arena.cli.ladder_work import run_ladder
     from arena.settings.flags import Flags

@@ -1,9 +1,12 @@
 """What the `arena ladder` commands do and print."""
 
 import csv
+import os
 import shlex
+import stat
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import typer
@@ -58,6 +61,7 @@ def check_and_show(ladder: Ladder, name: str, upload: Upload, *, show_steps: boo
 
 
 def invite_all(ladder: Ladder, named: Sequence[str], from_roster: Sequence[Invitee], *, replace: bool) -> None:
+    _keep_output_private()
     invitations = invite(ladder, named, from_roster, replace=replace)
 
     print("name,token,link")
@@ -76,6 +80,13 @@ def invite_all(ladder: Ladder, named: Sequence[str], from_roster: Sequence[Invit
         say("Warning: these links open only on this computer. Give the site's address with `arena ladder set --url`.")
 
 
+def _keep_output_private() -> None:
+    """The shell makes the file after a >, and usually lets every user of the machine read it."""
+    with suppress(OSError):  # no descriptor, or a disk without modes
+        if stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode):
+            os.fchmod(sys.stdout.fileno(), 0o600)
+
+
 def print_names(ladder: Ladder) -> None:
     rows = []
     for each in everybody_in(ladder.tournament):
@@ -89,7 +100,7 @@ def run_ladder(path: Path, choice: WorkerChoice, *, seconds: float | None, until
         with opened(path) as ladder, ladder.folder.writing(), Reporter() as reporter:
             tournament = ladder.tournament
             with choice.open(tournament.settings) as workers:
-                standings = LadderRun(ladder, workers, reporter, seconds=seconds).play(until_settled=until_settled)
+                standings = LadderRun(ladder, workers, reporter, seconds=seconds, until_settled=until_settled).play()
             title = f"{tournament.name}: {tournament.describe(standings.matches)}"
     except KeyboardInterrupt:
         say(f"Stopped. Nothing is lost, and uploads wait. To go on: arena ladder run {shlex.quote(str(path))}")

@@ -48,14 +48,20 @@ Listen = Annotated[
 ]
 TlsCert = Annotated[str | None, typer.Option(metavar="FILE", help="A PEM certificate, to listen with TLS.")]
 TlsKey = Annotated[str | None, typer.Option(metavar="FILE", help="Its private key.")]
-Insecure = Annotated[bool | None, typer.Option("--insecure", help="Listen beyond loopback without TLS.")]
+Insecure = Annotated[
+    bool | None, typer.Option("--insecure", help="Listen, or use a cluster, beyond loopback without TLS.")
+]
 Deals = Annotated[
     str | None,
-    typer.Option(metavar="KIND", help="duplicate (the default) or fresh (the default of a sandboxed tournament)."),
+    typer.Option(metavar="KIND", help="duplicate (the default) or fresh (the default in the sandbox)."),
 ]
 Cluster = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")]
 SandboxFlag = Annotated[
     bool | None,
-    typer.Option("--sandbox/--no-sandbox", help="Confine launched bots with bubblewrap.", show_default=False),
+    typer.Option(
+        "--sandbox/--no-sandbox",
+        help="Confine the bots with bubblewrap. By default, that is done if one comes as a pattern or an archive.",
+        show_default=False,
+    ),
 ]
 Time = Annotated[str | None, typer.Option(metavar="T", help="Play as many whole rounds as fit, as in 8h.")]

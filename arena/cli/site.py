@@ -54,7 +54,7 @@ def serve(
             host=host,
             port=port,
             allowed_hosts=allowed_hosts,
-            bots={} if no_play else house_bots(bot or [], Path(workshop), sandboxed=bool(sandbox), report=reporter),
+            bots={} if no_play else house_bots(bot or [], Path(workshop), sandboxed=sandbox, report=reporter),
             pace=pace,
             root_path=root_path,
             play=not no_play,

@@ -6,10 +6,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from arena.cli.progress import Reporter
 from arena.launcher.prepare import copy_as_entered, prepare
 from arena.launcher.program import Program
 from arena.launcher.sandbox import Sandbox
 from arena.launcher.source import Source, parse_one_bot
+from arena.settings.trust import needs_sandbox
 from arena.store.versions import all_versions
 from arena.tournament.entries import as_entered, sandbox_of, source_of
 from arena.tournament.tournament import Tournament
@@ -34,7 +36,8 @@ class AskedBot:
 
 
 def own_bot(bot: str, sandboxed: bool | None) -> AskedBot:
-    return AskedBot(parse_one_bot(bot), Sandbox() if sandboxed else None)
+    source = parse_one_bot(bot)
+    return AskedBot(source, Sandbox() if needs_sandbox([source], sandboxed, Reporter()) else None)
 
 
 def bots_named(bot: str, tournament: Tournament, sandboxed: bool | None) -> dict[str, AskedBot]:
@@ -42,19 +45,24 @@ def bots_named(bot: str, tournament: Tournament, sandboxed: bool | None) -> dict
 
     A bare name stands for the bot as the tournament holds it, unless there is such a file or folder here.
     """
-    sandbox = Sandbox() if sandboxed else None
-    if tournament.settings.sandbox and sandboxed is not False:
-        sandbox = sandbox_of(tournament)
     folder = tournament.folder
+
+    def asked(source: Source, *, as_named: Source, workshop: Path | None) -> AskedBot:
+        if tournament.settings.sandbox and sandboxed is None:
+            return AskedBot(source, sandbox_of(tournament), workshop)
+        is_confined = needs_sandbox([as_named], sandboxed, Reporter())
+        return AskedBot(source, sandbox_of(tournament) if is_confined else None, workshop)
+
     held = {}
     if not Path(bot).exists():
         for source in tournament.settings.bots:
             if source.name == bot and source.kind != "remote":
-                held[bot] = AskedBot(as_entered(source, folder), sandbox, folder.build(bot))
+                held[bot] = asked(as_entered(source, folder), as_named=source, workshop=folder.build(bot))
         for version in sorted(all_versions(tournament.store), key=lambda version: version.is_current):
             if bot in (version.name, version.label):
-                held[version.label] = AskedBot(source_of(version, folder), sandbox, folder.build(version.key))
+                source = source_of(version, folder)
+                held[version.label] = asked(source, as_named=source, workshop=folder.build(version.key))
     if held:
         return held
     source = parse_one_bot(bot)
-    return {source.name: AskedBot(source, sandbox)}
+    return {source.name: asked(source, as_named=source, workshop=None)}

@@ -49,7 +49,9 @@ def run(
             "--from", metavar="DIR", help="Enter a ladder's or a tournament's bots, under its rules and clock."
         ),
     ] = None,
-    top: Annotated[int | None, typer.Option(metavar="N", min=2, help="With --from: only its N best.")] = None,
+    top: Annotated[
+        int | None, typer.Option(metavar="N", min=2, help="With --from: only its N best, and any house bots.")
+    ] = None,
     rules: RulesFlag = None,
     switches: Switches = None,
     seats: Seats = None,
@@ -82,8 +84,9 @@ def run(
     """Play a tournament and rank its bots. With no file and no --bot, the sample bots play."""
     from arena.cli.workers import WorkerChoice
 
-    choice = context.with_resource(WorkerChoice(jobs, cluster))
+    choice = context.with_resource(WorkerChoice(jobs, cluster, insecure=bool(insecure)))
 
+    from arena.cli.progress import Reporter
     from arena.settings.flags import Flags
     from arena.settings.resolve import resolve
 
@@ -108,20 +111,25 @@ def run(
         tls_key=tls_key,
         insecure=insecure,
     )
-    settings = resolve(file, flags, _finalists(qualifier, top))
+    reporter = Reporter()
+    inheritance = _finalists(qualifier, top)
+    settings = resolve(file, flags, inheritance, reporter)
 
     # Only now, so that a mistake in the settings is told at once.
     from arena.cli.playing import play_and_show, show_dry_run
-    from arena.cli.progress import Reporter
     from arena.scheduler.goals import Deadline
     from arena.tournament.opening import created
 
     if dry_run:
         show_dry_run(settings, choice)
         return
-    reporter = Reporter()
     deadline = Deadline(settings.time, most_rounds=settings.rounds) if settings.time else None
-    play_and_show(created(settings, out, reporter), reporter, choice, deadline=deadline)
+    opening = created(settings, out, reporter)
+    if inheritance:
+        from arena.authoring.finalists import with_finalists_checked
+
+        opening = with_finalists_checked(opening, inheritance.qualified_under, reporter)
+    play_and_show(opening, reporter, choice, deadline=deadline)
 
 
 def _finalists(qualifier: Path | None, top: int | None) -> "Inheritance | None":
@@ -157,7 +165,7 @@ def resume(
     """Play the rest of a tournament that was stopped, or extend one."""
     from arena.cli.workers import WorkerChoice
 
-    choice = context.with_resource(WorkerChoice(jobs, cluster))
+    choice = context.with_resource(WorkerChoice(jobs, cluster, insecure=bool(insecure)))
 
     from arena.cli.playing import play_and_show
     from arena.cli.progress import Reporter

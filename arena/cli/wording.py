@@ -11,8 +11,16 @@ from arena.text import count, duration, indent
 
 def in_words(event: progress.Progress) -> str:
     match event:
+        case progress.SandboxTurnedOn(handed_in):
+            others = f" and {len(handed_in) - 1:,} more" if len(handed_in) > 1 else ""
+            return f"Using the sandbox, since this is handed-in code: {handed_in[0]}{others}."
         case progress.Building(bot):
             return f"Preparing {bot}"
+        case progress.BuiltAgain(bot):
+            return (
+                f"Warning: {bot} does not play the build that the ladder checked, but a later one, "
+                "which could have fetched newer code."
+            )
         case progress.Shipping(workers):
             return f"Shipping the bots to {count(workers, 'worker')}"
         case progress.StartingBots(bots):
@@ -57,7 +65,10 @@ def in_words(event: progress.Progress) -> str:
         case progress.UploadChecked(name, accepted, outcome):
             return f"An upload by {name}: {outcome}." if accepted else f"An upload by {name} is rejected: {outcome}."
         case progress.CheckFailed(name, files, output):
-            return f"Warning: an upload by {name} could not be checked. It is kept in {files}.\n{indent(output)}"
+            warning = f"Warning: an upload by {name} could not be checked. It waits in {files} for another try."
+            return f"{warning}\n{indent(output)}".rstrip()
+        case progress.VersionOutOfPlay(label, reason, output):
+            return f"{label} is withdrawn, and forfeits nothing: it {reason}.\n{indent(output)}".rstrip()
         case progress.VersionPlays(name, number):
             return f"{name} now plays version {number}."
         case progress.AllSettled(names):
@@ -66,11 +77,17 @@ def in_words(event: progress.Progress) -> str:
             return f"Too few names to play: a table needs {seats} with a bot, and the ladder has {names}."
         case progress.LadderStillOpen(closes):
             return f"Warning: the ladder takes uploads until {closes.isoformat(sep=' ')}; later ones miss this final."
-        case progress.CutNotSettled(provisional):
+        case progress.CutTooClose(inside, outside):
             return (
-                f"Warning: these ratings are provisional, and so too low: {', '.join(provisional)}. "
-                "For a fair cut, first use: arena ladder run DIR --until-settled"
+                f"Warning: the cut is too close to call. In, but not surely better: {', '.join(inside)}. "
+                f"Out, but not surely worse: {', '.join(outside)}. A larger --top takes them in."
             )
+        case progress.FinalLacksVersions(names):
+            return (
+                f"Warning: these names' newest versions cannot be started, and so miss the final: {', '.join(names)}."
+            )
+        case progress.CheckingAgain(changed):
+            return f"Checking the finalists again, since the final differs in its {' and '.join(changed)}"
         case progress.AwaitingRemoteBots():
             return _invitation(event)
         case progress.RemoteBotMoved(bot, present, missing):

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from arena.scheduler.workers.local import LocalWorkers
     from arena.settings.model import Settings
 
+_ENCRYPTED = ("tls", "wss")  # of Dask's schemes
 _STARTED_EARLY = 4  # referees; a small tournament has no use for more
 
 
@@ -25,10 +26,23 @@ def _local_workers(jobs: int | None) -> "LocalWorkers":
     return LocalWorkers(jobs, spawned)
 
 
+def _check_encrypted(cluster: str) -> None:
+    from arena.protocol.listener import host_of, is_loopback
+
+    scheme, _, address = cluster.strip().rpartition("://")
+    if scheme not in _ENCRYPTED and not is_loopback(host_of(address)):
+        raise InputError(
+            f"without TLS, the cluster at {cluster} would show the cards and the bots' code to the network, and let "
+            "others there run code on this machine; give a tls:// address, or --insecure on a network that you trust"
+        )
+
+
 class WorkerChoice:
     """`--jobs` and `--cluster`. A command makes this first, so that local referees load while the command does."""
 
-    def __init__(self, jobs: int | None, cluster: str | None) -> None:
+    def __init__(self, jobs: int | None, cluster: str | None, *, insecure: bool) -> None:
+        if cluster and not insecure:
+            _check_encrypted(cluster)
         self._jobs = jobs
         self._cluster = cluster or ""
         self._local = None if cluster else _local_workers(jobs)

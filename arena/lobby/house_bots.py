@@ -13,19 +13,21 @@ from arena.launcher.source import Source, from_sample, parse_bot
 from arena.lobby.table import BOT_LIMITS
 from arena.progress import Report
 from arena.referee.roll_call import make_ready
+from arena.settings.trust import needs_sandbox
 
 
-def house_bots(named: Sequence[str], workshop: Path, sandboxed: bool, report: Report) -> dict[str, Program]:
+def house_bots(named: Sequence[str], workshop: Path, sandboxed: bool | None, report: Report) -> dict[str, Program]:
     """The first is the one that a single click seats: the host's own, or else the strongest."""
-    hosts_own = _ready_named_bots(named, workshop, Sandbox() if sandboxed else None, report)
+    sources = [source for text in named for source in parse_bot(text)]
+    sandbox = Sandbox() if needs_sandbox(sources, sandboxed, report) else None
+    hosts_own = _ready_named_bots(sources, workshop, sandbox, report)
     strongest_first = [name for name in reversed(SAMPLES) if name not in hosts_own and not missing_extra(name)]
     return hosts_own | {name: prepare(from_sample(name)) for name in strongest_first}
 
 
 def _ready_named_bots(
-    named: Sequence[str], workshop: Path, sandbox: Sandbox | None, report: Report
+    sources: Sequence[Source], workshop: Path, sandbox: Sandbox | None, report: Report
 ) -> dict[str, Program]:
-    sources = [source for text in named for source in parse_bot(text)]
     if not sources:
         return {}
     any_remote = any(source.kind == "remote" for source in sources)

@@ -45,7 +45,8 @@ def comparison_settings(
         raise InputError("a comparison needs bots that Arena can start")
     comparison = _comparison(by, margin, against=bool(field))
     if comparison.by == "points" and flagged.deals == "fresh":
-        raise InputError("--by points needs duplicate deals, since it compares scores on the same cards")
+        advice = "; in the sandbox, they must be asked for with --deals duplicate" if flagged.sandbox else ""
+        raise InputError(f"--by points needs duplicate deals, since it compares scores on the same cards{advice}")
     series = most_matches // comparison.series_size(flagged.seats)
     if series < 1:
         raise InputError(f"--max-matches {most_matches} is less than one series")

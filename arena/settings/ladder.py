@@ -10,16 +10,18 @@ from urllib.parse import urlsplit
 
 from arena.errors import InputError
 from arena.launcher.manifest import MAX_BYTES
+from arena.progress import Report, ignore
 from arena.settings import values
 from arena.settings.file import read_file
 from arena.settings.flags import Flags
 from arena.settings.model import LadderTerms, Settings, Typed
 from arena.settings.resolve import with_deals, with_memory
 from arena.settings.sections import Reader
+from arena.settings.trust import with_sandbox
 from arena.settings.values import reading
 
 _ONLY_FOR_TOURNAMENTS = ("rounds", "schedule", "time", "skip_broken", "listen", "challengers")
-_DEFAULTS = {"name": "Ladder", "build_network": False}
+_DEFAULTS = {"name": "Ladder"}
 
 
 def _moment(typed: object) -> datetime | None:
@@ -77,7 +79,7 @@ def _with_term(terms: LadderTerms, key: str, typed: object) -> LadderTerms:
     return replace(terms, **{field: read(typed)})
 
 
-def resolve_ladder(file: Path | None, flags: Flags, flagged_terms: Typed) -> Settings:
+def resolve_ladder(file: Path | None, flags: Flags, flagged_terms: Typed, report: Report = ignore) -> Settings:
     """Its `bots` are those that the file lists, which are still to be added."""
     flagged = flags.settings()
     written = read_file(file) if file else {}
@@ -89,7 +91,10 @@ def resolve_ladder(file: Path | None, flags: Flags, flagged_terms: Typed) -> Set
         for key, typed in written.pop("ladder", {}).items():
             with reading(key):
                 terms = _with_term(terms, key, typed)
-        settings = with_memory(Settings.from_user(_DEFAULTS | flags.over(written)), flagged)
+        settings = Settings.from_user(_DEFAULTS | flags.over(written))
+        settings = with_memory(with_sandbox(settings, settings.bots, flags.sandbox, report), flagged)
     return with_deals(settings).changed(
-        ladder=with_flagged_terms(terms, flagged_terms), file=os.path.abspath(file) if file else None
+        ladder=with_flagged_terms(terms, flagged_terms),
+        file=os.path.abspath(file) if file else None,
+        trusts_every_bot=flags.sandbox is False,
     )

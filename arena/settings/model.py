@@ -13,6 +13,7 @@ from pydantic_core import PydanticCustomError
 from arena.errors import InputError
 from arena.game.rules import Rules
 from arena.launcher.cache import cache_folder
+from arena.launcher.manifest import MAX_BYTES
 from arena.launcher.sandbox import BUILD_SPACE_MB, MEMORY_MB, Sandbox
 from arena.launcher.source import Source, checked_name
 from arena.launcher.toolchains import check_toolchain
@@ -23,6 +24,7 @@ from arena.settings.sections import Reader
 
 MAX_BOTS = 256
 MAX_ROUNDS = 10**9
+_UNPACKED_MULTIPLE = 4  # of `upload_size`; code and tables of numbers pack to about a quarter
 
 Typed = dict[str, Any]  # what a user typed, laid out like a tournament file: keys, and sections of keys
 Place = tuple[str, ...]  # where a value stands there, such as ("clock", "move")
@@ -82,6 +84,11 @@ class LadderTerms:
     closes: datetime | None = None  # for uploads; it knows its time zone
     url: str = "http://127.0.0.1:8000"  # of its site, for the links in invitations
 
+    @property
+    def unpacked_bytes(self) -> int:
+        """The most that an upload may unpack to."""
+        return min(_UNPACKED_MULTIPLE * self.upload_size_mb * 2**20, MAX_BYTES)
+
 
 @dataclass(frozen=True)
 class Qualifier:
@@ -94,6 +101,8 @@ class Qualifier:
     rank: int | None
     rating: float | None
     version: int | None  # on a ladder
+    is_house_bot: bool = False
+    checked: datetime | None = None  # when the ladder accepted that version
 
 
 @dataclass(frozen=True)
@@ -145,11 +154,12 @@ class Settings(BaseModel):
     ladder: LadderTerms | None = None
     qualifying: Qualifying | None = None
     file: str | None = None  # the tournament file, which a sandbox hides
+    trusts_every_bot: bool = False  # a ladder was made with --no-sandbox
 
     @classmethod
     def file_keys(cls) -> list[str]:
         """The keys and sections at the top of a tournament file."""
-        worked_out = ("challengers", "comparison", "ladder", "qualifying", "file")
+        worked_out = ("challengers", "comparison", "ladder", "qualifying", "file", "trusts_every_bot")
         keys = [str(field.validation_alias or name) for name, field in cls.model_fields.items()]
         return [key for key in keys if key not in worked_out]
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import ceil, comb
 from pathlib import Path
 
 from arena.errors import InputError
@@ -11,13 +12,18 @@ from arena.launcher.clashes import with_clashes_refused, without_doubles
 from arena.launcher.samples import DEFAULT_SAMPLES
 from arena.launcher.sandbox import MEMORY_MB
 from arena.launcher.source import Source, from_sample, parse_bot
+from arena.progress import Report, ignore
 from arena.protocol.listener import Listener
 from arena.settings.field import check_field
 from arena.settings.file import read_file
 from arena.settings.flags import Flags
 from arena.settings.listener import check_listener
 from arena.settings.model import MAX_ROUNDS, Qualifying, Settings, Typed
+from arena.settings.trust import with_sandbox
 from arena.settings.values import reading
+
+_MOST_TABLES_IN_A_FINAL = 210  # in a round; ten bots at four seats make that many
+_MATCHES_EACH_IN_A_FINAL = 400  # that is too large for a round robin
 
 
 @dataclass(frozen=True)
@@ -27,18 +33,21 @@ class Inheritance:
     written: Typed
     bots: tuple[Source, ...]
     qualifying: Qualifying
+    qualified_under: Settings
 
     def under(self, own: Typed, flags: Flags) -> Typed:
         inherited = dict(self.written)
         if flags.rules or "preset" in own.get("rules", {}):
             del inherited["rules"]
-        if own.get("sandbox") is False:
-            inherited.pop("memory", None)
+        if inherited["sandbox"]:  # only --no-sandbox turns it off
+            own = own | {"sandbox": True}
         sections = {key: inherited[key] | own[key] for key in ("rules", "clock") if key in inherited and key in own}
         return inherited | own | sections
 
 
-def resolve(file: Path | None, flags: Flags, inheritance: Inheritance | None = None) -> Settings:
+def resolve(
+    file: Path | None, flags: Flags, inheritance: Inheritance | None = None, report: Report = ignore
+) -> Settings:
     written = read_file(file) if file else {}
     if inheritance:
         written = inheritance.under(written, flags)
@@ -50,16 +59,19 @@ def resolve(file: Path | None, flags: Flags, inheritance: Inheritance | None = N
     settings = Settings.from_user(flags.over(written))
     if file:
         settings = settings.changed(file=os.path.abspath(file))
-    with reading(str(file)):
-        settings = with_memory(settings, flagged)
     settings = _with_rounds(settings, flagged)
     settings = _with_flagged_bots(settings, flags, flagged)
     if inheritance:
         settings = settings.changed(bots=inheritance.bots + settings.bots, qualifying=inheritance.qualifying)
+    settings = with_sandbox(settings, settings.bots, flags.sandbox, report)
+    with reading(str(file)):
+        settings = with_memory(settings, flagged)
     flag = "--from" if inheritance else "--bot"
     with reading(f"{file}: bots" if file and not flags.bots else flag):
         settings = _with_seats(_with_schedule(_with_names_settled(settings)))
         check_field(settings)
+    if inheritance:
+        settings = _with_schedule_that_ends(settings)
     return _with_listener(with_deals(settings))
 
 
@@ -133,6 +145,16 @@ def _with_schedule(settings: Settings) -> Settings:
     if settings.is_given("schedule") and settings.schedule != "gauntlet":
         raise InputError('challengers need schedule = "gauntlet"')
     return settings.changed(schedule="gauntlet")
+
+
+def _with_schedule_that_ends(final: Settings) -> Settings:
+    """Nobody chose a final's size as they chose its schedule. A round robin of 60 bots has half a million tables."""
+    if final.is_given("schedule") or comb(len(final.bots), final.seats) <= _MOST_TABLES_IN_A_FINAL:
+        return final
+    if not final.is_given("rounds"):
+        matches_each_round = final.seats**2  # each bot has as many tables as there are seats
+        final = final.changed(rounds=ceil(_MATCHES_EACH_IN_A_FINAL / matches_each_round))
+    return final.changed(schedule="balanced")
 
 
 def _with_seats(settings: Settings) -> Settings:

@@ -98,12 +98,16 @@ def sandbox_of(tournament: Tournament) -> Sandbox:
 def launched_entries(tournament: Tournament) -> list[Entry]:
     """Those that are still in the tournament."""
     sandbox = sandbox_of(tournament) if tournament.settings.sandbox else None
+    qualifiers = tournament.settings.qualifying.everybody if tournament.settings.qualifying else ()
+    checked = {each.name: each.checked for each in qualifiers}
     return [
         Entry(
             source=as_entered(source, tournament.folder),
             content_hash=entrant.content_hash,
             workshop=tournament.folder.build(source.name),
             sandbox=sandbox,
+            log=tournament.folder.log(source.name),
+            checked=checked.get(source.name),
         )
         for source, entrant in _sources_and_entrants(tournament)
         if source.kind != "remote" and not entrant.withdrawn and not entrant.skipped

@@ -28,6 +28,7 @@ class Participant:
     roster: dict[str, str] = field(default_factory=dict)  # the other columns of their row in a roster
     standing: Standing | None = None
     has_entered: bool = True  # whether they handed anything in
+    is_house_bot: bool = False  # others were invited to its ladder, and nobody for this name
 
 
 def everybody_in(tournament: Tournament) -> list[Participant]:
@@ -39,6 +40,8 @@ def everybody_in(tournament: Tournament) -> list[Participant]:
 
 
 def _in_a_tournament(tournament: Tournament, standings: dict[str, Standing]) -> list[Participant]:
+    qualifiers = tournament.settings.qualifying.everybody if tournament.settings.qualifying else ()
+    house_bots = {each.name for each in qualifiers if each.is_house_bot}
     everybody = []
     for entrant in tournament.store.entrants:
         if entrant.skipped:
@@ -47,7 +50,10 @@ def _in_a_tournament(tournament: Tournament, standings: dict[str, Standing]) -> 
             status, remark = Status.WITHDRAWN, f"it {entrant.withdrawn}"
         else:
             status, remark = Status.RANKED, ""
-        everybody.append(Participant(entrant.name, status, remark, standing=standings.get(entrant.name)))
+        name = entrant.name
+        everybody.append(
+            Participant(name, status, remark, standing=standings.get(name), is_house_bot=name in house_bots)
+        )
     return everybody
 
 
@@ -56,6 +62,7 @@ def _on_a_ladder(tournament: Tournament, standings: dict[str, Standing]) -> list
         authors = session.exec(select(Author)).all()
         uploads = session.exec(select(Upload.author, Upload.state, Upload.outcome).order_by(col(Upload.id)))
         last_uploads = {author: (state, outcome) for author, state, outcome in uploads}
+    has_invitations = any(author.token_hash for author in authors)
     everybody = []
     for author in authors:
         standing = standings.get(author.name)
@@ -75,6 +82,14 @@ def _on_a_ladder(tournament: Tournament, standings: dict[str, Standing]) -> list
         else:
             status, remark = Status.NOTHING_WORKED, f"the last upload: {outcome}"
         everybody.append(
-            Participant(author.name, status, remark, author.roster, standing, has_entered=state is not None)
+            Participant(
+                author.name,
+                status,
+                remark,
+                author.roster,
+                standing,
+                has_entered=state is not None,
+                is_house_bot=has_invitations and not author.token_hash,
+            )
         )
     return everybody

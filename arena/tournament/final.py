@@ -8,12 +8,14 @@ from sqlmodel import col, select
 
 from arena.errors import InputError
 from arena.launcher.source import Source
-from arena.progress import CutNotSettled, LadderStillOpen, Report
+from arena.progress import FinalLacksVersions, LadderStillOpen, Report
+from arena.ranking.gaps import Gaps
 from arena.settings.model import Qualifier, Qualifying, Typed
 from arena.settings.resolve import Inheritance
-from arena.store.schema import Upload
-from arena.store.versions import PENDING, current_versions
+from arena.store.schema import Author, Upload
+from arena.store.versions import PENDING, current_versions, set_aside_versions
 from arena.text import count
+from arena.tournament.cut import through
 from arena.tournament.entries import as_entered, source_of
 from arena.tournament.everybody import Participant, Status, everybody_in
 from arena.tournament.tournament import Tournament
@@ -27,18 +29,18 @@ def finalists_of(qualifier: Tournament, top: int | None, report: Report) -> Inhe
     ranked = [each for each in everybody if each.status is Status.RANKED]
     if len(ranked) < 2:
         raise InputError(f"{qualifier.folder} has {count(len(ranked), 'ranked bot')}; a final needs at least 2")
-    finalists = ranked[:top]
-    provisional = [each.name for each in ranked if each.standing and each.standing.provisional]
-    if provisional and len(finalists) < len(ranked):
-        report(CutNotSettled(provisional))
+    standings = qualifier.standings(complete=True)
+    finalists = through(ranked, top, Gaps(standings.versions or standings.ranking), report)
 
-    records = [_record_of(each, is_through=each in finalists) for each in everybody]
+    accepted = {version.name: version.accepted for version in current_versions(qualifier.store)}
+    records = [_record_of(each, is_through=each in finalists, checked=accepted.get(each.name)) for each in everybody]
     return Inheritance(
         written=_terms_of_play(qualifier, finalists=len(finalists)),
         bots=tuple(sources[each.name] for each in finalists),
         qualifying=Qualifying(
             folder=str(qualifier.folder.path.absolute()), everybody=_with_earlier(qualifier, records)
         ),
+        qualified_under=qualifier.settings,
     )
 
 
@@ -48,13 +50,16 @@ def _check_over(qualifier: Tournament, report: Report) -> None:
         if qualifier.matches_left():
             raise InputError(f"{qualifier.folder} is not finished; resume it first")
         return
+    pending = select(func.count()).select_from(Upload).join(Author).where(col(Upload.state).in_(PENDING))
     with qualifier.store.reading() as session:
-        waiting = session.exec(select(func.count()).where(col(Upload.state).in_(PENDING))).one()
+        waiting = session.exec(pending.where(~col(Author.withdrawn))).one()
     if waiting:
         raise InputError(
             f"{qualifier.folder} has {count(waiting, 'upload')} still to check, and what arrived in time counts; "
             "wait for its run, or use: arena ladder run DIR --until-settled"
         )
+    if set_aside := set_aside_versions(qualifier.store):
+        report(FinalLacksVersions([version.name for version in set_aside]))
     if terms.closes and terms.closes > datetime.now(UTC):
         report(LadderStillOpen(closes=terms.closes))
 
@@ -66,7 +71,7 @@ def _sources_by_name(qualifier: Tournament) -> dict[str, Source]:
     return {source.name: as_entered(source, qualifier.folder) for source in qualifier.settings.bots}
 
 
-def _record_of(participant: Participant, *, is_through: bool) -> Qualifier:
+def _record_of(participant: Participant, *, is_through: bool, checked: datetime | None) -> Qualifier:
     is_cut = participant.status is Status.RANKED and not is_through
     standing = participant.standing
     return Qualifier(
@@ -77,6 +82,8 @@ def _record_of(participant: Participant, *, is_through: bool) -> Qualifier:
         rank=standing.rank if standing else None,
         rating=standing.rating if standing else None,
         version=standing.version if standing else None,
+        is_house_bot=participant.is_house_bot,
+        checked=checked,
     )
 
 
@@ -87,7 +94,9 @@ def _with_earlier(qualifier: Tournament, records: list[Qualifier]) -> tuple[Qual
     with_rosters = []
     for record in records:
         before = earlier.pop(record.name, None)
-        with_rosters.append(replace(record, roster=before.roster, version=before.version) if before else record)
+        if before:
+            record = replace(record, roster=before.roster, version=before.version, checked=before.checked)
+        with_rosters.append(record)
     return (*with_rosters, *(replace(each, rank=None, rating=None) for each in earlier.values()))
 
 

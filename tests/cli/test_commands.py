@@ -79,7 +79,7 @@ def test_hostile_names_stay_text_everywhere(tmp_path):
     done = arena("tournament", "run", tournament_file(tmp_path, bots, "rounds = 1"), "--out", out)
     assert all(name in done.stdout for name in HOSTILE)
     rows = list(csv.DictReader(arena("ranking", out, "--format", "csv").stdout.splitlines()))
-    assert {row["name"] for row in rows} == {f"'{HOSTILE[0]}", *HOSTILE[1:]}
+    assert {row["name"] for row in rows} == {"'=1+1;'@SUM(A1)", *HOSTILE[1:]}
     assert r"\[red\]a\|b\[/\] \<i\>\*x\*" in (out / "ranking.md").read_text()
     assert [log.parent for log in tmp_path.rglob("*.log")] == [out / "logs"]
     shown = arena("match", "show", "r1t1m1", out).stdout

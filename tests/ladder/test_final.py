@@ -2,11 +2,11 @@
 
 import csv
 import json
+import shutil
 
 import pytest
 
 from arena.errors import InputError
-from arena.progress import CutNotSettled
 from arena.settings.flags import Flags
 from arena.settings.resolve import resolve
 from arena.store.folder import Folder
@@ -64,11 +64,17 @@ def test_the_ranking_has_a_row_for_each_name_and_the_export_has_versions(ladder)
 
 
 def test_a_final_plays_the_frozen_versions_and_everybody_gets_a_row(ladder, tmp_path):
-    best_two = [row["name"] for row in ranking(ladder)][:2]
+    ladder = shutil.copytree(ladder, tmp_path / "ladder")
+    arena("ladder", "add", ladder, "silent=bold", "yardstick=random")
+    arena("ladder", "invite", ladder, "house", "absent")
+    arena("ladder", "run", ladder, "--until-settled")
+    ranks = {row["name"]: row["rank"] for row in ranking(ladder)}
+    entrants = [name for name in ranks if name != "yardstick"]
+    finalists = [*entrants[:3], "yardstick"]
     final = tmp_path / "final"
-    arena("tournament", "run", "--from", ladder, "--top", 2, "--rounds", 2, "--out", final)
+    arena("tournament", "run", "--from", ladder, "--top", 3, "--rounds", 2, "--out", final)
     on_the_ladder = dict(rows(ladder, "SELECT name, content_hash FROM entrant"))
-    expected = {name: on_the_ladder[f"{name}@{playing(ladder)[name]}"] for name in best_two}
+    expected = {name: on_the_ladder[f"{name}@{playing(ladder)[name]}"] for name in finalists}
     assert dict(rows(final, "SELECT name, content_hash FROM entrant")) == expected
     with Tournament.read(Folder(final)) as played, Tournament.read(Folder(ladder)) as qualifier:
         for setting in ("rules", "limits", "sandbox", "build_network", "deals"):
@@ -81,15 +87,15 @@ def test_a_final_plays_the_frozen_versions_and_everybody_gets_a_row(ladder, tmp_
 
     arena("export", final, "--all-bots", "--out", tmp_path / "marks")
     sheet = grades(tmp_path / "marks")
-    (cut,) = {"house", "bob", "Ann"} - set(best_two)
-    assert {name: row["status"] for name, row in sheet.items()} == dict.fromkeys(best_two, "ranked") | {
+    cut = entrants[3]
+    assert {name: row["status"] for name, row in sheet.items()} == dict.fromkeys(finalists, "ranked") | {
         cut: "not in the final",
-        "silent": "sent nothing",
+        "absent": "sent nothing",
         "unlucky": "nothing that worked",
     }
-    assert (sheet[cut]["rank"], sheet[cut]["qualifying_rank"]) == ("", "3")
+    assert (sheet[cut]["rank"], sheet[cut]["qualifying_rank"]) == ("", str(ranks[cut]))
     assert (sheet["Ann"]["version"], sheet["Ann"]["Index"], sheet["Ann"]["roster Rank"]) == ("2", "'=1", "captain")
-    assert sorted(path.parent.name for path in (tmp_path / "marks").glob("*/matches.jsonl")) == sorted(best_two)
+    assert sorted(path.parent.name for path in (tmp_path / "marks").glob("*/matches.jsonl")) == sorted(finalists)
 
 
 def test_each_author_gets_only_their_own_feedback_from_a_ladder(ladder, tmp_path):
@@ -118,10 +124,9 @@ def test_a_backup_goes_on_with_its_waiting_uploads_and_a_final_waits_for_them(la
     assert playing(tmp_path / "second") == {"house": 1, "bob": 2, "Ann": 2}
 
     arena("ladder", "add", tmp_path / "second", "late=greedy")
-    warnings = []
-    with Tournament.read(Folder(tmp_path / "second")) as copy:
-        finalists_of(copy, top=2, report=warnings.append)
-    assert warnings == [CutNotSettled(["late"])]
+    arena("ladder", "invite", tmp_path / "second", "late")
+    with Tournament.read(Folder(tmp_path / "second")) as copy, pytest.raises(InputError, match="provisional: late"):
+        finalists_of(copy, top=2, report=print)
 
 
 def test_a_finals_own_file_and_flags_come_on_top_of_what_it_inherits(ladder, tmp_path):

@@ -1,0 +1,50 @@
+"""Checks a final's bots again, where it is not played as they qualified."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+
+from arena.authoring.check import Step, check_bot
+from arena.authoring.positions import Contest
+from arena.errors import InputError
+from arena.launcher.entry import Broken, Entry
+from arena.progress import CheckingAgain, Report
+from arena.settings.model import Settings
+from arena.tournament.entries import launched_entries
+from arena.tournament.tournament import Tournament
+
+_WHAT_A_BOT_MEETS = {"rules": "rules", "seats": "seats", "limits": "clock", "memory_mb": "memory"}
+
+
+@contextmanager
+def with_finalists_checked(
+    opening: AbstractContextManager[Tournament], qualified_under: Settings, report: Report
+) -> Iterator[Tournament]:
+    with opening as final:
+        _check_all(final, qualified_under, report)
+        yield final
+
+
+def _check_all(final: Tournament, qualified_under: Settings, report: Report) -> None:
+    """One that fails stops the final before its first match, or is left out if it skips broken bots."""
+    settings = final.settings
+    changed = [
+        word for key, word in _WHAT_A_BOT_MEETS.items() if getattr(settings, key) != getattr(qualified_under, key)
+    ]
+    if not changed:
+        return
+    report(CheckingAgain(changed))
+    broken = [failure for entry in launched_entries(final) if (failure := _failure_of(entry, settings))]
+    if broken and not settings.skip_broken:
+        heading = "these finalists fail their check, so nothing was played; to play without them, add --skip-broken"
+        raise InputError("\n\n".join([heading, *map(str, broken)]))
+    final.skip(broken, report)
+
+
+def _failure_of(entry: Entry, settings: Settings) -> Broken | None:
+    steps: list[Step] = []
+    contest = Contest(rules=settings.rules, seats=settings.seats)
+    if check_bot(entry.source, settings.limits, steps.append, contest=contest, sandbox=entry.sandbox):
+        return None
+    failed = steps[-1]
+    reason = f'failed the step "{failed.name}" of its check'
+    return Broken(entry.source.name, reason, details=f"{failed.outcome}\n{failed.evidence}")
