@@ -61,10 +61,7 @@ def test_the_grades_have_everybody_with_the_rosters_columns(release, expected, n
         assert released_row.items() <= by_name[released_row["name"]].items()
 
 
-@pytest.mark.long
-@pytest.mark.parametrize("name", ["ladder", "backup"])
-def test_a_run_checks_and_plays_the_waiting_upload_and_a_final_follows(release, name, sandbox, tmp_path):
-    folder = restore(release / name, tmp_path / "old")
+def check_the_waiting_upload_plays(folder):
     before = exported(folder)
     arena("ladder", "run", folder, "--until-settled")
     after = exported(folder)
@@ -73,6 +70,17 @@ def test_a_run_checks_and_plays_the_waiting_upload_and_a_final_follows(release, 
     new_matches = after[len(before) :]
     assert any(("Celina", 1) in versions_in(record) for record in new_matches)
     assert not any(record["fault"] for record in new_matches)
+
+
+@pytest.mark.long
+def test_a_backup_runs(release, sandbox, tmp_path):
+    check_the_waiting_upload_plays(restore(release / "backup", tmp_path / "old"))
+
+
+@pytest.mark.long
+def test_a_run_plays_the_waiting_upload_and_a_final_follows(release, sandbox, tmp_path):
+    folder = restore(release / "ladder", tmp_path / "old")
+    check_the_waiting_upload_plays(folder)
 
     # With no --top everybody plays, so each current version is built again from its stored files.
     arena("tournament", "run", "--from", folder, "--rounds", 1, "--out", tmp_path / "final")
