@@ -9,7 +9,7 @@ STARTERS := sample_bots/starters
 RELEASE := 6826486
 RELEASED_PROTOS := $(wildcard tests/release/*/protos.binpb)
 GO_MODULES := $(STARTERS)/go/go.mod $(wildcard tests/release/*/inputs/go/go.mod)
-OF_THE_SANDBOX_AND_ARCHIVES := $(addprefix tests/launcher/test_,sandbox.py ordinary_machine.py build_network.py packing.py)
+OF_THE_SANDBOX_AND_ARCHIVES := $(addprefix tests/launching/test_,sandbox.py ordinary_machine.py build_network.py packing.py)
 GO_OPTIONS := module=bot$(subst $() ,,$(foreach proto,$(PROTOS:protos/%=%),,M$(proto)=bot/pb))
 
 .PHONY: demo install test test-long test-floors test-newest lint bench rehearsal protos lock

@@ -12,11 +12,11 @@ from random import Random
 from statistics import fmean, median, stdev
 from typing import Any
 
+from arena.competition.measures import POINTS_BOUND, Sides, effect_in_places, effect_in_points
 from arena.game.record import MatchRecord
 from arena.pairing.schedule import Duel
 from arena.ranking.sequential import SequentialTest
 from arena.sdk import Kind, Move, Phase, View, play_match, sample_bot
-from arena.tournament.measures import POINTS_BOUND, Sides, effect_in_places, effect_in_points
 
 RESAMPLES = 100
 MOST_SERIES = 2500  # as by default

@@ -8,10 +8,10 @@ from random import Random
 from statistics import fmean, median, stdev
 from typing import Any
 
+from arena.competition.measures import mid_places
 from arena.pairing.schedule import Duel
 from arena.ranking.sequential import SequentialTest
 from arena.sdk import Move, Phase, View, play_match, sample_bot
-from arena.tournament.measures import mid_places
 
 SERIES = 200
 RESAMPLES = 200

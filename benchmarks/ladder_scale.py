@@ -13,13 +13,13 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from statistics import median
 
+from arena.competition.tournament import Tournament
 from arena.ladder.draws import store_draw, unplayed_draws
 from arena.ladder.ladder import opened
 from arena.ladder.matchmaker import Matchmaker
 from arena.ladder.refreshing import write_ranking
 from arena.store.folder import Folder
 from arena.store.versions import current_versions
-from arena.tournament.tournament import Tournament
 from arena.web.ladder.pages import LadderSite
 from arena.web.ladder.private import authors_panels
 from benchmarks.measure import timed

@@ -26,11 +26,11 @@ import psutil
 from sqlmodel import select
 
 from arena.authoring.submit import LadderClient, Unanswered
-from arena.launcher.samples import sample_folder
+from arena.competition.tournament import Tournament
+from arena.intake.samples import sample_folder
 from arena.store.folder import Folder
 from arena.store.schema import Upload
 from arena.store.versions import PENDING, UploadState, all_versions
-from arena.tournament.tournament import Tournament
 from benchmarks.measure import ARENA, use_two_cores
 
 AUTHORS = [f"author {number}" for number in range(1, 13)]
@@ -96,7 +96,7 @@ class Service:
         total = self.process.memory_info().rss
         for child in self.process.children():
             with suppress(psutil.Error):
-                if "arena.ladder.checking" not in child.cmdline():
+                if "arena.ladder.check_worker" not in child.cmdline():
                     total += child.memory_info().rss
         return float(total) / 2**20
 
@@ -139,7 +139,9 @@ class Soak:
             return
         time.sleep(self._rng.uniform(0, 6))  # into the check, or into the new version's matches
         self.note_matches()
-        victim = self._rng.choice(["arena.referee", "arena.ladder.checking", *["run", "run", "server"] * services_too])
+        victim = self._rng.choice(
+            ["arena.referee.worker", "arena.ladder.check_worker", *["run", "run", "server"] * services_too]
+        )
         if victim == "run":
             self.run.kill_and_restart()
         elif victim == "server":

@@ -9,10 +9,10 @@ from typing import Any
 
 import grpc
 
-from arena.launcher.samples import sample_folder
-from arena.launcher.sandbox import BUILD_SPACE_MB
+from arena.intake.samples import sample_folder
 from arena.protocol import CHANNEL_OPTIONS, PLAY_METHOD, VERSION
 from arena.protocol.v1 import referee_pb2 as wire
+from arena.sandbox.sandbox import BUILD_SPACE_MB
 
 BAD_BOTS = Path(__file__).parents[1] / "tests" / "bad_bots"
 # By what must become of them.

@@ -9,9 +9,9 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
+from arena.competition.opening import created
 from arena.progress import ignore
 from arena.ranking.read import refresh_standings
-from arena.tournament.opening import created
 from benchmarks.measure import ARENA, timed
 from benchmarks.synthetic import as_played, field
 

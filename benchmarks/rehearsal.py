@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.authoring.starters import write_starter
-from arena.launcher.samples import sample_folder
+from arena.intake.samples import sample_folder
 from benchmarks import offenders
 from benchmarks.measure import ARENA
 

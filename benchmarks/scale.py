@@ -7,15 +7,15 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from arena.build.entry import Broken, Entry
+from arena.competition.opening import created
 from arena.game.fixture import Fixture
-from arena.launcher.entry import Broken, Entry
 from arena.progress import Report, ignore
 from arena.protocol.limits import Limits
-from arena.referee.messages import Ended, Heat
+from arena.referee.worker.messages import Ended, Heat
 from arena.scheduler.goals import Goal
 from arena.scheduler.play import play
 from arena.scheduler.workers.interface import Listen
-from arena.tournament.opening import created
 from benchmarks.measure import RULE_BASED, Run, measured, use_two_cores
 from benchmarks.synthetic import as_played, field, stock_of_styles
 

@@ -4,8 +4,8 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
+from arena.competition.tournament import Tournament
 from arena.store.folder import Folder
-from arena.tournament.tournament import Tournament
 from benchmarks.measure import RULE_BASED, measured, use_two_cores
 
 FLAKY = Path(__file__).with_name("flaky_bot.py")

@@ -7,7 +7,7 @@ from arena.game.fixture import Fixture
 from arena.game.played import Played, ThinkTime
 from arena.game.record import MatchRecord
 from arena.game.style import Styles, styles_in
-from arena.launcher.source import Source
+from arena.intake.source import Source
 from arena.sdk import play_match, sample_bot
 from arena.settings.model import Settings
 

@@ -18,6 +18,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from arena.build.prepare import prepare
 from arena.game.cards import DECK, Card
 from arena.game.deal import Deal
 from arena.game.match import Match
@@ -25,12 +26,11 @@ from arena.game.moves import Kind, Move
 from arena.game.played import Played
 from arena.game.rules import PRESETS, SWITCHES, Rules, allowed_values
 from arena.game.sheet import Sheet
-from arena.launcher.prepare import prepare
-from arena.launcher.source import parse_bot
+from arena.intake.source import parse_bot
 from arena.pairing.schedule import RoundRobin
 from arena.protocol.limits import Limits
-from arena.referee.messages import Ended, Heat, TimeUsed
-from arena.referee.process import RefereeProcess, play_once
+from arena.referee.worker.messages import Ended, Heat, TimeUsed
+from arena.referee.worker.process import RefereeProcess, play_once
 from arena.store.folder import Folder
 from arena.store.store import Store
 

@@ -10,20 +10,20 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from arena.competition.cases import Case, case_of
+from arena.competition.names import entrants_named, export_line, matches_of
+from arena.competition.tournament import Tournament
 from arena.errors import InputError
 from arena.game.played import Played
 from arena.game.record import FaultKind, MatchRecord
 from arena.game.rules import UnknownSwitch
-from arena.launcher.archive import unpack
-from arena.launcher.manifest import MAX_BYTES
-from arena.launcher.packaging import is_archive
+from arena.intake.archive import unpack
+from arena.intake.find_bot import is_archive
+from arena.intake.manifest import MAX_BYTES
 from arena.protocol.limits import Limits
 from arena.store.schema import Upload
 from arena.store.versions import uploads_of, versions_of
 from arena.text import indent
-from arena.tournament.cases import Case, case_of
-from arena.tournament.names import entrants_named, export_line, matches_of
-from arena.tournament.tournament import Tournament
 
 FORMAT = 1
 _INDEX = "bot.json"

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
+from arena.competition.comparison import Tally
+from arena.competition.tournament import Tournament
 from arena.ranking.formats import as_json
 from arena.ranking.standings import Standings
 from arena.store.schema import Entrant
-from arena.tournament.comparison import Tally
-from arena.tournament.tournament import Tournament
 
 FORMAT = 2  # in format 1, the ranking took no account of how the seats stood in a forfeited match
 SETTINGS = "tournament.json"

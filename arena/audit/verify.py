@@ -9,23 +9,23 @@ from typing import Any, NamedTuple
 from arena.audit.difference import Difference, check_same, well_formed
 from arena.audit.published import FORMAT, MATCHES, POOL, POOL_FORMAT, RANKING, SETTINGS, part_folder
 from arena.audit.replaying import verified_record
+from arena.competition.comparison import Tally
+from arena.competition.pool import Pool
+from arena.competition.pool_parts import Part, PartBot, Version
+from arena.competition.schedules import schedule_of
+from arena.competition.tournament import hash_of
 from arena.errors import InputError
 from arena.game.played import Played, ThinkTime
 from arena.game.rules import Rules
-from arena.launcher.source import Source
+from arena.intake.source import Source
 from arena.pairing.schedule import Pairing
 from arena.ranking.compute import compute_standings
 from arena.ranking.formats import as_json
 from arena.ranking.ledger import ledger_of
-from arena.ranking.pool import Pool
-from arena.ranking.pool_parts import Part, PartBot, Version
 from arena.ranking.standings import Standings
 from arena.settings.field import check_field
 from arena.settings.model import Settings
 from arena.text import printable
-from arena.tournament.comparison import Tally
-from arena.tournament.schedules import schedule_of
-from arena.tournament.tournament import hash_of
 
 
 class Verified(NamedTuple):

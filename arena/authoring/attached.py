@@ -6,13 +6,13 @@ import subprocess
 from dataclasses import dataclass, replace
 
 from arena.authoring.debug import Outcome, limit_for, waiting_referee
+from arena.competition.cases import Decision
 from arena.errors import InputError
 from arena.game.record import FaultKind
-from arena.launcher.program import Program
+from arena.process.program import Program
 from arena.progress import AwaitingDebugger, Report
 from arena.protocol.limits import Limits
 from arena.referee.play import Failure
-from arena.tournament.cases import Decision
 
 
 @dataclass(frozen=True)

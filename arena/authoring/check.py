@@ -13,26 +13,26 @@ from random import Random
 from typing import NamedTuple
 
 from arena.authoring.positions import ANY_CONTEST, DECISION_KINDS, Contest, decision_kinds, plausible_move, positions
+from arena.build.cache import Holds
+from arena.build.entry import UNUSABLE
+from arena.build.prepare import Caching, allowances, copy_as_entered, needs_build, origins, prepare
+from arena.build.steps import BuildError
 from arena.errors import InputError
 from arena.game.match import Match
 from arena.game.moves import Move
 from arena.game.rules import Rules
 from arena.game.view import DealResult, MatchResult
-from arena.launcher.build import BuildError
-from arena.launcher.cache import Holds
-from arena.launcher.entry import UNUSABLE
-from arena.launcher.prepare import Caching, allowances, copy_as_entered, needs_build, origins, prepare
-from arena.launcher.program import Program
-from arena.launcher.sandbox import Sandbox
-from arena.launcher.snapshot import packing_allowances
-from arena.launcher.source import Source
+from arena.intake.snapshot import packing_allowances
+from arena.intake.source import Source
+from arena.process.program import Program
 from arena.protocol.limits import Limits
-from arena.referee.bot_player import BotPlayer
-from arena.referee.host import BotHost, open_host
-from arena.referee.launched import LaunchedLink
-from arena.referee.link import Unavailable
-from arena.referee.observer import BotObserver
+from arena.referee.links.host import BotHost, open_host
+from arena.referee.links.launched import LaunchedLink
+from arena.referee.links.link import Unavailable
+from arena.referee.links.observer import BotObserver
 from arena.referee.play import Failure, Play, Player, Question, question_for
+from arena.referee.players.bot_player import BotPlayer
+from arena.sandbox.sandbox import Sandbox
 from arena.text import count, duration, indent
 
 _SETTLE_S = 0.02  # a second answer follows the first by less than this

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Sequence
 
+from arena.client.bot import Bot
+from arena.client.in_process import play_match
+from arena.competition.comparison import ComparisonResult, Tally
+from arena.competition.schedules import schedule_of
 from arena.errors import InputError
 from arena.game.played import Played
 from arena.game.rules import Rules
-from arena.launcher.source import Source
-from arena.sdk.bot import Bot
-from arena.sdk.in_process import play_match
+from arena.intake.source import Source
 from arena.settings.comparison import comparison_settings
 from arena.settings.flags import Flags
-from arena.tournament.comparison import ComparisonResult, Tally
-from arena.tournament.schedules import schedule_of
 
 Factory = Callable[[], Bot]
 

@@ -13,25 +13,25 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 
+from arena.build.environment import site_packages
+from arena.competition.cases import Decision
 from arena.errors import ArenaError
 from arena.game.moves import Move
 from arena.game.record import FaultKind
 from arena.game.view import Phase
-from arena.launcher.environment import site_packages
-from arena.launcher.program import Program
+from arena.process.program import Program
 from arena.progress import Report
 from arena.protocol.encode import encode_decision, encode_frame
 from arena.protocol.limits import Limits
-from arena.referee.door import DebuggersDoor
-from arena.referee.host import BotHost, open_host
-from arena.referee.launched import LaunchedLink
-from arena.referee.link import Unavailable
-from arena.referee.output_reporter import OutputReporter
+from arena.referee.links.door import DebuggersDoor
+from arena.referee.links.host import BotHost, open_host
+from arena.referee.links.launched import LaunchedLink
+from arena.referee.links.link import Unavailable
+from arena.referee.links.output_reporter import OutputReporter
+from arena.referee.links.stream import Stream
 from arena.referee.play import Failure, Question
-from arena.referee.replies import check_reply, no_reply
-from arena.referee.stream import Stream
+from arena.referee.players.replies import check_reply, no_reply
 from arena.text import indent
-from arena.tournament.cases import Decision
 
 _FAREWELL_S = 1.0  # for a launched bot to exit by itself
 _REFEREE_START_S = 30.0

@@ -5,12 +5,12 @@ from contextlib import AbstractContextManager, contextmanager
 
 from arena.authoring.check import Step, check_bot
 from arena.authoring.positions import Contest
+from arena.build.entry import Broken, Entry
+from arena.competition.entries import launched_entries
+from arena.competition.tournament import Tournament
 from arena.errors import InputError
-from arena.launcher.entry import Broken, Entry
 from arena.progress import CheckingAgain, Report
 from arena.settings.model import Settings
-from arena.tournament.entries import launched_entries
-from arena.tournament.tournament import Tournament
 
 _WHAT_A_BOT_MEETS = {"rules": "rules", "seats": "seats", "limits": "clock", "memory_mb": "memory"}
 

@@ -6,20 +6,20 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from arena.competition.cases import Case
 from arena.errors import ArenaError
 from arena.game.moves import Move, Turn
 from arena.game.record import FaultKind
 from arena.game.replay import Replay
 from arena.game.view import End, MatchResult, Phase, View
-from arena.launcher.program import Program
+from arena.process.program import Program
 from arena.protocol.limits import Limits
-from arena.referee.bot_player import BotPlayer
-from arena.referee.host import open_host
-from arena.referee.launched import LaunchedLink
-from arena.referee.observer import BotObserver
+from arena.referee.links.host import open_host
+from arena.referee.links.launched import LaunchedLink
+from arena.referee.links.observer import BotObserver
 from arena.referee.play import Failure, Question, question_for
+from arena.referee.players.bot_player import BotPlayer
 from arena.text import indent, printable
-from arena.tournament.cases import Case
 
 _MATCHES_AT_ONCE = 32
 _EXAMPLES = 3  # for each phase

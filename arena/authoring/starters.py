@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from arena.errors import InputError
-from arena.launcher.manifest import read_manifest
+from arena.intake.manifest import read_manifest
 from arena.shipped import shipped
 
 # Each language, and the file that holds its function to edit.

@@ -20,9 +20,9 @@ from urllib.request import HTTPSHandler, ProxyHandler, Request, build_opener
 import truststore
 
 from arena.errors import ArenaError, InputError
-from arena.launcher.samples import sample_folder
-from arena.launcher.snapshot import PackedFile, PackedFolder, PackedLink, pack_bot
-from arena.launcher.source import Source
+from arena.intake.samples import sample_folder
+from arena.intake.snapshot import PackedFile, PackedFolder, PackedLink, pack_bot
+from arena.intake.source import Source
 from arena.protocol.listener import is_loopback
 
 _ANSWER_S = 120.0

@@ -10,7 +10,7 @@ import typer
 
 from arena import __version__
 from arena.cli import bot, compare, ladder, match, results, site, tournament
-from arena.cli.collector import collect_seldom
+from arena.cli.gc_tuning import collect_seldom
 from arena.cli.options import group
 from arena.errors import ArenaError
 from arena.text import printable

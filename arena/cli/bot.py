@@ -17,7 +17,7 @@ _OTHER_NAMES = {"js": "javascript", "c++": "cpp"}  # of languages
 @app.command("list")
 def list_() -> None:
     """List the sample bots."""
-    from arena.launcher.samples import SAMPLES, missing_extra, summary
+    from arena.intake.samples import SAMPLES, missing_extra, summary
 
     for name in SAMPLES:
         line = f"{name:10}{summary(name)}"
@@ -66,8 +66,8 @@ def check(
     from arena.authoring.positions import Contest
     from arena.cli.checking import Check, check_as_json, check_as_table
     from arena.cli.progress import Reporter
-    from arena.launcher.clashes import without_doubles
-    from arena.launcher.source import parse_bot
+    from arena.intake.clashes import without_doubles
+    from arena.intake.source import parse_bot
     from arena.settings import values
     from arena.settings.flags import Flags
     from arena.settings.resolve import resolve_for_check
@@ -124,13 +124,13 @@ def debug(
     The bot's name picks the seat: write NAME=BOT if it played under another.
     DIR may also be what `arena export --bot` wrote, or the .zip from your page on a ladder.
     """
-    from arena.launcher.hashing import restart_to_hash_like_a_bot
+    from arena.system.hash_seed import restart_to_hash_like_a_bot
 
     restart_to_hash_like_a_bot()
 
     from arena.authoring.attached import Attachment
     from arena.cli.debugging import debug_decision
-    from arena.launcher.source import split_command
+    from arena.intake.source import split_command
 
     if under and wait:
         raise InputError("--under starts the bot, and --wait leaves that to you; give one of them")
@@ -219,7 +219,7 @@ def submit(
 
     from arena.authoring.submit import LadderClient
     from arena.cli.submitting import submit_bot, token_in
-    from arena.launcher.source import parse_one_bot
+    from arena.intake.source import parse_one_bot
 
     token = token_in(_read(token_file) if token_file else os.environb.get(b"ARENA_TOKEN", b""))
     submit_bot(parse_one_bot(bot), LadderClient(to, token, authority=ca, insecure=insecure), wait=not no_wait)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 from arena.authoring.check import Step, check_bot
 from arena.authoring.positions import Contest
-from arena.launcher.sandbox import Sandbox
-from arena.launcher.source import Source
+from arena.intake.source import Source
 from arena.protocol.limits import Limits
+from arena.sandbox.sandbox import Sandbox
 from arena.text import duration, indent, printable
 
 _STEP_WIDTH = 24  # characters

@@ -61,13 +61,13 @@ def compare(
 
     from arena.cli.playing import play_and_show
     from arena.cli.progress import Reporter
-    from arena.launcher.source import parse_one_bot
+    from arena.competition.opening import created
+    from arena.intake.source import parse_one_bot
     from arena.settings import values
     from arena.settings.comparison import comparison_settings
     from arena.settings.flags import Flags
     from arena.settings.resolve import with_deals
     from arena.settings.trust import parse_side_by_side, with_sandbox
-    from arena.tournament.opening import created
 
     if more and not against:
         raise InputError(f"compare takes two bots; put {more[0]!r} after --against, or quote a command line")

@@ -10,12 +10,12 @@ from arena.authoring.attached import Attachment, debug_attached
 from arena.authoring.debug import Outcome, debug, limit_for
 from arena.cli.progress import Reporter
 from arena.cli.stored_bots import AskedBot, bots_named, own_bot
+from arena.competition.cases import Case, Decision, stored_case
+from arena.competition.tournament import Tournament
 from arena.errors import InputError
 from arena.referee.play import Failure
 from arena.store.folder import find_folder
 from arena.text import duration, indent, printable
-from arena.tournament.cases import Case, Decision, stored_case
-from arena.tournament.tournament import Tournament
 
 
 def debug_decision(

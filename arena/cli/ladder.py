@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.collector import collect_as_usual
+from arena.cli.gc_tuning import collect_as_usual
 from arena.cli.options import (
     Cluster,
     Insecure,
@@ -133,9 +133,9 @@ def add(
     """Check each bot, and make it the new version of its name. Exits with 1 if one fails."""
     from arena.cli.ladder_work import add_all
     from arena.cli.progress import Reporter
+    from arena.intake.clashes import without_doubles
     from arena.ladder.creating import confine_if_needed
     from arena.ladder.ladder import opened
-    from arena.launcher.clashes import without_doubles
     from arena.settings.trust import parse_side_by_side
 
     by_argument = parse_side_by_side(bots)
@@ -200,10 +200,10 @@ def invite(
 ) -> None:
     """Make a token for each name, and print CSV with the columns name, token and link."""
     from arena.cli.ladder_work import invite_all
+    from arena.course.roster import read_roster
     from arena.errors import InputError
+    from arena.intake.source import checked_name
     from arena.ladder.ladder import opened
-    from arena.launcher.source import checked_name
-    from arena.settings.roster import read_roster
 
     if not names and not roster:
         raise InputError("give the names to invite, or --roster FILE.csv")

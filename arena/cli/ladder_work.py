@@ -11,24 +11,24 @@ from pathlib import Path
 
 import typer
 
+from arena.build.entry import UNUSABLE
 from arena.cli.checking import print_step
 from arena.cli.progress import Reporter, say
 from arena.cli.terminal import print_columns, print_standings
 from arena.cli.workers import WorkerChoice
+from arena.competition.everybody import everybody_in
+from arena.course.invitations import invite
+from arena.course.roster import Invitee
 from arena.errors import InputError
-from arena.ladder.checking import check_up_to
+from arena.intake.source import Source
+from arena.ladder.check_worker import check_up_to
 from arena.ladder.ladder import Ladder, opened
 from arena.ladder.run import LadderRun
-from arena.ladder.tokens import invite
 from arena.ladder.uploads import check_can_be_added, queue_organisers
-from arena.launcher.entry import UNUSABLE
-from arena.launcher.source import Source
 from arena.settings.model import LadderTerms
-from arena.settings.roster import Invitee
 from arena.store.schema import Upload
 from arena.store.versions import UploadState
 from arena.text import count, indent, printable, spreadsheet
-from arena.tournament.everybody import everybody_in
 
 _INTERRUPTED = 130  # the exit status that shells give for Ctrl-C
 

@@ -17,9 +17,9 @@ def list_(
 ) -> None:
     """List the matches in schedule order: each seat's bot and total, with the winner starred."""
     from arena.cli.narration import summary_line
+    from arena.competition.names import matches_of
+    from arena.competition.tournament import Tournament
     from arena.store.folder import find_folder
-    from arena.tournament.names import matches_of
-    from arena.tournament.tournament import Tournament
 
     with Tournament.read(find_folder(folder)) as tournament:
         for played in matches_of(tournament, bot, "forfeited" if forfeits else None):

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from arena.errors import InputError
 from arena.game.cards import Card, Suit, spell
+from arena.game.deal_bytes import DealRecord
 from arena.game.moves import Kind, Turn
 from arena.game.notes import Note, decision_numbers, notes_by_turn
 from arena.game.outcome import DealOutcome, Ending
-from arena.game.packing import DealRecord
 from arena.game.played import Evidence, Played
 from arena.game.record import MatchRecord
 from arena.game.remarks import marks, remarks

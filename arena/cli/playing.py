@@ -12,14 +12,14 @@ from arena.cli.terminal import print_standings
 from arena.cli.verdicts import print_comparison
 from arena.cli.wording import shares_in_words
 from arena.cli.workers import WorkerChoice
+from arena.competition.comparison import Tally
+from arena.competition.tournament import Tournament
 from arena.errors import ArenaError, InputError
 from arena.scheduler.dry_run import dry_run
 from arena.scheduler.goals import Deadline, Goal, UntilSure
 from arena.scheduler.play import play
 from arena.settings.model import Settings
 from arena.text import count, duration, printable
-from arena.tournament.comparison import Tally
-from arena.tournament.tournament import Tournament
 
 _INTERRUPTED = 130  # the exit status that shells give for Ctrl-C
 

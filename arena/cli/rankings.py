@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 from arena.cli.progress import say
 from arena.cli.terminal import print_standings
+from arena.competition.tournament import Tournament
 from arena.ranking.formats import as_csv, as_json, as_markdown
 from arena.ranking.standings import Standings
 from arena.store.folder import Folder
 from arena.text import count
-from arena.tournament.tournament import Tournament
 
 
 @dataclass(frozen=True)
@@ -49,8 +49,8 @@ def _of_one(tournament: Tournament, view: str, rebuild: bool) -> _Ranking:
 
 def _pooled(tournaments: Sequence[Tournament], exclude: Sequence[str], view: str, rebuild: bool) -> _Ranking:
     # These import numpy, which kept figures do not need.
-    from arena.ranking.pool import Pool
-    from arena.ranking.pool_parts import stored_parts
+    from arena.competition.pool import Pool
+    from arena.competition.pool_parts import stored_parts
 
     parts = stored_parts([tournament.store for tournament in tournaments], rebuild=rebuild)
     standings = Pool(parts, exclude).standings()

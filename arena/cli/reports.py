@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from arena.ranking.pool import Pool
-from arena.ranking.pool_parts import stored_parts
+from arena.competition.opening import writable
+from arena.competition.pool import Pool
+from arena.competition.pool_parts import stored_parts
+from arena.competition.tournament import Tournament
 from arena.store.folder import Folder
 from arena.text import count
-from arena.tournament.opening import writable
-from arena.tournament.tournament import Tournament
 from arena.web.ladder.pages import site_of
 from arena.web.results.pages import Site
 from arena.web.results.pooled import PooledSite

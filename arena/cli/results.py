@@ -56,14 +56,14 @@ def export(
 ) -> None:
     """Write every finished match in schedule order, as JSON Lines or CSV."""
     from arena.audit.authors_export import write_authors_export
-    from arena.audit.feedback import GRADES, write_feedback
+    from arena.competition.deal_rows import write_deal_rows
+    from arena.competition.names import export_line, matches_of
+    from arena.competition.tournament import Tournament
+    from arena.course.feedback import GRADES, write_feedback
+    from arena.course.roster import read_roster
     from arena.errors import InputError
     from arena.settings import values
-    from arena.settings.roster import read_roster
     from arena.store.folder import find_folder
-    from arena.tournament.deal_rows import write_deal_rows
-    from arena.tournament.names import export_line, matches_of
-    from arena.tournament.tournament import Tournament
 
     with values.reading("--format"):
         form = values.choice(form, ("jsonl", "json", "csv"))

@@ -9,13 +9,13 @@ from arena.audit.authors_export import exported_cases, is_authors_export
 from arena.authoring.review import Review, review
 from arena.cli.stored_bots import bots_named, own_bot
 from arena.cli.terminal import print_columns
+from arena.competition.cases import stored_cases
+from arena.competition.tournament import Tournament
 from arena.errors import InputError
 from arena.game.cards import spell
 from arena.ranking.views import percent
 from arena.store.folder import find_folder
 from arena.text import count, printable
-from arena.tournament.cases import stored_cases
-from arena.tournament.tournament import Tournament
 
 
 def review_bot(

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.collector import collect_as_usual
+from arena.cli.gc_tuning import collect_as_usual
 from arena.cli.options import Dir, SandboxFlag
 
 

@@ -6,15 +6,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from arena.build.prepare import copy_as_entered, prepare
 from arena.cli.progress import Reporter
-from arena.launcher.prepare import copy_as_entered, prepare
-from arena.launcher.program import Program
-from arena.launcher.sandbox import Sandbox
-from arena.launcher.source import Source, parse_one_bot
+from arena.competition.entries import as_entered, sandbox_of, source_of
+from arena.competition.tournament import Tournament
+from arena.intake.source import Source, parse_one_bot
+from arena.process.program import Program
+from arena.sandbox.sandbox import Sandbox
 from arena.settings.trust import needs_sandbox
 from arena.store.versions import all_versions
-from arena.tournament.entries import as_entered, sandbox_of, source_of
-from arena.tournament.tournament import Tournament
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import typer
 from arena.authoring.submit import LadderClient, Progress, packed
 from arena.cli.progress import say
 from arena.errors import ArenaError, InputError
-from arena.launcher.source import Source
+from arena.intake.source import Source
 from arena.text import indent, printable
 
 _TOKEN = re.compile(r"(?<![0-9a-f])[0-9a-f]{32}(?![0-9a-f])")

@@ -117,8 +117,8 @@ def run(
 
     # Only now, so that a mistake in the settings is told at once.
     from arena.cli.playing import play_and_show, show_dry_run
+    from arena.competition.opening import created
     from arena.scheduler.goals import Deadline
-    from arena.tournament.opening import created
 
     if dry_run:
         show_dry_run(settings, choice)
@@ -138,9 +138,9 @@ def _finalists(qualifier: Path | None, top: int | None) -> "Inheritance | None":
             raise InputError("--top goes with --from DIR")
         return None
     from arena.cli.progress import Reporter
+    from arena.competition.final import finalists_of
+    from arena.competition.tournament import Tournament
     from arena.store.folder import find_folder
-    from arena.tournament.final import finalists_of
-    from arena.tournament.tournament import Tournament
 
     with Tournament.read(find_folder(qualifier)) as tournament:
         return finalists_of(tournament, top, Reporter())
@@ -169,11 +169,11 @@ def resume(
 
     from arena.cli.playing import play_and_show
     from arena.cli.progress import Reporter
+    from arena.competition.opening import resumed
     from arena.scheduler.goals import Deadline
     from arena.settings.flags import Flags
     from arena.settings.model import MAX_ROUNDS
     from arena.store.folder import find_folder
-    from arena.tournament.opening import resumed
 
     flags = Flags(rounds=rounds, time=time, listen=listen, tls_cert=tls_cert, tls_key=tls_key, insecure=insecure)
     seconds = flags.settings().time
@@ -189,8 +189,8 @@ def withdraw(
     folder: Dir = None,
 ) -> None:
     """Have a bot forfeit its remaining matches, also while the run goes on."""
+    from arena.competition import withdrawal
     from arena.store.folder import find_folder
-    from arena.tournament import withdrawal
 
     if withdrawal.withdraw(find_folder(folder), name):
         print(printable(f"{name} is withdrawn, and forfeits the rest of its matches."))
@@ -204,9 +204,9 @@ def backup(
     folder: Dir = None,
 ) -> None:
     """Make a consistent copy of a tournament or a ladder, also during its run."""
+    from arena.competition.tournament import Tournament
     from arena.store.backup import back_up
     from arena.store.folder import find_folder
-    from arena.tournament.tournament import Tournament
 
     with Tournament.read(back_up(find_folder(folder), out)) as copy:
         print(f"Backed up {count(copy.store.count(), 'match')} to {out}.")
@@ -216,9 +216,9 @@ def backup(
 def list_(parent: Annotated[Path, typer.Argument(metavar="[FOLDER]", help="Where to look.")] = Path("results")) -> None:
     """List the tournaments in results/, oldest first."""
     from arena.cli.terminal import print_columns
+    from arena.competition.tournament import Tournament
     from arena.store.folder import tournaments_in
     from arena.store.versions import current_versions
-    from arena.tournament.tournament import Tournament
 
     rows = []
     for folder in tournaments_in(parent):

@@ -4,10 +4,10 @@ import shlex
 from collections.abc import Iterator
 from urllib.parse import quote
 
+from arena.competition.comparison import ComparisonResult, SeriesEffect
+from arena.competition.explanation import Parting
 from arena.store.folder import Folder
 from arena.text import count, printable
-from arena.tournament.comparison import ComparisonResult, SeriesEffect
-from arena.tournament.explanation import Parting
 
 _ROLES = {"auction": "in the auction", "declarer": "as declarer", "defender": "as defender", "other": "otherwise"}
 _PARTINGS_SHOWN = 3

@@ -5,8 +5,8 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from arena.errors import InputError
-from arena.launcher.cores import jobs_at_once
-from arena.referee.spawn import spawn_referee
+from arena.referee.worker.spawn import spawn_referee
+from arena.system.cores import jobs_at_once
 
 if TYPE_CHECKING:
     from arena.scheduler.workers.interface import Workers

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from arena.game import shuffle
 from arena.game.deal import Deal, IllegalMove
+from arena.game.deal_bytes import DealRecord, join_packed, pack_deal
 from arena.game.layout import Layout
 from arena.game.moves import Move
 from arena.game.outcome import REDEALT
-from arena.game.packing import DealRecord, join_packed, pack_deal
 from arena.game.record import Fault, MatchRecord
 from arena.game.rules import SEAT_COUNTS, Rules
 from arena.game.sheet import Sheet, places_of

@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import Any
 
 from arena.game.cards import Card
+from arena.game.deal_bytes import DealRecord, pack, unpack
 from arena.game.moves import Move, Turn
-from arena.game.packing import DealRecord, pack, unpack
 from arena.game.rules import Rules
 from arena.game.view import End
 

@@ -1,9 +1,9 @@
 """The outcome of a recorded deal, read from its turns. It is far quicker than playing the deal again."""
 
+from arena.game.deal_bytes import DealRecord
 from arena.game.layout import Layout
 from arena.game.moves import BOMB, REDEAL, Kind
 from arena.game.outcome import DealOutcome, Ending
-from arena.game.packing import DealRecord
 from arena.game.tricks import tally
 
 _LEADS = (Kind.PLAY, Kind.MARRY)

@@ -73,7 +73,7 @@ class View(_Noted):
     @staticmethod
     def parse(text: str) -> "View":
         """From what `print(view)` shows, or a shorter form of it. An impossible position raises ValueError."""
-        from arena.sdk.positions import parse_view  # it rests on sampling, which rests on views
+        from arena.game.positions import parse_view  # it rests on sampling, which rests on views
 
         return parse_view(text)
 

@@ -4,15 +4,15 @@ from concurrent.futures import Future
 from contextlib import closing
 from functools import partial
 
+from arena.build.cache import Holds
+from arena.build.entry import Entry
 from arena.errors import ArenaError
 from arena.ladder.field import in_the_background
 from arena.ladder.ladder import Ladder
 from arena.ladder.retries import Retries
-from arena.launcher.cache import Holds
-from arena.launcher.entry import Entry
 from arena.progress import ignore
 from arena.protocol.limits import Limits
-from arena.referee.roll_call import make_ready
+from arena.referee.worker.roll_call import make_ready
 from arena.store.versions import Version, set_aside_versions
 
 

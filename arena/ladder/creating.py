@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from arena.competition.opening import new_row
 from arena.errors import InputError
+from arena.intake.source import Source
 from arena.ladder.ladder import Ladder
-from arena.launcher.source import Source
 from arena.progress import Report
 from arena.settings.model import LadderTerms, Settings
 from arena.settings.trust import is_handed_in, with_sandbox
 from arena.store.folder import Folder
 from arena.store.store import Store
-from arena.tournament.opening import new_row
 
 
 def create_ladder(settings: Settings, path: Path) -> None:

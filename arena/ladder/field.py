@@ -6,8 +6,8 @@ from functools import partial
 from threading import Thread
 from typing import TypeVar
 
+from arena.build.entry import Broken
 from arena.ladder.ladder import Ladder
-from arena.launcher.entry import Broken
 from arena.progress import Report, VersionPlays
 from arena.scheduler.workers.interface import Workers
 from arena.store.versions import Version, all_versions, current_versions

@@ -5,15 +5,15 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
+from arena.build.cache import cache_folder
+from arena.build.entry import Entry
 from arena.errors import ArenaError
+from arena.intake.source import from_sample
 from arena.ladder.ladder import Ladder
-from arena.launcher.cache import cache_folder
-from arena.launcher.entry import Entry
-from arena.launcher.sandbox import MEMORY_MB
-from arena.launcher.source import from_sample
 from arena.progress import ignore
 from arena.protocol.limits import Limits
-from arena.referee.roll_call import make_ready
+from arena.referee.worker.roll_call import make_ready
+from arena.sandbox.sandbox import MEMORY_MB
 
 _LEAST_FREE_MB = 100  # a Python environment takes about 30
 

@@ -9,17 +9,17 @@ from pathlib import Path
 from sqlalchemy import func
 from sqlmodel import Session, col, select
 
+from arena.build.entry import Entry
+from arena.competition.entries import sandbox_of, source_of
+from arena.competition.tournament import BY_THE_ORGANISER, Tournament
 from arena.errors import InputError, suggest
-from arena.launcher.entry import Entry
-from arena.launcher.sandbox import Sandbox
-from arena.launcher.source import checked_name
+from arena.intake.source import checked_name
+from arena.sandbox.sandbox import Sandbox
 from arena.settings.model import LadderTerms
 from arena.store.folder import Folder
 from arena.store.schema import Author, Entrant, Upload, VersionRow
 from arena.store.store import Store
 from arena.store.versions import OVERTAKEN, PENDING, POSTPONED, SET_ASIDE, UploadState, Version, label_of
-from arena.tournament.entries import sandbox_of, source_of
-from arena.tournament.tournament import BY_THE_ORGANISER, Tournament
 
 
 def find_author(session: Session, name: str) -> Author | None:

@@ -11,11 +11,11 @@ import time
 from enum import StrEnum
 from pathlib import Path
 
+from arena.competition.tournament import Tournament
 from arena.errors import ArenaError
 from arena.ranking.pause import Pause, ShortTurns, no_pause
 from arena.ranking.standings import Standings
 from arena.store.folder import Folder, write_whole
-from arena.tournament.tournament import Tournament
 
 
 class Order(StrEnum):

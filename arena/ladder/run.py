@@ -6,7 +6,7 @@ from contextlib import closing
 from math import inf
 
 from arena.game.played import Played
-from arena.ladder.checks import Checks
+from arena.ladder.check_queue import Checks
 from arena.ladder.comebacks import Comebacks
 from arena.ladder.field import Field
 from arena.ladder.ladder import Ladder
@@ -15,10 +15,10 @@ from arena.ladder.refresher import LadderRefresher
 from arena.ladder.refreshing import write_ranking
 from arena.ladder.source import DrawnHeats
 from arena.ladder.tidying import tidy
-from arena.launcher.logs import append_log
+from arena.process.logs import append_log
 from arena.progress import AllSettled, LadderBegins, Progress, Report, Settling, TooFewNames, VersionOutOfPlay
 from arena.ranking.standings import Standings
-from arena.referee.messages import Withdrawn
+from arena.referee.worker.messages import Withdrawn
 from arena.scheduler.goals import Goal
 from arena.scheduler.runner import Runner
 from arena.scheduler.workers.interface import Workers

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from sqlmodel import col, select
 
+from arena.build.cache import remove
+from arena.build.steps import marker_of
 from arena.ladder.ladder import Ladder
-from arena.launcher.build import marker_of
-from arena.launcher.cache import remove
 from arena.store.schema import Upload
 from arena.store.versions import PENDING, UploadState, Version, all_versions
 

@@ -14,9 +14,9 @@ from typing import BinaryIO
 from sqlmodel import Session, col, select
 
 from arena.errors import InputError
+from arena.intake.snapshot import copy_bot
+from arena.intake.source import Source
 from arena.ladder.ladder import Ladder, author_named, check_not_a_label
-from arena.launcher.snapshot import copy_bot
-from arena.launcher.source import Source
 from arena.store.folder import flush_to_disk
 from arena.store.schema import Author, Upload
 from arena.store.versions import OVERTAKEN, UploadState, versions_of

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from arena.build.entry import BrokenBots, Entry
+from arena.build.prepare import copy_as_entered, prepare
 from arena.errors import InputError
-from arena.launcher.entry import BrokenBots, Entry
-from arena.launcher.prepare import copy_as_entered, prepare
-from arena.launcher.program import Program
-from arena.launcher.samples import SAMPLES, missing_extra
-from arena.launcher.sandbox import Sandbox
-from arena.launcher.source import Source, from_sample, parse_bot
+from arena.intake.samples import SAMPLES, missing_extra
+from arena.intake.source import Source, from_sample, parse_bot
 from arena.lobby.table import BOT_LIMITS
+from arena.process.program import Program
 from arena.progress import Report
-from arena.referee.roll_call import make_ready
+from arena.referee.worker.roll_call import make_ready
+from arena.sandbox.sandbox import Sandbox
 from arena.settings.trust import needs_sandbox
 
 

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from arena.errors import InputError
 from arena.game.rules import Rules
-from arena.launcher.cores import cores
-from arena.launcher.program import Program
 from arena.lobby.archive import Archive
 from arena.lobby.table import Table
+from arena.process.program import Program
 from arena.progress import Report
-from arena.referee.host import BotHost, open_host
+from arena.referee.links.host import BotHost, open_host
+from arena.system.cores import cores
 
 MAX_TABLES = 20
 MAX_TABLES_PER_GUEST = 3

@@ -7,7 +7,7 @@ from arena.errors import InputError
 from arena.game.moves import OBJECT
 from arena.game.record import FaultKind
 from arena.game.view import DealResult, MatchResult
-from arena.referee.clock import Clock
+from arena.referee.links.clock import Clock
 from arena.referee.play import Failure, Question
 
 

@@ -12,17 +12,17 @@ from arena.game.match import Match
 from arena.game.record import FaultKind, MatchRecord
 from arena.game.rules import Rules
 from arena.game.view import DealResult, MatchResult, View
-from arena.launcher.program import Program
 from arena.lobby.archive import Archive
 from arena.lobby.person import Person
+from arena.process.program import Program
 from arena.progress import Report, TableBotFailed
 from arena.protocol.limits import Limits
-from arena.referee.bot_player import BotPlayer
-from arena.referee.host import BotHost
-from arena.referee.launched import LaunchedLink
-from arena.referee.link import Unavailable
-from arena.referee.observer import BotObserver
+from arena.referee.links.host import BotHost
+from arena.referee.links.launched import LaunchedLink
+from arena.referee.links.link import Unavailable
+from arena.referee.links.observer import BotObserver
 from arena.referee.play import Failure, Play, Player, Question
+from arena.referee.players.bot_player import BotPlayer
 
 BOT_LIMITS = Limits(
     move=5.0, start=180.0

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 from statistics import fmean
 
+from arena.game.deal_bytes import DealRecord
 from arena.game.moves import REDEAL
-from arena.game.packing import DealRecord
 from arena.game.record import MatchRecord
 
 DealersTurn = Sequence[DealRecord]  # a deal, after any that were redone

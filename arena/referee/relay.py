@@ -10,16 +10,16 @@ import grpc
 
 from arena.errors import ArenaError
 from arena.game.record import FaultKind
-from arena.launcher.program import Program
+from arena.process.program import Program
 from arena.progress import Connected, Redialling, Report, Restarting
 from arena.protocol import CHANNEL_OPTIONS, MAX_REQUEST_BYTES, PLAY_METHOD, VERSION
 from arena.protocol.v1.referee_pb2 import Hello, PlayRequest
-from arena.referee.host import open_host
-from arena.referee.launched import LaunchedLink
-from arena.referee.link import Unavailable
-from arena.referee.output_reporter import OutputReporter
+from arena.referee.links.host import open_host
+from arena.referee.links.launched import LaunchedLink
+from arena.referee.links.link import Unavailable
+from arena.referee.links.output_reporter import OutputReporter
+from arena.referee.links.stream import Stream
 from arena.referee.play import Failure
-from arena.referee.stream import Stream
 from arena.text import duration
 
 log = logging.getLogger(__name__)

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from math import ceil
 from pathlib import Path
 
+from arena.competition.opening import created
+from arena.competition.schedules import schedule_of
 from arena.progress import Advanced, Progress, Report, TimeShare
 from arena.scheduler.goals import Trial
 from arena.scheduler.play import play
 from arena.scheduler.workers.interface import Workers
 from arena.settings.model import Settings
-from arena.tournament.opening import created
-from arena.tournament.schedules import schedule_of
 
 _NIGHT_S = 8 * 3600
 _TRIAL_MATCHES = 2000  # the most that a trial plans

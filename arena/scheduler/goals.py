@@ -4,10 +4,10 @@ import time
 from collections.abc import Sequence
 from math import ceil
 
+from arena.competition.comparison import Tally
 from arena.game.played import Played
 from arena.pairing.heats import Pace
 from arena.progress import EffectSoFar, GoalStatus, OnTrial, TimeLeft
-from arena.tournament.comparison import Tally
 
 
 class Goal:

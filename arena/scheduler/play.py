@@ -2,8 +2,10 @@
 
 import re
 
+from arena.build.entry import BrokenBots
+from arena.competition.entries import launched_entries
+from arena.competition.tournament import Tournament
 from arena.errors import ArenaError
-from arena.launcher.entry import BrokenBots
 from arena.progress import DuplicateDealsInSandbox, GuessableSeed, PlayBegins, Report, TooManyTables
 from arena.ranking.standings import Standings
 from arena.scheduler.goals import Goal
@@ -12,8 +14,6 @@ from arena.scheduler.remote_runner import RemoteRunner
 from arena.scheduler.runner import Runner
 from arena.scheduler.workers.interface import Workers
 from arena.store.folder import write_whole
-from arena.tournament.entries import launched_entries
-from arena.tournament.tournament import Tournament
 
 _MANY_TABLES = 5000  # in a round: more than twenty bots make
 _SHORTEST_SAFE_SEED = 20  # characters

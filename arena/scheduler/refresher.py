@@ -5,13 +5,13 @@ import threading
 import time
 from collections.abc import Sequence
 
+from arena.competition.tournament import Tournament
 from arena.errors import ArenaError
 from arena.game.played import Played
 from arena.game.style import Styles
 from arena.ranking.kept_ledger import current_ledger, keep_ledger
 from arena.ranking.pause import ShortTurns
 from arena.ranking.read import refresh_standings
-from arena.tournament.tournament import Tournament
 
 _EVERY_S = 3.0
 _REST = 30  # times the processor time that a refresh took, so that it takes about 3% of a core

@@ -3,16 +3,16 @@
 import threading
 from dataclasses import replace
 
-from arena.launcher.cores import cores
+from arena.competition.tournament import Tournament
 from arena.progress import AwaitingRemoteBots, RemoteBotMoved, Report
-from arena.referee.messages import Event, Listening, Presence
-from arena.referee.process import RefereeProcess, play_once
+from arena.referee.worker.messages import Event, Listening, Presence
+from arena.referee.worker.process import RefereeProcess, play_once
 from arena.scheduler.goals import Goal
 from arena.scheduler.runner import Job, Runner
 from arena.scheduler.workers.interface import Listen, Workers
 from arena.scheduler.workers.local import LocalWorkers
 from arena.store.folder import write_whole
-from arena.tournament.tournament import Tournament
+from arena.system.cores import cores
 
 _AHEAD = 4096  # matches that the referee holds; while a bot is away, it plays those of them that it can
 

@@ -7,20 +7,20 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from arena.competition.tournament import BY_THE_ORGANISER, Tournament
+from arena.competition.withdrawal import take_requests
 from arena.errors import ArenaError
 from arena.game.fixture import Fixture
 from arena.game.played import Played
-from arena.launcher.logs import append_log
 from arena.pairing.schedule import Pairing
+from arena.process.logs import append_log
 from arena.progress import Advanced, BotWithdrawn, Forfeited, LostItsState, RefereeDied, Report
-from arena.referee.forfeits import forfeited
-from arena.referee.messages import Ended, Event, Heat, Logged, Refused, Restarted, TimeUsed, Withdrawn
+from arena.referee.worker.forfeits import forfeited
+from arena.referee.worker.messages import Ended, Event, Heat, Logged, Refused, Restarted, TimeUsed, Withdrawn
 from arena.scheduler.goals import Goal
 from arena.scheduler.source import HeatSource, rest_of_schedule
 from arena.scheduler.time_shares import TimeShares
 from arena.scheduler.workers.interface import Listen, RunningHeat, Workers
-from arena.tournament.tournament import BY_THE_ORGANISER, Tournament
-from arena.tournament.withdrawal import take_requests
 
 _log = logging.getLogger(__name__)
 

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from math import ceil
 from typing import Protocol
 
+from arena.competition.tournament import Tournament
 from arena.pairing.heats import Heats, Pace, unplayed
 from arena.pairing.schedule import Pairing
-from arena.tournament.tournament import Tournament
 
 
 class HeatSource(Protocol):

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from arena.progress import TimeShare
-from arena.referee.messages import TimeUsed
+from arena.referee.worker.messages import TimeUsed
 
 _NOTABLE = 1.25  # times an even share
 _MOST_NAMED = 3

@@ -4,24 +4,24 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
+from arena.client.bot import Bot
+from arena.client.in_process import play_match
+from arena.client.responder import run
+from arena.client.samples import sample_bot
 from arena.game.cards import DECK, Card, Rank, Suit, marriages
 from arena.game.deal import Deal, IllegalMove
+from arena.game.deal_bytes import DealRecord
+from arena.game.knowledge import known_aside, known_cards, known_voids, possible_cards, unplayed_cards, unseen_cards
 from arena.game.moves import MOVES as _MOVES
 from arena.game.moves import Kind, Move, Turn
-from arena.game.packing import DealRecord
 from arena.game.record import MatchRecord
 from arena.game.rules import Rules
+from arena.game.sampling import sample_deal, sample_deals, sample_hands
 from arena.game.tricks import beats, legal_cards, trick_winner
 from arena.game.view import DealResult, End, MatchResult, Phase, View
-from arena.sdk.bot import Bot
-from arena.sdk.client import run
-from arena.sdk.in_process import play_match
-from arena.sdk.knowledge import known_aside, known_cards, known_voids, possible_cards, unplayed_cards, unseen_cards
-from arena.sdk.samples import sample_bot
-from arena.sdk.sampling import sample_deal, sample_deals, sample_hands
 
 if TYPE_CHECKING:
-    from arena.tournament.comparison import ComparisonResult
+    from arena.competition.comparison import ComparisonResult
 
 __all__ = [
     "DECK",
@@ -101,7 +101,7 @@ def compare(
 
 def observe(view: View) -> dict[str, Any]:
     """The view as both environments give it: the arrays "observation" and "action_mask"."""
-    from arena.sdk import observations
+    from arena.learning import observations
 
     return observations.observe(view)
 
@@ -116,7 +116,7 @@ def pettingzoo_env(
 ) -> Any:
     """A PettingZoo AEC environment with action masks. It needs the extra `pettingzoo`."""
     with _needing("pettingzoo"):
-        from arena.sdk.zoo import ThousandEnv
+        from arena.learning.zoo import ThousandEnv
     return ThousandEnv(seats, rules or Rules(), render_mode, reward)
 
 
@@ -133,7 +133,7 @@ def gymnasium_env(
     Without a `seat`, it is drawn for each match. It needs the extra `gymnasium`.
     """
     with _needing("gymnasium"):
-        from arena.sdk.gym import OneSeatEnv
+        from arena.learning.gym import OneSeatEnv
     if isinstance(opponents, str) or callable(opponents):
         raise TypeError('opponents is a list with a bot for each other seat, such as ["greedy"] * 3')
     factories = [sample_bot(each) if isinstance(each, str) else each for each in opponents]

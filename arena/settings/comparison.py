@@ -6,7 +6,7 @@ from itertools import cycle, islice
 from typing import NamedTuple
 
 from arena.errors import InputError
-from arena.launcher.source import MAX_NAME, Source
+from arena.intake.source import MAX_NAME, Source
 from arena.settings import values
 from arena.settings.field import check_field
 from arena.settings.model import MAX_ROUNDS, Comparison, Settings

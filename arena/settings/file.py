@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from arena.errors import InputError
-from arena.launcher.manifest import words_of
-from arena.launcher.source import Source, from_command, from_path, from_sample
+from arena.intake.manifest import words_of
+from arena.intake.source import Source, from_command, from_path, from_sample
 from arena.settings import values
 from arena.settings.model import MAX_BOTS, Settings, Typed, read_name
 from arena.settings.sections import SECTIONS

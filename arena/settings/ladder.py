@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from arena.errors import InputError
-from arena.launcher.manifest import MAX_BYTES
+from arena.intake.manifest import MAX_BYTES
 from arena.progress import Report, ignore
 from arena.settings import values
 from arena.settings.file import read_file

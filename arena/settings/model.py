@@ -10,15 +10,15 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer, ValidationError, ValidationInfo
 from pydantic_core import PydanticCustomError
 
+from arena.build.cache import cache_folder
 from arena.errors import InputError
 from arena.game.rules import Rules
-from arena.launcher.cache import cache_folder
-from arena.launcher.manifest import MAX_BYTES
-from arena.launcher.sandbox import BUILD_SPACE_MB, MEMORY_MB, Sandbox
-from arena.launcher.source import Source, checked_name
-from arena.launcher.toolchains import check_toolchain
+from arena.intake.manifest import MAX_BYTES
+from arena.intake.source import Source, checked_name
 from arena.protocol.limits import Limits
 from arena.protocol.listener import Listener
+from arena.sandbox.sandbox import BUILD_SPACE_MB, MEMORY_MB, Sandbox
+from arena.sandbox.toolchains import check_toolchain
 from arena.settings import sections, values
 from arena.settings.sections import Reader
 

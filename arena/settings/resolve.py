@@ -8,12 +8,12 @@ from pathlib import Path
 
 from arena.errors import InputError
 from arena.game.rules import SEAT_COUNTS
-from arena.launcher.clashes import with_clashes_refused, without_doubles
-from arena.launcher.samples import DEFAULT_SAMPLES
-from arena.launcher.sandbox import MEMORY_MB
-from arena.launcher.source import Source, from_sample, parse_bot
+from arena.intake.clashes import with_clashes_refused, without_doubles
+from arena.intake.samples import DEFAULT_SAMPLES
+from arena.intake.source import Source, from_sample, parse_bot
 from arena.progress import Report, ignore
 from arena.protocol.listener import Listener
+from arena.sandbox.sandbox import MEMORY_MB
 from arena.settings.field import check_field
 from arena.settings.file import read_file
 from arena.settings.flags import Flags

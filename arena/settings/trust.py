@@ -7,8 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena.errors import ArenaError, InputError
-from arena.launcher.packaging import bot_root, is_archive
-from arena.launcher.source import Source, parse_bot
+from arena.intake.find_bot import bot_root, is_archive
+from arena.intake.source import Source, parse_bot
 from arena.progress import Report, SandboxTurnedOn
 from arena.settings.model import Settings
 from arena.store.folder import Folder

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any, Literal
 
+from arena.game.deal_bytes import check_packed
 from arena.game.notes import Note
-from arena.game.packing import check_packed
 from arena.game.played import Evidence, Played, ThinkTime
 from arena.game.record import Fault, MatchRecord
 from arena.game.rules import Rules

@@ -56,7 +56,7 @@ class MatchRow(SQLModel, table=True):
     fault: dict[str, Any] | None = Field(sa_type=JSON)
     times: list[list[float]] = Field(sa_type=JSON)  # the fields of a ThinkTime
     evidence: dict[str, Any] | None = Field(sa_type=JSON)
-    deals: bytes  # see arena.game.packing
+    deals: bytes  # see arena.game.deal_bytes
 
 
 class SeatRow(SQLModel, table=True):

@@ -17,8 +17,8 @@ from starlette.exceptions import HTTPException
 
 from arena.errors import ArenaError, InputError
 from arena.ladder.uploads import Refusal
-from arena.launcher.program import Program
 from arena.lobby.lobby import open_lobby
+from arena.process.program import Program
 from arena.progress import Report, Serving
 from arena.protocol.listener import is_loopback
 from arena.web.guards import Guard, PublicHost

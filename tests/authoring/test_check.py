@@ -5,7 +5,7 @@ import pytest
 from arena.authoring.check import check_bot
 from arena.authoring.positions import Contest, decision_kinds
 from arena.game.rules import PRESETS, Rules
-from arena.launcher.source import parse_one_bot
+from arena.intake.source import parse_one_bot
 from arena.protocol.limits import Limits
 from tests.referee.test_faults import FAULTS, fault_cases
 from tests.support import arena, bad, write_files

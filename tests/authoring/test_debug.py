@@ -3,11 +3,11 @@ import subprocess
 
 import pytest
 
+from arena.competition.cases import stored_case
+from arena.competition.tournament import Tournament
 from arena.protocol.encode import encode_decision, encode_frame
 from arena.protocol.v1.referee_pb2 import PlayResponse
 from arena.store.folder import Folder
-from arena.tournament.cases import stored_case
-from arena.tournament.tournament import Tournament
 from tests.support import ARENA, arena, bad, tournament_file
 
 pytestmark = pytest.mark.xdist_group("debug")

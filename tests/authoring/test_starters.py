@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
+from arena.build.prepare import prepare
 from arena.game.moves import Kind
 from arena.game.rules import Rules
-from arena.launcher.prepare import prepare
-from arena.launcher.sandbox import Sandbox
-from arena.launcher.source import parse_one_bot
+from arena.intake.source import parse_one_bot
+from arena.sandbox.sandbox import Sandbox
 from tests.support import arena, certificate, export, play_heat, read_until, require, running
 
 pytestmark = pytest.mark.xdist_group("starters")

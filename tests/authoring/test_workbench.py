@@ -11,10 +11,10 @@ from functools import partial
 
 import pytest
 
+from arena.competition.measures import POINTS_BOUND, Sides, effect_in_points, points_gained
 from arena.game.notes import NOTE_LENGTH, NOTES_IN_A_MATCH
 from arena.game.record import Fault, FaultKind, MatchRecord
 from arena.sdk import Phase, Rules, compare, play_match, sample_bot
-from arena.tournament.measures import POINTS_BOUND, Sides, effect_in_points, points_gained
 from tests.support import SHORT, arena, export, fetch, play_heat, read_until, require, running, serving
 
 # Unless it is TIMID, it plays as `greedy` does.

@@ -5,7 +5,8 @@ import pickle
 import sys
 from pathlib import Path
 
-from arena.sdk import Bot, client, run
+from arena.client import responder as client
+from arena.sdk import Bot, run
 
 
 class Spy(Bot):

@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from arena.launcher.source import parse_bot
+from arena.intake.source import parse_bot
 from arena.settings.flags import Flags
 from arena.settings.ladder import resolve_ladder
 from arena.settings.resolve import resolve

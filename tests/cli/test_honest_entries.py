@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from tests.launcher.test_packing import write, zipped
+from tests.launching.test_packing import write, zipped
 from tests.support import arena, export, require
 
 CONTEST = """

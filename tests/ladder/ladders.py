@@ -4,9 +4,9 @@ import shutil
 from contextlib import closing
 from sqlite3 import connect
 
+from arena.course.invitations import invite
 from arena.ladder.creating import create_ladder
 from arena.ladder.ladder import opened
-from arena.ladder.tokens import invite
 from arena.ladder.uploads import arriving
 from arena.settings.flags import Flags
 from arena.settings.ladder import resolve_ladder

@@ -4,16 +4,16 @@ from dataclasses import replace
 
 import pytest
 
+from arena.competition.cut import through
+from arena.competition.everybody import Participant, Status
+from arena.competition.schedules import schedule_of
 from arena.errors import InputError
-from arena.launcher.source import from_sample
+from arena.intake.source import from_sample
 from arena.progress import CutTooClose
 from arena.ranking.gaps import Gaps
 from arena.settings.flags import Flags
 from arena.settings.model import Qualifying, Settings
 from arena.settings.resolve import Inheritance, resolve
-from arena.tournament.cut import through
-from arena.tournament.everybody import Participant, Status
-from arena.tournament.schedules import schedule_of
 from benchmarks.simulated_ladder import SimulatedLadder
 from tests.ladder.ladders import bot_file, new_ladder, rows
 from tests.support import arena

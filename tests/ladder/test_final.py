@@ -6,12 +6,12 @@ import shutil
 
 import pytest
 
+from arena.competition.final import finalists_of
+from arena.competition.tournament import Tournament
 from arena.errors import InputError
 from arena.settings.flags import Flags
 from arena.settings.resolve import resolve
 from arena.store.folder import Folder
-from arena.tournament.final import finalists_of
-from arena.tournament.tournament import Tournament
 from tests.ladder.ladders import bot_file, bot_text, new_ladder, playing, rows, send
 from tests.support import arena
 

@@ -9,13 +9,13 @@ from contextlib import closing
 import psutil
 import pytest
 
+from arena.competition.tournament import Tournament
 from arena.ladder.ladder import opened
 from arena.ladder.refresher import LadderRefresher
 from arena.ranking import compute, read
 from arena.store import store
 from arena.store.folder import Folder
 from arena.store.schema import Author
-from arena.tournament.tournament import Tournament
 from benchmarks.synthetic_ladder import SyntheticLadder
 
 

@@ -3,10 +3,10 @@ import io
 
 import pytest
 
+from arena.course.invitations import invite, name_with
+from arena.course.roster import Invitee, read_roster
 from arena.errors import InputError
 from arena.ladder.ladder import opened
-from arena.ladder.tokens import invite, name_with
-from arena.settings.roster import Invitee, read_roster
 from arena.store.folder import Folder
 from tests.ladder.ladders import new_ladder
 from tests.support import arena

@@ -9,7 +9,7 @@ import zipfile
 import pytest
 
 from arena.ladder import health
-from arena.ladder.checking import check_up_to
+from arena.ladder.check_worker import check_up_to
 from arena.ladder.health import MachineTrouble
 from arena.ladder.ladder import opened
 from arena.ladder.uploads import uploads_left
@@ -72,7 +72,7 @@ def test_a_check_that_keeps_dying_holds_up_no_later_upload_and_uses_no_quota(tmp
     with running("ladder", "run", folder, env=tagged(folder)) as run:
         for _ in range(4):
             wait_for(lambda: upload(folder, first).state == "building")
-            for check in alive(folder, "arena.ladder.checking"):
+            for check in alive(folder, "arena.ladder.check_worker"):
                 check.kill()
             read_until(run, "could not be checked")
             wait_for(lambda: upload(folder, first).state == "queued")

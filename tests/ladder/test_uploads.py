@@ -10,15 +10,15 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from arena.audit.feedback import write_feedback
+from arena.course.feedback import write_feedback
+from arena.course.invitations import invite
+from arena.course.roster import Invitee
 from arena.ladder import tidying
-from arena.ladder.checking import check_up_to
+from arena.ladder.check_worker import check_up_to
 from arena.ladder.ladder import opened
-from arena.ladder.tokens import invite
 from arena.ladder.uploads import NotAllowed, OverQuota, Refusal, TooLarge, arriving, queue_return
-from arena.launcher.cores import cores
-from arena.settings.roster import Invitee
 from arena.store.schema import Upload
+from arena.system.cores import cores
 from tests.ladder.ladders import bot_text, new_ladder, playing, rows, send, tokens_for, upload
 from tests.support import alive, arena, export, running, stored, tagged, wait_for
 

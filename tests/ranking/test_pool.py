@@ -5,11 +5,11 @@ from contextlib import closing
 
 import pytest
 
-from arena.ranking.pool import Pool
-from arena.ranking.pool_parts import stored_parts
+from arena.competition.pool import Pool
+from arena.competition.pool_parts import stored_parts
+from arena.competition.tournament import Tournament
 from arena.store.folder import Folder
 from arena.store.store import Store
-from arena.tournament.tournament import Tournament
 from arena.web.results.pooled import PooledSite
 from tests.support import arena
 

@@ -7,12 +7,12 @@ import functools
 from arena.authoring.positions import positions
 from arena.protocol.limits import Limits
 from arena.protocol.v1 import referee_pb2 as wire
-from arena.referee.bot_player import BotPlayer
-from arena.referee.clock import TICK_S, Clock
-from arena.referee.link import Link, Unavailable
-from arena.referee.observer import BotObserver
+from arena.referee.links.clock import TICK_S, Clock
+from arena.referee.links.link import Link, Unavailable
+from arena.referee.links.observer import BotObserver
+from arena.referee.links.stream import Stream
 from arena.referee.play import Question
-from arena.referee.stream import Stream
+from arena.referee.players.bot_player import BotPlayer
 
 LIMITS = Limits(move=1.0, claim=3.0)
 

@@ -4,8 +4,8 @@ from itertools import product
 import pytest
 
 from arena.game.record import FaultKind
-from arena.referee.blame import MAX_DROPS, Charge, Incident, Overdraft, Ruling, blame, blame_overdrafts
 from arena.referee.play import Failure
+from arena.referee.players.blame import MAX_DROPS, Charge, Incident, Overdraft, Ruling, blame, blame_overdrafts
 from tests.referee.fakes import question
 
 CRASH = Failure(FaultKind.CRASH, "exited with status 1")

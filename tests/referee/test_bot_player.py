@@ -6,7 +6,7 @@ import pytest
 
 from arena.game.moves import OBJECT
 from arena.game.view import End, MatchResult
-from arena.referee.backlog import MAX_RESULTS
+from arena.referee.players.backlog import MAX_RESULTS
 from tests.referee.fakes import LIMITS, Rig, reply, settle
 
 RESULT = MatchResult(seat=0, totals=(1000, 0), places=(1, 2), end=End.TARGET)

@@ -1,8 +1,8 @@
 import pytest
 
 from arena.game.rules import Rules
-from arena.referee.clock import Clock
-from arena.referee.concurrency import MATCH_S, MAX_MATCHES, Concurrency
+from arena.referee.links.clock import Clock
+from arena.referee.worker.concurrency import MATCH_S, MAX_MATCHES, Concurrency
 from tests.support import bad, export, play_heat, running, stored, tournament_file, wait_for
 
 ONE_DEAL = Rules.of(deal_limit=1)

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from arena.referee.core_queue import AT_ONCE, CoreQueue
+from arena.referee.links.core_queue import AT_ONCE, CoreQueue
 from tests.referee.fakes import settle
 
 

@@ -9,17 +9,17 @@ import sys
 import psutil
 import pytest
 
+from arena.build.prepare import prepare
 from arena.errors import InputError
 from arena.game.rules import Rules
-from arena.launcher.prepare import prepare
-from arena.launcher.sandbox import Sandbox
-from arena.launcher.source import parse_bot
-from arena.referee.door import MAX_CONNECTIONS
-from arena.referee.host import open_host
-from arena.referee.launched import LaunchedLink
-from arena.referee.link import Unavailable
-from arena.referee.messages import Logged
-from arena.referee.observer import BotObserver
+from arena.intake.source import parse_bot
+from arena.referee.links.door import MAX_CONNECTIONS
+from arena.referee.links.host import open_host
+from arena.referee.links.launched import LaunchedLink
+from arena.referee.links.link import Unavailable
+from arena.referee.links.observer import BotObserver
+from arena.referee.worker.messages import Logged
+from arena.sandbox.sandbox import Sandbox
 from tests.support import ROOT, bad, play_heat, require
 
 ONE_DEAL = Rules.of(deal_limit=1)
@@ -36,7 +36,7 @@ run(First)
 """
 FORK = """
 import asyncio, os
-from arena.referee.host import open_host
+from arena.referee.links.host import open_host
 
 async def main():
     async with open_host(cores=1) as host:

@@ -2,7 +2,7 @@ import pytest
 
 from arena.game.rules import Rules
 from arena.game.shuffle import seat_keys
-from arena.referee.messages import Logged, Withdrawn
+from arena.referee.worker.messages import Logged, Withdrawn
 from tests.support import bad, finish_heat, play_heat, start_heat
 
 FAULTS = {

@@ -4,12 +4,12 @@ import random
 
 import pytest
 
+from arena.client.responder import Responder
 from arena.game.match import Match
 from arena.protocol.encode import encode_deal_result, encode_decision, encode_frame
 from arena.protocol.v1.referee_pb2 import PlayRequest
 from arena.referee.play import Play
 from arena.sdk import Bot, DealResult, play_match
-from arena.sdk.client import Responder
 from tests.support import SHORT, play_heat, random_play, random_rules
 
 

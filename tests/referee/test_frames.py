@@ -3,8 +3,8 @@
 import pytest
 
 from arena.protocol import MAX_REQUEST_BYTES
-from arena.referee.frame_sizer import FrameSizer
-from arena.referee.replies import check_reply
+from arena.referee.players.frame_sizer import FrameSizer
+from arena.referee.players.replies import check_reply
 from tests.referee.fakes import question, reply
 
 

@@ -11,14 +11,14 @@ import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoReflectionDescriptorDatabase
 
+from arena.competition.tournament import Tournament
 from arena.errors import InputError
 from arena.protocol import CHANNEL_OPTIONS, PLAY_METHOD
 from arena.protocol.listener import Listener
 from arena.protocol.v1 import referee_pb2 as wire
-from arena.referee.gate import MAX_STRANGERS, STRANGER_BYTES
+from arena.referee.links.gate import MAX_STRANGERS, STRANGER_BYTES
 from arena.settings.listener import check_listener
 from arena.store.folder import Folder
-from arena.tournament.tournament import Tournament
 from tests.support import arena, bad, cards, certificate, export, read_until, running, stored, tournament_file, wait_for
 
 BOTS = {"guest": "remote = true", "greedy": "greedy"}
@@ -192,8 +192,8 @@ def test_a_key_that_is_accepted_works_and_a_wrong_authority_is_named(tmp_path, c
 
 DIAL_FOR_A_SECOND = """
 import asyncio, sys
-from arena.launcher.prepare import prepare
-from arena.launcher.source import parse_one_bot
+from arena.build.prepare import prepare
+from arena.intake.source import parse_one_bot
 from arena.referee.relay import Destination, relay
 
 destination = Destination(address=sys.argv[1], token="t", tls=True, authority=None, patience_s=1)

@@ -3,13 +3,13 @@ import threading
 
 import psutil
 
+from arena.build.prepare import prepare
 from arena.game.rules import Rules
-from arena.launcher.prepare import prepare
-from arena.launcher.source import from_sample
+from arena.intake.source import from_sample
 from arena.pairing.schedule import RoundRobin
 from arena.protocol.limits import Limits
-from arena.referee.messages import Heat
-from arena.referee.process import RefereeProcess, play_once
+from arena.referee.worker.messages import Heat
+from arena.referee.worker.process import RefereeProcess, play_once
 from tests.support import wait_for
 
 

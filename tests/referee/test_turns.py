@@ -11,18 +11,18 @@ from dataclasses import replace
 import psutil
 import pytest
 
+from arena.build.prepare import prepare
 from arena.game.record import FaultKind
-from arena.launcher.prepare import prepare
-from arena.launcher.process import Process
-from arena.launcher.program import Program
-from arena.launcher.sandbox import Sandbox
-from arena.launcher.source import parse_one_bot
-from arena.referee import turns
-from arena.referee.host import open_host
-from arena.referee.launched import LaunchedLink
-from arena.referee.link import Unavailable
-from arena.referee.messages import Withdrawn
-from arena.referee.observer import BotObserver
+from arena.intake.source import parse_one_bot
+from arena.process.process import Process
+from arena.process.program import Program
+from arena.referee.links import turns
+from arena.referee.links.host import open_host
+from arena.referee.links.launched import LaunchedLink
+from arena.referee.links.link import Unavailable
+from arena.referee.links.observer import BotObserver
+from arena.referee.worker.messages import Withdrawn
+from arena.sandbox.sandbox import Sandbox
 from tests.support import ROOT, finish_heat, play_heat, require, start_heat
 
 THINKER = """

@@ -6,7 +6,7 @@ import stat
 import pytest
 
 from arena.progress import TimeShare
-from arena.referee.messages import TimeUsed
+from arena.referee.worker.messages import TimeUsed
 from arena.scheduler.time_shares import TimeShares
 from tests.support import ROOT, arena, bad, export, read_until, running, stored, tournament_file, wait_for
 

@@ -65,7 +65,7 @@ def test_forked_bots_die_with_their_referee_or_template_and_forfeit_nothing(tmp_
         bots = wait_for(lambda: alive(out, "bot.py"))
         template = bots[0].parent()
         referee = template.parent()
-        assert "arena.referee" in referee.cmdline()
+        assert "arena.referee.worker" in referee.cmdline()
         {"referee": referee, "template": template}[victim].kill()
         wait_for(lambda: {referee, template, *bots}.isdisjoint(alive(out)), 10)
         before = stored(out)

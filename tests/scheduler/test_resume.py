@@ -70,7 +70,7 @@ def test_a_killed_referee_a_full_disk_and_an_extension_change_nothing(unbroken, 
         while "A referee died" not in said.read_text():  # one that had just finished its heat is not missed
             assert run.poll() is None, said.read_text()
             with contextlib.suppress(psutil.NoSuchProcess):
-                wait_for(lambda: alive(out, "arena.referee"), 10)[-1].kill()
+                wait_for(lambda: alive(out, "arena.referee.worker"), 10)[-1].kill()
             time.sleep(0.5)
         assert run.wait() == 0
     assert outcome(out) == expected

@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import grpc
 import pytest
 
+from arena.client import call
 from arena.protocol import PLAY_METHOD
-from arena.sdk import call
 
 
 def referee(requests, context):

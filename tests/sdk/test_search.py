@@ -10,6 +10,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from arena.build.prepare import prepare
 from arena.errors import InputError
 from arena.game.match import Match
 from arena.game.moves import AGREE, CLAIM, Kind
@@ -17,11 +18,10 @@ from arena.game.outcome import DealOutcome, Ending
 from arena.game.rules import Rules
 from arena.game.scoring import SeatState
 from arena.game.sheet import Sheet
-from arena.launcher import samples
-from arena.launcher.prepare import prepare
-from arena.launcher.process import Process
-from arena.launcher.sandbox import Sandbox
-from arena.launcher.source import parse_bot, parse_one_bot
+from arena.intake import samples
+from arena.intake.source import parse_bot, parse_one_bot
+from arena.process.process import Process
+from arena.sandbox.sandbox import Sandbox
 from arena.sdk import Card, Phase, View, play_match, possible_cards, sample_bot, sample_deal
 from arena.sdk import marriages as sdk_marriages
 from tests.support import ROOT, arena, random_move, require

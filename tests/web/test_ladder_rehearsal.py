@@ -16,8 +16,8 @@ from playwright.sync_api import expect
 
 from arena.authoring.submit import LadderClient, packed
 from arena.errors import ArenaError
-from arena.launcher.samples import sample_folder
-from arena.launcher.source import parse_one_bot
+from arena.intake.samples import sample_folder
+from arena.intake.source import parse_one_bot
 from tests.support import ROOT, arena, export, require, running, wait_for, write_files
 from tests.web.nginx import changed, free_port, listens, proxy_from
 

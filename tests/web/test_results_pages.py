@@ -11,15 +11,15 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
+from arena.competition.opening import created, writable
+from arena.competition.tournament import Tournament
 from arena.game.record import Fault, FaultKind
 from arena.game.view import End
-from arena.launcher.source import Source
+from arena.intake.source import Source
 from arena.progress import ignore
 from arena.settings.comparison import comparison_settings
 from arena.settings.model import Settings
 from arena.store.folder import Folder
-from arena.tournament.opening import created, writable
-from arena.tournament.tournament import Tournament
 from arena.web.results.charts import shade
 from arena.web.results.front_page import front_page
 from arena.web.results.pages import Site

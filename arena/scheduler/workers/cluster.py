@@ -12,13 +12,13 @@ from typing import Any
 from distributed import Client, Queue
 
 from arena import __version__
+from arena.build.entry import Broken, Entry
+from arena.build.prepare import needs_build
 from arena.errors import ArenaError, InputError
 from arena.game.fixture import Fixture
-from arena.launcher.entry import Broken, Entry
-from arena.launcher.prepare import needs_build
 from arena.progress import BuiltAgain, Report, Shipping
 from arena.protocol.limits import Limits
-from arena.referee.messages import Ended, Event, Heat
+from arena.referee.worker.messages import Ended, Event, Heat
 from arena.scheduler.workers import cluster_tasks
 from arena.scheduler.workers.interface import Listen
 

@@ -12,16 +12,16 @@ from typing import Any
 from distributed import Queue, Reschedule, WorkerPlugin, get_client, get_worker, secede
 
 from arena import __version__
+from arena.build.cache import Holds
+from arena.build.entry import Broken, BrokenBots, Entry, build_all
+from arena.build.steps import once
 from arena.errors import ArenaError
-from arena.launcher.build import once
-from arena.launcher.cache import Holds
-from arena.launcher.entry import Broken, BrokenBots, Entry, build_all
-from arena.launcher.snapshot import pack_bot, unpack_bot
+from arena.intake.snapshot import pack_bot, unpack_bot
 from arena.progress import ignore
 from arena.protocol.limits import Limits
-from arena.referee.messages import Ended, Event, Refused
-from arena.referee.process import RefereeProcess, play_once
-from arena.referee.roll_call import make_ready
+from arena.referee.worker.messages import Ended, Event, Refused
+from arena.referee.worker.process import RefereeProcess, play_once
+from arena.referee.worker.roll_call import make_ready
 
 _BATCH_S = 0.2
 _MOST_BATCHES = 256  # of events, waiting at the Dask scheduler; beyond it, workers wait for the store

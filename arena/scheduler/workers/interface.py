@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
+from arena.build.entry import Broken, Entry
 from arena.game.fixture import Fixture
-from arena.launcher.entry import Broken, Entry
 from arena.progress import Report
 from arena.protocol.limits import Limits
-from arena.referee.messages import Event, Heat
+from arena.referee.worker.messages import Event, Heat
 
 Listen = Callable[[Event], None]  # hears a referee's events, from any thread; the last is `Ended`
 

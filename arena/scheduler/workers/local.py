@@ -5,18 +5,18 @@ import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from arena.build.cache import Holds
+from arena.build.entry import Broken, Entry, build_all
 from arena.game.fixture import Fixture
-from arena.launcher.cache import Holds
-from arena.launcher.cores import cores, jobs_at_once, usable_cores
-from arena.launcher.entry import Broken, Entry, build_all
-from arena.launcher.program import Program
+from arena.process.program import Program
 from arena.progress import Report
 from arena.protocol.limits import Limits
-from arena.referee.messages import Ended, Event, Heat
-from arena.referee.process import RefereeProcess
-from arena.referee.roll_call import make_ready
-from arena.referee.spawn import Spawned
+from arena.referee.worker.messages import Ended, Event, Heat
+from arena.referee.worker.process import RefereeProcess
+from arena.referee.worker.roll_call import make_ready
+from arena.referee.worker.spawn import Spawned
 from arena.scheduler.workers.interface import Listen, RunningHeat
+from arena.system.cores import cores, jobs_at_once, usable_cores
 
 
 class _Slot:

@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 from itertools import chain
 
+from arena.competition.tournament import Tournament
 from arena.game.layout import Layout
 from arena.game.played import Played
 from arena.game.rules import PRESETS, SWITCHES
@@ -10,7 +11,6 @@ from arena.ranking.standings import Standing
 from arena.settings.model import Settings
 from arena.store.rows import Result
 from arena.store.versions import all_versions
-from arena.tournament.tournament import Tournament
 from arena.web.ladder.history import History
 from arena.web.rendering import render
 from arena.web.results.pages import Site

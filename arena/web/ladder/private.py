@@ -8,14 +8,14 @@ from itertools import islice
 from pathlib import Path
 
 from arena.audit.authors_export import write_authors_export
+from arena.competition.names import matches_of
+from arena.competition.tournament import Tournament
 from arena.ladder.ladder import Ladder
 from arena.ladder.uploads import Refusal, check_may_upload, uploads_left
 from arena.store.folder import Folder
 from arena.store.schema import Upload
 from arena.store.versions import PENDING, UploadState, Version, uploads_of, versions_of
 from arena.text import printable
-from arena.tournament.names import matches_of
-from arena.tournament.tournament import Tournament
 from arena.web.ladder.pages import LadderSite
 from arena.web.rendering import render
 

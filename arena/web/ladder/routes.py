@@ -13,8 +13,9 @@ from fastapi.responses import HTMLResponse, JSONResponse
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
 
+from arena.competition.tournament import Tournament
+from arena.course.invitations import name_with
 from arena.ladder.ladder import Ladder, opened
-from arena.ladder.tokens import name_with
 from arena.ladder.uploads import (
     NotAllowed,
     OverQuota,
@@ -27,7 +28,6 @@ from arena.ladder.uploads import (
 )
 from arena.store.folder import Folder
 from arena.store.versions import uploads_of, versions_of
-from arena.tournament.tournament import Tournament
 from arena.web.ladder.private import authors_download, authors_panels, state_of
 from arena.web.ladder.rates import Rates, TooFast
 from arena.web.rendering import render

@@ -4,9 +4,9 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
+from arena.competition.tournament import Tournament
 from arena.errors import ArenaError
 from arena.store.folder import Folder
-from arena.tournament.tournament import Tournament
 from arena.web.ladder.pages import site_of
 from arena.web.rendering import render
 

@@ -7,6 +7,8 @@ from itertools import islice
 from typing import Any
 
 from arena.audit.published import published_files
+from arena.competition.comparison import ComparisonResult
+from arena.competition.tournament import Tournament
 from arena.errors import InputError
 from arena.game.notes import Note
 from arena.game.played import Played
@@ -14,8 +16,6 @@ from arena.game.record import MatchRecord
 from arena.ranking.formats import as_csv_file
 from arena.ranking.standings import Standings
 from arena.store.rows import Result
-from arena.tournament.comparison import ComparisonResult
-from arena.tournament.tournament import Tournament
 from arena.web.rendering import render
 from arena.web.results.charts import MOST_CHARTED
 from arena.web.results.match_list import PAGE_SIZE, MatchLine, line_of

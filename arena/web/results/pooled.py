@@ -7,11 +7,11 @@ from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 from arena.audit.published import part_folder, published_pool_files
+from arena.competition.pool import Pool
+from arena.competition.tournament import Tournament
 from arena.game.played import Played
-from arena.ranking.pool import Pool
 from arena.ranking.standings import Standings
 from arena.text import count
-from arena.tournament.tournament import Tournament
 from arena.web.results.pages import Site
 
 

@@ -8,9 +8,9 @@ from urllib.parse import quote
 from fastapi import APIRouter, Query
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
 
+from arena.competition.tournament import Tournament
 from arena.errors import InputError
 from arena.store.folder import Folder, tournaments_in
-from arena.tournament.tournament import Tournament
 from arena.web.ladder.pages import LadderSite, site_of
 from arena.web.results.front_page import front_page
 from arena.web.results.replay import part_script

@@ -4,8 +4,8 @@ import threading
 from dataclasses import dataclass
 from pathlib import Path
 
-from arena.tournament.comparison import ComparisonResult, Tally
-from arena.tournament.tournament import Tournament
+from arena.competition.comparison import ComparisonResult, Tally
+from arena.competition.tournament import Tournament
 
 
 @dataclass

@@ -1,0 +1,1 @@
+"""From a bot's files to a program."""

@@ -1,0 +1,184 @@
+"""What Arena keeps between runs: builds and Python environments, within a limit of size.
+
+Each item is a folder. Beside it lie the marker of `once`, a file that its users lock and that records its size, and
+the log of the connections that its build made.
+"""
+
+import fcntl
+import hashlib
+import os
+import shutil
+import stat
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import IO, Literal, NamedTuple, get_args
+
+from arena.build.steps import marker_of, once
+from arena.errors import InputError
+from arena.process.process import allow_many_files
+
+LIMIT_MB = 10_240
+_LIMIT_VARIABLE = "ARENA_CACHE_MB"
+_BLOCK_BYTES = 512  # the unit of st_blocks
+
+Shelf = Literal["builds", "drafts", "environments"]
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "arena"
+
+
+def place_for(shelf: Shelf, identity: object) -> Path:
+    """Equal identities get the same folder. Only the user can read it, since it holds entries' code."""
+    cache = cache_folder()
+    cache.mkdir(mode=0o700, parents=True, exist_ok=True)
+    cache.chmod(0o700)  # it may have been there already
+    (cache / shelf).mkdir(exist_ok=True)
+    return cache / shelf / hashlib.sha256(repr(identity).encode()).hexdigest()[:24]
+
+
+class Holds:
+    """Items in use, which no process evicts until these holds are closed or their process ends."""
+
+    def __init__(self) -> None:
+        self._locks: dict[Path, IO[str]] = {}
+
+    def take(self, item: Path) -> None:
+        if item not in self._locks:
+            allow_many_files()
+            self._locks[item] = _lock(item, fcntl.LOCK_SH)
+        now = time.time()
+        os.utime(self._locks[item].fileno(), (now, now))  # the item that was used longest ago is evicted first
+
+    def close(self) -> None:
+        while self._locks:
+            _item, lock = self._locks.popitem()
+            lock.close()
+
+
+UNTIL_EXIT = Holds()
+
+
+@contextmanager
+def cached(item: Path, holds: Holds) -> Iterator[bool]:
+    """Says whether the item is still to be made, as `once` does, and holds it."""
+    holds.take(item)
+    with once(item) as needed:
+        yield needed
+    if needed:
+        account_for(item)
+
+
+class Origin(NamedTuple):
+    """How an item came to be."""
+
+    made: datetime
+    connections: list[str]
+
+
+def keep_connections(item: Path, connections: list[str]) -> None:
+    _log_path(item).write_text("\n".join(connections))
+
+
+def origin_of(folder: Path) -> Origin | None:
+    """None if it is no item that a build has made."""
+    if folder.parent.parent != cache_folder() or not _log_path(folder).exists():
+        return None
+    made = datetime.fromtimestamp(marker_of(folder).stat().st_mtime, UTC)
+    return Origin(made, connections=_log_path(folder).read_text().splitlines())
+
+
+def _log_path(item: Path) -> Path:
+    return item.with_suffix(".log")
+
+
+def account_for(item: Path) -> None:
+    """Record the size of a held item that is new or has changed, and make room for it."""
+    _lock_path(item).write_text(str(_measure(item)))
+    trim()
+
+
+def trim() -> None:
+    """Evict items that nobody holds until the cache is within its limit."""
+    sizes = {item: _size_of(item) for item in _items()}
+    excess = sum(sizes.values()) - _limit_mb() * 2**20
+    for item in sorted(sizes, key=_last_used):
+        is_failed_attempt = not item.exists()
+        if (excess > 0 or is_failed_attempt) and _evict(item):
+            excess -= sizes[item]
+
+
+def _limit_mb() -> int:
+    written = os.environ.get(_LIMIT_VARIABLE, "").strip() or str(LIMIT_MB)
+    if not written.isdecimal():
+        raise InputError(f"{_LIMIT_VARIABLE} must be a whole number of MiB, such as {LIMIT_MB}, not {written!r:.80}")
+    return int(written)
+
+
+def _items() -> set[Path]:
+    return {path.with_suffix("") for shelf in get_args(Shelf) for path in (cache_folder() / shelf).glob("*")}
+
+
+def _lock_path(item: Path) -> Path:
+    return item.with_suffix(".held")
+
+
+def _lock(item: Path, how: int) -> IO[str]:
+    while True:
+        lock = _lock_path(item).open("a")
+        try:
+            fcntl.flock(lock, how)
+        except BlockingIOError:
+            lock.close()
+            raise
+        was_evicted_meanwhile = os.fstat(lock.fileno()).st_nlink == 0
+        if not was_evicted_meanwhile:
+            return lock
+        lock.close()
+
+
+def _last_used(item: Path) -> float:
+    with suppress(FileNotFoundError):
+        return _lock_path(item).stat().st_mtime
+    return 0.0
+
+
+def _size_of(item: Path) -> int:
+    with suppress(FileNotFoundError, ValueError):
+        return int(_lock_path(item).read_text())
+    return _measure(item)
+
+
+def _measure(item: Path) -> int:
+    """Its bytes on disk."""
+    blocks = 0
+    for folder, subfolders, files in os.walk(item):
+        for name in (*subfolders, *files):
+            with suppress(OSError):  # a build may be at work there
+                blocks += os.lstat(os.path.join(folder, name)).st_blocks
+    return blocks * _BLOCK_BYTES
+
+
+def _evict(item: Path) -> bool:
+    """False if somebody holds it."""
+    try:
+        lock = _lock(item, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    with lock:
+        marker_of(item).unlink(missing_ok=True)
+        _log_path(item).unlink(missing_ok=True)
+        remove(item)
+        _lock_path(item).unlink()
+    return True
+
+
+def remove(item: Path) -> None:
+    """Also if its build made folders read-only, as Go does."""
+    for folder, _subfolders, _files in os.walk(item):
+        with suppress(OSError):
+            os.chmod(folder, stat.S_IRWXU)
+    shutil.rmtree(item, ignore_errors=True)

@@ -1,0 +1,1 @@
+"""What runs a Python bot: under a referee, or in its author's own process."""

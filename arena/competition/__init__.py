@@ -1,0 +1,1 @@
+"""A stored tournament, a ladder, or a pool of them."""

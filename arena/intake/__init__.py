@@ -1,0 +1,1 @@
+"""Reads what was handed in as a bot."""

@@ -1,1 +1,0 @@
-"""From a BOT to a running process. All platform code is here."""

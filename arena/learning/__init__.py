@@ -1,0 +1,1 @@
+"""The environments in which a bot is trained."""

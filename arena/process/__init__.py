@@ -1,0 +1,1 @@
+"""Runs a program, and talks to Arena's own child processes."""

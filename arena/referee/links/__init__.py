@@ -1,0 +1,1 @@
+"""How a referee reaches a bot, launched or remote, and keeps its time."""

@@ -1,0 +1,1 @@
+"""A referee's process, which plays one heat after another."""

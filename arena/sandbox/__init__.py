@@ -1,0 +1,1 @@
+"""Confinement on Linux, and the filter on a build's network."""

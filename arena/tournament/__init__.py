@@ -1,1 +1,0 @@
-"""One stored tournament: its settings, field, schedule, state and results."""
