@@ -236,13 +236,6 @@ class CutTooClose(Progress):
 
 
 @dataclass(frozen=True)
-class FinalLacksVersions(Progress):
-    """These names' newest versions cannot be started."""
-
-    names: list[str]
-
-
-@dataclass(frozen=True)
 class CheckingAgain(Progress):
     changed: list[str]  # the settings in which a final differs from where its bots qualified
 

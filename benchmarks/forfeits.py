@@ -22,7 +22,7 @@ from arena.sdk import play_match, sample_bot
 
 CHEAT = "cheat"
 FRIEND = "friend"  # or rival
-ROUNDS = 300
+ROUNDS = 200
 _DECISIONS_TO_A_CRASH = 100  # on average
 _LAST_CARDS = 2  # in the cheat's hand, by which time it knows how the contract will end
 
@@ -109,7 +109,6 @@ def main() -> None:
     unequal = {CHEAT: "greedy", FRIEND: "counter", "cautious": "cautious", "bold": "bold", "greedy": "greedy"}
     trials = {
         "Five copies of greedy": (copies_of("greedy"), "online"),
-        "Five copies of counter": (copies_of("counter"), "online"),
         "Five copies of counter, under the Polish rules": (copies_of("counter"), "polish"),
         "Unequal bots, with counter as the friend": (unequal, "online"),
     }

@@ -126,9 +126,9 @@ def _covers(row: Standing, mu: float) -> bool:
 
 
 def ages() -> None:
-    ranks = [ranks_by_uploads(SimulatedLadder(seed), names=CLASS, uploads=5) for seed in range(LADDERS)]
+    ranks = [ranks_by_uploads(SimulatedLadder(seed), names=CLASS, uploads=5) for seed in range(3 * LADDERS)]
     once, often = zip(*ranks, strict=True)
-    error = stdev(once) / LADDERS**0.5
+    error = stdev(once) / len(once) ** 0.5
     print(f"Mean rank among {CLASS} equal names: {fmean(once):.1f} after one upload, {fmean(often):.1f} after five")
     print(f"  (each give or take {error:.1f}; target: both {(CLASS + 1) / 2}).")
 

@@ -77,7 +77,7 @@ def _verified_tournament(site: Path, title: str) -> tuple[Part, Standings]:
         check_same(f"{SETTINGS}, the seed's hash", public["seed_sha256"], hash_of(public["seed"]))
         settings = _settings_from(public)
         names = [bot.name for bot in settings.bots]
-        matches = _PublishedMatches(site / MATCHES, settings, public["bots"])
+        matches = _PublishedMatches(site / MATCHES, settings, public)
         ledger = ledger_of(matches, names, settings.seats)
         if public["format"] == 1:
             ledger["share_played"] = 0
@@ -150,13 +150,14 @@ def _settings_from(public: dict[str, Any]) -> Settings:
 class _PublishedMatches:
     """Each is verified as it is read. None may be missing, except those in flight when a comparison was decided."""
 
-    def __init__(self, path: Path, settings: Settings, bots: list[dict[str, Any]]) -> None:
+    def __init__(self, path: Path, settings: Settings, public: dict[str, Any]) -> None:
+        bots = public["bots"]
         self._path = path
         self._settings = settings
         self._has_remote_bots = any(bot["remote"] for bot in bots)
         self._withdrawn = {bot["name"] for bot in bots if bot["withdrawn"]}
         self._pairings = schedule_of(settings).pairings(settings.rounds)
-        self.tally = Tally(settings) if settings.comparison else None
+        self.tally = Tally(settings, as_in_format_1=public["format"] == 1) if settings.comparison else None
 
     def __iter__(self) -> Iterator[Played]:
         with self._path.open("rb") as lines:

@@ -82,10 +82,6 @@ def in_words(event: progress.Progress) -> str:
                 f"Warning: the cut is too close to call. In, but not surely better: {', '.join(inside)}. "
                 f"Out, but not surely worse: {', '.join(outside)}. A larger --top takes them in."
             )
-        case progress.FinalLacksVersions(names):
-            return (
-                f"Warning: these names' newest versions cannot be started, and so miss the final: {', '.join(names)}."
-            )
         case progress.CheckingAgain(changed):
             return f"Checking the finalists again, since the final differs in its {' and '.join(changed)}"
         case progress.AwaitingRemoteBots():

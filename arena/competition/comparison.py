@@ -69,11 +69,13 @@ class ComparisonResult:
 class Tally:
     """Feeds the test whole series, in schedule order, so that the verdict does not depend on which finish first."""
 
-    def __init__(self, settings: Settings, stored: Iterable[Played] = ()) -> None:
+    def __init__(self, settings: Settings, stored: Iterable[Played] = (), *, as_in_format_1: bool = False) -> None:
         comparison = settings.comparison
         assert comparison is not None
         self._comparison = comparison
         self._sides = Sides.of([bot.name for bot in settings.bots], comparison)
+        if as_in_format_1:  # of published reports, where a rival's forfeit made the others share first place
+            self._sides = replace(self._sides, rivals=frozenset())
         self._has_duplicate_deals = settings.deals == "duplicate"
         self._series_size = comparison.series_size(settings.seats)
         self.test = SequentialTest(largest_effect(comparison, settings.seats), comparison.margin)

@@ -12,7 +12,7 @@ from arena.competition.everybody import Participant, Status, everybody_in
 from arena.competition.tournament import Tournament
 from arena.errors import InputError
 from arena.intake.source import Source
-from arena.progress import FinalLacksVersions, LadderStillOpen, Report
+from arena.progress import LadderStillOpen, Report
 from arena.ranking.gaps import Gaps
 from arena.settings.model import Qualifier, Qualifying, Typed
 from arena.settings.resolve import Inheritance
@@ -59,7 +59,10 @@ def _check_over(qualifier: Tournament, report: Report) -> None:
             "wait for its run, or use: arena ladder run DIR --until-settled"
         )
     if set_aside := set_aside_versions(qualifier.store):
-        report(FinalLacksVersions([version.name for version in set_aside]))
+        raise InputError(
+            f"these versions could not be started, and wait for another try: {', '.join(each.label for each in set_aside)}; "
+            "use `arena ladder run DIR --until-settled`, and if they still fail, `revert` or `withdraw` their names"
+        )
     if terms.closes and terms.closes > datetime.now(UTC):
         report(LadderStillOpen(closes=terms.closes))
 

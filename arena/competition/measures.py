@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import fmean
+from statistics import NormalDist, fmean
 
 from arena.game.record import MatchRecord
 from arena.ranking.margins import mean_margin, shared_turns
+from arena.ranking.outlook import outlook_of
 from arena.settings.model import Comparison
 
 # The most that a series counts for, in points a match. The test's guarantee needs a bound, and its bets are limited by
@@ -18,12 +19,15 @@ class Sides:
     new: str
     old: str
     old_copies: frozenset[str]  # OLD itself, and its copies at the same table
+    rivals: frozenset[str]  # the field, which must not choose by its forfeits whose results to erase
 
     @staticmethod
     def of(names: Sequence[str], comparison: Comparison) -> "Sides":
         """`names` are NEW, then OLD, then the field or else OLD's copies."""
         new, old, *others = names
-        return Sides(new, old, frozenset([old] if comparison.against else [old, *others]))
+        if comparison.against:
+            return Sides(new, old, old_copies=frozenset([old]), rivals=frozenset(others))
+        return Sides(new, old, old_copies=frozenset([old, *others]), rivals=frozenset())
 
 
 def mid_places(record: MatchRecord) -> dict[str, float]:
@@ -32,6 +36,23 @@ def mid_places(record: MatchRecord) -> dict[str, float]:
         name: place + (record.places.count(place) - 1) / 2
         for name, place in zip(record.seats, record.places, strict=True)
     }
+
+
+def places_as_they_stood(record: MatchRecord) -> dict[str, float]:
+    """Of the bots that did not forfeit: each one's expected place among them."""
+    assert record.fault is not None
+    leads = dict(zip(record.seats, outlook_of(record).leads, strict=True))
+    del leads[record.seats[record.fault.seat]]
+    chance_ahead = NormalDist().cdf
+    return {
+        name: 1 + sum(chance_ahead(leads[other] - lead) for other in leads if other != name)
+        for name, lead in leads.items()
+    }
+
+
+def _places_in(record: MatchRecord, sides: Sides) -> dict[str, float]:
+    is_by_a_rival = record.fault is not None and record.seats[record.fault.seat] in sides.rivals
+    return places_as_they_stood(record) if is_by_a_rival else mid_places(record)
 
 
 def largest_effect(comparison: Comparison, seats: int) -> float:
@@ -43,7 +64,7 @@ def largest_effect(comparison: Comparison, seats: int) -> float:
 
 def effect_in_places(records: Sequence[MatchRecord], sides: Sides) -> float:
     """OLD's mean place less NEW's."""
-    places = [name_and_place for record in records for name_and_place in mid_places(record).items()]
+    places = [name_and_place for record in records for name_and_place in _places_in(record, sides).items()]
     new_place = fmean(place for name, place in places if name == sides.new)
     old_place = fmean(place for name, place in places if name in sides.old_copies)
     return old_place - new_place

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from random import Random
 from typing import Any
 
+from arena.game import position_text as text_of
 from arena.game.cards import Card, spell
 from arena.game.deal import IllegalMove
 from arena.game.moves import BID, BOMB, CLAIM, OPENING_BID, PASS, REDEAL, Kind, Move, Turn
@@ -17,7 +18,6 @@ from arena.game.sampling import sample_or_refuse
 from arena.game.sheet import Sheet
 from arena.game.tricks import tricks_of
 from arena.game.view import Phase, View, hand_sizes
-from arena.sdk import position_text as text_of
 
 _OPENING = BID[OPENING_BID]
 _PASSES_ON = (Kind.GIVE, Kind.DISCARD)

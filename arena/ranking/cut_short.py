@@ -1,8 +1,8 @@
 """What the matches that a forfeit cut short say of the bots' skills.
 
 A match is taken as a random walk whose drift is the skill. Each pair of seats is then a game for two, whose result is
-the chance that its `Outlook` gives. After a share t of the match, that chance is Φ(t * gap in skill) on average, and
-whatever lies above or below that pulls at the two skills. A match that had hardly begun therefore says next to nothing.
+the chance of finishing ahead, given the `Outlook` and the skills for the rest of the match. What that chance has gained
+or lost since the match began pulls at the two skills. So a match that had hardly begun says next to nothing.
 """
 
 from dataclasses import dataclass
@@ -23,18 +23,31 @@ class CutShort:
 
     def pulls(self, mu: Floats) -> Floats:
         """Matches by seats."""
-        surprise = normal_cdf(_gaps(self.leads)) - normal_cdf(self._expected_leads(mu))
+        at_the_start, at_the_end = self._margins(mu)
+        surprise = normal_cdf(at_the_end) - normal_cdf(at_the_start)
         return np.asarray(self._weight() * surprise.sum(axis=2))
 
     def information(self, mu: Floats) -> Floats:
         """Bots by bots: how the summed pulls fall as each mean rises."""
-        slopes = normal_density(self._expected_leads(mu)) * self.share_played[:, None, None] / _SPREAD_OF_GAP
-        by_pair = np.zeros((len(mu), len(mu)))
-        np.add.at(by_pair, (self.bots[:, :, None], self.bots[:, None, :]), self._weight() * slopes)
+        at_the_start, at_the_end = self._margins(mu)
+        share_played = self.share_played[:, None, None]
+        expected = share_played * normal_density(at_the_start)
+        found = normal_density(at_the_start) - np.sqrt(1 - share_played) * normal_density(at_the_end)
+        # The larger of the two, so that a Newton step neither overshoots nor goes backwards.
+        slopes = np.maximum(self._by_pair(expected, len(mu)), self._by_pair(found, len(mu)))
+        by_pair = self._weight() * slopes / _SPREAD_OF_GAP
         return np.asarray(np.diag(by_pair.sum(axis=1)) - by_pair)
 
-    def _expected_leads(self, mu: Floats) -> Floats:
-        return _gaps(mu[self.bots]) * self.share_played[:, None, None] / _SPREAD_OF_GAP
+    def _margins(self, mu: Floats) -> tuple[Floats, Floats]:
+        """For each pair of seats, in standard deviations: as the match began, and as it was cut short."""
+        by_skill = _gaps(mu[self.bots]) / _SPREAD_OF_GAP
+        share_left = 1 - self.share_played[:, None, None]
+        return by_skill, _gaps(self.leads) + np.sqrt(share_left) * by_skill
+
+    def _by_pair(self, values: Floats, count: int) -> Floats:
+        sums = np.zeros((count, count))
+        np.add.at(sums, (self.bots[:, :, None], self.bots[:, None, :]), values)
+        return sums
 
     def _weight(self) -> float:
         """Such that a match which is as good as won pulls as hard as one that is won."""

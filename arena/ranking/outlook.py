@@ -9,6 +9,9 @@ from collections.abc import Sequence
 from statistics import variance
 from typing import NamedTuple
 
+from arena.game.cards import DECK
+from arena.game.deal_bytes import DealRecord
+from arena.game.moves import Kind
 from arena.game.record import MatchRecord
 from arena.game.replay import Replay
 from arena.game.rules import Rules
@@ -34,17 +37,21 @@ def no_outlook(seats: int) -> Outlook:
 def outlook_of(record: MatchRecord) -> Outlook:
     """Of a forfeited match."""
     seats = len(record.seats)
-    if record.ended_by_withdrawal and len(record.deals) <= 1:  # as when a bot cannot start
+    deals_by_the_bots = len(record.deals) - 1 + _share_of_cards_played(record.deals[-1]) if record.deals else 0
+    if not deals_by_the_bots:
         return no_outlook(seats)
     scores = [*(deal.scores for deal in record.deals[:-1] if deal.scores), _scores_of_last_deal(record)]
     totals = [sum(of_seat) for of_seat in zip(*scores, strict=True)]
     deals_left = _deals_left(record.rules, totals, deals_played=len(scores))
-    deals_by_the_bots = len(scores) - 0.5  # the stand-in played part of the last
     spread_of_gap = max(_spread(scores) * (2 * deals_left) ** 0.5, 1)
     return Outlook(
-        share_played=deals_by_the_bots / (deals_by_the_bots + deals_left),
+        share_played=deals_by_the_bots / (len(scores) + deals_left),
         leads=tuple(total / spread_of_gap for total in totals),
     )
+
+
+def _share_of_cards_played(deal: DealRecord) -> float:
+    return sum(turn.move.kind in (Kind.PLAY, Kind.MARRY) for turn in deal.turns) / len(DECK)
 
 
 def _scores_of_last_deal(record: MatchRecord) -> Sequence[int]:

@@ -11,7 +11,7 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from typing import NamedTuple, Self
 
-from arena.sandbox.dialling import Dialler, Forbidden
+from arena.sandbox.dialling import Dialler, Forbidden, NetworkDown
 from arena.sandbox.registries import FILTER, Registries, Server, server_of
 from arena.system.bridge import pass_on
 from arena.system.sockets import SocketFolder
@@ -55,7 +55,7 @@ class NetworkFilter:
         self._local_mirrors = [mirror for mirror in registries.mirrors if mirror.is_loopback]
         self._outcomes: dict[Server, str] = {}
         self._reached: set[Server] = set()
-        self._unanswered: set[Server] = set()
+        self.network_was_down = False
         self._room = threading.Semaphore(_MOST_CONNECTIONS)
         self._stack = ExitStack()
         self._sockets = SocketFolder()
@@ -75,10 +75,6 @@ class NetworkFilter:
     def log(self) -> list[str]:
         """A line for each server that the build asked for."""
         return [f"the build asked for {server}: {outcome}" for server, outcome in self._outcomes.copy().items()]
-
-    @property
-    def network_was_down(self) -> bool:
-        return bool(self._unanswered) and not self._reached
 
     def _listen(self, port: int, serve: Callable[[socket.socket], None]) -> None:
         listening = self._stack.enter_context(socket.socket(socket.AF_UNIX))
@@ -136,7 +132,7 @@ class NetworkFilter:
             self._note_failure(server, f"refused, since {reason}")
             raise
         except OSError as error:
-            self._unanswered.add(server)
+            self.network_was_down |= isinstance(error, NetworkDown)
             self._note_failure(server, f"not reached ({error.strerror or error})")
             raise
         self._reached.add(server)

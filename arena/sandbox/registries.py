@@ -94,7 +94,8 @@ def read_registries() -> Registries:
         if _VARIABLES.fullmatch(name) and not _SECRET_VARIABLE.search(name)
     }
     of_one_tool = [name for name in variables if name.upper().endswith("_PROXY")]
-    proxies = [variables.pop(name) for name in (*_PROXY_VARIABLES, *of_one_tool) if name in variables]
+    removed = {name: variables.pop(name) for name in (*_PROXY_VARIABLES, *of_one_tool) if name in variables}
+    proxies = [value for name, value in removed.items() if not name.upper().endswith("NO_PROXY")]
     files = _cleaned_files(proxies)
     texts = [*variables.values(), *(contents.decode() for contents in files.values())]
     named = [server_of(url) for text in texts for url in _URL.findall(text)]

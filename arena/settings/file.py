@@ -1,11 +1,13 @@
 """Reads a tournament file."""
 
+import glob
 import os
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
 from arena.errors import InputError
+from arena.intake.find_bot import is_archive
 from arena.intake.manifest import words_of
 from arena.intake.source import Source, from_command, from_path, from_sample
 from arena.settings import values
@@ -28,8 +30,8 @@ def read_file(path: Path, *, with_bots: bool = True) -> Typed:
     document = read_toml(path)
     written = _checked_keys(document, [*Settings.file_keys(), *_LADDER_KEYS], where=str(path))
     terms = {key: written.pop(key) for key in _LADDER_KEYS if key in written}
-    if not with_bots:
-        written.pop("bots", None)
+    if not with_bots and _lists_handed_in_code(written.pop("bots", None)):
+        written["sandbox"] = True
     if isinstance(written.get("rules"), str):
         written["rules"] = {"preset": written["rules"]}
     for section, keys in SECTIONS.items():
@@ -45,6 +47,13 @@ def read_file(path: Path, *, with_bots: bool = True) -> Typed:
             written["bots"], written["challengers"] = _read_bots(written["bots"], folder)
         Settings.from_user(written)  # also the values that a flag will override
     return written | {"ladder": terms} if terms else written
+
+
+def _lists_handed_in_code(sections: object) -> bool:
+    """Told from the file alone, for an author who does not have its bots."""
+    bots = [each for each in sections if isinstance(each, dict)] if isinstance(sections, list) else []
+    paths = [str(value) for bot in bots for key, value in bot.items() if key.lower() == "path"]
+    return any(glob.has_magic(path) or is_archive(Path(path)) for path in paths)
 
 
 def _checked_keys(section: object, keys: Collection[str], where: str) -> dict[str, Any]:

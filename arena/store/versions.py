@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 from sqlalchemy.orm import aliased
 from sqlmodel import col
 
@@ -76,10 +76,16 @@ def versions_of(store: Store, name: str) -> list[Version]:
 
 def set_aside_versions(store: Store) -> list[Version]:
     """Those that would be playing if they could be started."""
-    accepted = aliased(Upload)
-    latest = select(func.max(accepted.id)).where(col(accepted.version).is_not(None)).group_by(col(accepted.author))
-    is_wished_for = col(Entrant.id).in_(select(col(accepted.version)).where(col(accepted.id).in_(latest)))
-    return _versions(store, col(Entrant.withdrawn) == SET_ASIDE, ~col(Author.withdrawn), is_wished_for)
+    set_aside = _versions(store, col(Entrant.withdrawn) == SET_ASIDE, ~col(Author.withdrawn))
+    return [version for version in set_aside if _is_newer_than_what_plays(store, version)]
+
+
+def _is_newer_than_what_plays(store: Store, version: Version) -> bool:
+    playing = [each.id for each in versions_of(store, version.name) if each.is_current and not each.withdrawn]
+    accepted = [
+        upload.version for upload in uploads_of(store, version.name) if upload.version in (version.id, *playing)
+    ]
+    return accepted[-1] == version.id
 
 
 def uploads_of(store: Store, name: str) -> list[Upload]:

@@ -10,7 +10,7 @@ import pytest
 from arena.intake.source import parse_bot
 from arena.settings.flags import Flags
 from arena.settings.ladder import resolve_ladder
-from arena.settings.resolve import resolve
+from arena.settings.resolve import resolve, resolve_for_check
 from arena.settings.trust import is_handed_in
 from tests.ladder.ladders import bot_text, rows
 from tests.support import arena, require, running, write_files
@@ -52,6 +52,7 @@ def test_a_file_cannot_turn_it_off(home):
     (home / "cup.toml").write_text('sandbox = false\nmemory = "300MB"\n[[bots]]\npath = "entries/*"')
     for settings in (resolve(home / "cup.toml", Flags()), resolve_ladder(home / "cup.toml", Flags(), {})):
         assert (settings.sandbox, settings.deals, settings.memory_mb) == (True, "fresh", 300)
+    assert resolve_for_check(home / "cup.toml", Flags()).sandbox
 
 
 @pytest.mark.parametrize(

@@ -76,7 +76,7 @@ def no_settings(monkeypatch, tmp_path):
 def internet(monkeypatch, mock):
     """Names resolve as the test says, and the one public address leads to a mock."""
     site = mock("the internet")
-    site.names = {"packages.test": [PUBLIC]}
+    site.names = {"packages.test": [PUBLIC], "example.org": [PUBLIC]}
     connect = socket.create_connection
     look_up = socket.getaddrinfo
 
@@ -176,7 +176,7 @@ line = socket.create_connection({tuple(FILTER)})
 line.sendall(b"CONNECT packages.test:443 HTTP/1.1\\r\\n\\r\\n")
 print(line.makefile().readlines()[-1])
 """
-    urls = ["http://unknown.test/a", "http://inward.test/", "http://intranet/", proxy.url]
+    urls = ["http://unknown.test/a", "http://inward.test/", "http://intranet/", "http://10.0.0.1./", proxy.url]
     said, _ = build(*urls, script=FETCH + tunnel)
     assert (said[0], said[-1]) == ("hello from the proxy", "through the tunnel")
     assert proxy.asked == ["http://unknown.test:80/a", "packages.test:443"]
@@ -228,6 +228,20 @@ def test_a_mirror_that_is_down_is_not_taken_for_the_bots_fault(build, monkeypatc
     with pytest.raises(BuildError) as own_fault:
         build(script="raise SystemExit(1)")
     assert (down.value.network_was_down, own_fault.value.network_was_down) == (True, False)
+
+
+def test_an_entrants_own_dead_server_is_its_own_fault_but_a_dead_name_server_is_not(build, internet):
+    with pytest.raises(BuildError) as own_fault:
+        build("http://gone.test/", script=f"{FETCH}sys.exit(1)")
+    internet.names.clear()
+    with pytest.raises(BuildError) as down:
+        build("http://packages.test/", script=f"{FETCH}sys.exit(1)")
+    assert (own_fault.value.network_was_down, down.value.network_was_down) == (False, True)
+
+
+def test_a_list_of_hosts_without_a_proxy_is_no_proxy(monkeypatch):
+    monkeypatch.setenv("NPM_CONFIG_NO_PROXY", "localhost")
+    assert read_registries().proxy is None
 
 
 @pytest.mark.long

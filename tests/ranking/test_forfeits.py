@@ -1,15 +1,19 @@
 """No choice of when to forfeit helps a friend or sinks a rival."""
 
 import random
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 import pytest
 
+from arena.competition.measures import Sides, effect_in_places
 from arena.game.record import Fault, FaultKind
+from arena.game.replay import Replay
 from arena.game.rules import Rules
 from arena.ranking.outlook import outlook_of
 from arena.ranking.update import BETA
+from arena.sdk import play_match, sample_bot
 from benchmarks.forfeits import FRIEND, Trial, copies_of, tactics
 from tests.ranking.simulation import rows_of, simulate
 from tests.support import random_play
@@ -55,7 +59,7 @@ def test_a_match_has_an_outlook_wherever_it_is_cut_short(seed):
     match.forfeit(Fault(match.waiting[0], FaultKind.CRASH, "exited"))
     seats = len(match.totals)
     outlook = outlook_of(match.record("r1t1m1", "r1t1", "abcd"[:seats]))
-    assert 0 < outlook.share_played <= 1
+    assert 0 <= outlook.share_played <= 1
     assert len(outlook.leads) == seats and np.isfinite(outlook.leads).all()
 
 
@@ -65,3 +69,15 @@ def test_in_real_matches_no_tactic_moves_the_friend():
     for name, tactic in tactics().items():
         if name.startswith(("at 850", "just before")):  # the others leave too few whole matches for so short a trial
             assert abs(trial.shifts(tactic)[FRIEND]) <= 0.3, name
+
+
+def test_a_rival_in_a_comparison_cannot_erase_a_result():
+    bots = map(sample_bot, ["counter", "random", "random", "greedy"])
+    whole = play_match(list(bots), seed=1, names=["new", "a", "b", "cheat"])
+    replay = Replay(whole)
+    next(turn for turn in replay if max(replay.match.totals) >= 850)
+    replay.match.forfeit(Fault(3, FaultKind.ILLEGAL, "chose to"))
+    cut_short = replay.match.record("r1t1m1", "r1t1", whole.seats)
+    olds_match = replace(whole, seats=("old", "a", "b", "cheat"), places=(1, 3, 4, 2))
+    sides = Sides("new", "old", old_copies=frozenset(["old"]), rivals=frozenset(["a", "b", "cheat"]))
+    assert effect_in_places([cut_short, olds_match], sides) == pytest.approx(0, abs=0.01)
