@@ -16,6 +16,10 @@ class InputError(ArenaError):
     exit_status = 2
 
 
+class FromNewerArena(InputError):
+    """What is stored has something that this version does not know."""
+
+
 def suggest(word: str, choices: Iterable[str]) -> str:
     """The nearest choice as a question, or else all of them."""
     choices = list(choices)

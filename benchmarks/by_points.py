@@ -20,7 +20,7 @@ from arena.sdk import Kind, Move, Phase, View, play_match, sample_bot
 
 RESAMPLES = 100
 MOST_SERIES = 2500  # as by default
-SIDES = Sides("new", "a", frozenset("abc"))
+SIDES = Sides("new", "a", old_copies=frozenset("abc"), rivals=frozenset())
 COUNTER: Any = sample_bot("counter")
 TESTS = {"places": (2.0, 0.1), "points": (POINTS_BOUND, 20.0)}  # the bound and the margin
 

@@ -13,11 +13,9 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from statistics import median
 
-from arena.competition.tournament import Tournament
+from arena.competition.kinds import open_ladder, read_ladder
 from arena.ladder.draws import store_draw, unplayed_draws
-from arena.ladder.ladder import opened
 from arena.ladder.matchmaker import Matchmaker
-from arena.ladder.refreshing import write_ranking
 from arena.store.folder import Folder
 from arena.store.versions import current_versions
 from arena.web.ladder.pages import LadderSite
@@ -34,8 +32,8 @@ MAXRSS_PER_MB = 2**20 if sys.platform == "darwin" else 2**10
 
 def refresh(path: Path) -> str:
     began, processor_began = time.perf_counter(), time.process_time()
-    with Tournament.read(Folder(path)) as tournament:
-        matches = write_ranking(tournament).matches
+    with read_ladder(Folder(path)) as ladder:
+        matches = ladder.write_ranking().matches
     seconds = time.perf_counter() - began
     processor_s = time.process_time() - processor_began
     peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / MAXRSS_PER_MB
@@ -54,8 +52,8 @@ def fill(path: Path, matches: int, fresh_process: ProcessPoolExecutor) -> None:
 def readings(path: Path) -> dict[str, float]:
     def page(make: Callable[[LadderSite], str]) -> float:
         def open_and_make() -> None:
-            with Tournament.read(Folder(path)) as tournament:
-                make(LadderSite(tournament))
+            with read_ladder(Folder(path)) as ladder:
+                make(LadderSite(ladder))
 
         return timed(open_and_make, TIMES)
 
@@ -66,7 +64,7 @@ def readings(path: Path) -> dict[str, float]:
         "A name's matches": page(lambda site: site.matches(bot=1, result=None, after=None, before=None)),
         "An author's page": timed(lambda: authors_panels(Folder(path), "name0"), TIMES),
     }
-    with opened(path) as ladder, ladder.folder.writing():
+    with open_ladder(path) as ladder, ladder.folder.writing():
         current = current_versions(ladder.store)
         found["Starting to draw"] = timed(lambda: (unplayed_draws(ladder.store), Matchmaker(ladder)), 3)
         matchmaker = Matchmaker(ladder)

@@ -26,11 +26,13 @@ import psutil
 from sqlmodel import select
 
 from arena.authoring.submit import LadderClient, Unanswered
-from arena.competition.tournament import Tournament
+from arena.competition.kinds import read_ladder
+from arena.competition.ladder import Ladder
 from arena.intake.samples import sample_folder
 from arena.store.folder import Folder
 from arena.store.schema import Upload
-from arena.store.versions import PENDING, UploadState, all_versions
+from arena.store.states import PENDING, UploadState
+from arena.store.versions import all_versions
 from benchmarks.measure import ARENA, use_two_cores
 
 AUTHORS = [f"author {number}" for number in range(1, 13)]
@@ -158,8 +160,8 @@ class Soak:
             self.server.kill_and_restart()
 
     def note_matches(self) -> None:
-        with Tournament.read(Folder(self.folder)) as tournament:
-            for played in tournament.store.arrivals(len(self.seen), tournament.store.count(), damaged=set()):
+        with read_ladder(Folder(self.folder)) as ladder:
+            for played in ladder.store.arrivals(len(self.seen), ladder.store.count(), damaged=set()):
                 self.seen[played.number] = digest(played.record.id, played.record.packed)
 
     def play(self, seconds: float) -> None:
@@ -183,8 +185,8 @@ def digest(match_id: str, moves: bytes) -> bytes:
     return hashlib.sha256(match_id.encode() + moves).digest()
 
 
-def judge_uploads(soak: Soak, tournament: Tournament) -> bool:
-    with tournament.store.reading() as session:
+def judge_uploads(soak: Soak, ladder: Ladder) -> bool:
+    with ladder.store.reading() as session:
         uploads = session.exec(select(Upload).where(Upload.by_organiser == False)).all()  # noqa: E712 (it is SQL)
     found = Counter(upload.file_name for upload in uploads)
     lost = len(soak.acknowledged - found.keys())
@@ -198,17 +200,17 @@ def judge_uploads(soak: Soak, tournament: Tournament) -> bool:
     return not (lost or doubled or unasked or waiting or unjust)
 
 
-def judge_matches(soak: Soak, tournament: Tournament) -> bool:
-    kinds = {version.label: soak.kinds.get(version.file_name) for version in all_versions(tournament.store)}
+def judge_matches(soak: Soak, ladder: Ladder) -> bool:
+    kinds = {version.label: soak.kinds.get(version.file_name) for version in all_versions(ladder.store)}
     stored = {}
     faults: Counter[bool] = Counter()  # by whether the bot was sound
-    for played in tournament.store.matches():
+    for played in ladder.store.matches():
         record = played.record
         stored[played.number] = digest(record.id, record.packed)
         if record.fault:
             faults[kinds[record.seats[record.fault.seat]] not in BAD] += 1
-    lost = len(set(range(tournament.planned)) - stored.keys())
-    doubled = tournament.store.count() - len(stored)
+    lost = len(set(range(ladder.planned)) - stored.keys())
+    doubled = ladder.store.count() - len(stored)
     changed = sum(stored.get(number) != first_seen for number, first_seen in soak.seen.items())
     print(f"{len(stored):,} matches of {len(kinds)} versions: {lost} lost, {doubled} doubled, {changed} changed")
     print(f"  faults: {faults[False]} of bad bots, {faults[True]} of sound ones")
@@ -232,8 +234,8 @@ def main(minutes: float) -> bool:
         soak = Soak(Path(home))
         soak.play(seconds=60 * minutes)
         print(f"{minutes:g} minutes, with these kills: {dict(soak.kills)}")
-        with Tournament.read(Folder(soak.folder)) as tournament:
-            return all([judge_uploads(soak, tournament), judge_matches(soak, tournament), judge_memory(soak)])
+        with read_ladder(Folder(soak.folder)) as ladder:
+            return all([judge_uploads(soak, ladder), judge_matches(soak, ladder), judge_memory(soak)])
 
 
 if __name__ == "__main__":

@@ -11,7 +11,6 @@ from pathlib import Path
 
 from arena.competition.opening import created
 from arena.progress import ignore
-from arena.ranking.read import refresh_standings
 from benchmarks.measure import ARENA, timed
 from benchmarks.synthetic import as_played, field
 
@@ -23,7 +22,7 @@ def fill(out: Path, matches: int) -> None:
         pairings = islice(tournament.schedule.pairings(rounds=14), matches)
         tournament.store.add([as_played(pairing.fixture("seed", fresh=False)) for pairing in pairings])
         began = time.perf_counter()
-        refresh_standings(tournament.store)
+        tournament.refresh_standings()
         print(f"{matches:,} matches: figures built from the records in {time.perf_counter() - began:.1f} s")
 
 

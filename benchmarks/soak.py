@@ -6,6 +6,7 @@ from pathlib import Path
 
 from arena.competition.tournament import Tournament
 from arena.store.folder import Folder
+from arena.store.store import Store
 from benchmarks.measure import RULE_BASED, measured, use_two_cores
 
 FLAKY = Path(__file__).with_name("flaky_bot.py")
@@ -17,7 +18,7 @@ def soak(matches: int, out: Path) -> bool:
     run = measured(
         "tournament", "run", *RULE_BASED, "--bot", FLAKY, "--rounds", rounds, "--move-time", "500ms", "--out", out
     )
-    with Tournament.read(Folder(out)) as tournament:
+    with Tournament(Store(Folder(out))) as tournament:
         due = Counter(str(pairing.id) for pairing in tournament.schedule.pairings(rounds))
         records = [played.record for played in tournament.store.matches()]
     found = Counter(record.id for record in records)

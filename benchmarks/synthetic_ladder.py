@@ -10,10 +10,11 @@ from typing import Any
 
 import numpy as np
 
+from arena.competition.kinds import open_ladder
 from arena.game.match_id import MatchId
 from arena.game.played import Played, ThinkTime
 from arena.ladder.creating import create_ladder
-from arena.ladder.ladder import opened
+from arena.ranking.bookmark import Bookmark
 from arena.ranking.kept_ledger import StoredLedger, keep_ledger
 from arena.ranking.ledger import ledger_of
 from arena.ranking.update import BETA, Ints
@@ -23,7 +24,8 @@ from arena.settings.ladder import resolve_ladder
 from arena.store.folder import Folder
 from arena.store.rows import match_row
 from arena.store.schema import Author, Entrant, Upload, VersionRow
-from arena.store.versions import UploadState, label_of
+from arena.store.states import UploadState
+from arena.store.versions import label_of
 
 SEATS = 4
 _CHUNK = 50_000  # matches written at once
@@ -55,7 +57,7 @@ class SyntheticLadder:
 
     def _add_versions(self, names: int, versions: int) -> None:
         now = datetime.now(UTC)
-        with opened(self._path) as ladder, ladder.store.changing() as session:
+        with open_ladder(self._path) as ladder, ladder.store.changing() as session:
             authors = [Author(id=each, name=f"name{each}", folded_name=f"name{each}") for each in range(names)]
             owners = [(each, authors[each % names], each // names + 1) for each in range(versions)]
             session.add_all(authors)
@@ -111,8 +113,8 @@ class SyntheticLadder:
         rows["round"] = numbers // SEATS + 1
         rows["bots"] = self._bots[: self._stored]
         rows["places"] = self._places[: self._stored]
-        with opened(self._path) as ladder:
-            keep_ledger(ladder.store, StoredLedger(rows, damaged=[]))
+        with open_ladder(self._path) as ladder:
+            keep_ledger(ladder.store, StoredLedger(Bookmark.at_the_end(ladder.store), rows, damaged=[]))
 
 
 def _tables(random: np.random.Generator, names: int, versions: int, *, series: int) -> Ints:

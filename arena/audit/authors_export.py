@@ -11,8 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from arena.competition.cases import Case, case_of
-from arena.competition.names import entrants_named, export_line, matches_of
-from arena.competition.tournament import Tournament
+from arena.competition.stored import Stored
 from arena.errors import InputError
 from arena.game.played import Played
 from arena.game.record import FaultKind, MatchRecord
@@ -22,7 +21,7 @@ from arena.intake.find_bot import is_archive
 from arena.intake.manifest import MAX_BYTES
 from arena.protocol.limits import Limits
 from arena.store.schema import Upload
-from arena.store.versions import uploads_of, versions_of
+from arena.store.versions import uploads_of
 from arena.text import indent
 
 FORMAT = 1
@@ -46,37 +45,35 @@ def make_private_folder(out: Path) -> None:
         out.chmod(0o700)
 
 
-def write_authors_export(tournament: Tournament, name: str, out: Path, most: int | None = None) -> int:
+def write_authors_export(tournament: Stored, name: str, out: Path, most: int | None = None) -> int:
     """Returns the number of matches. Nothing in it is another bot's output, or gives away cards still to be played.
 
     With `most`, it has only that many of the latest matches, and that many of the latest faults.
     """
     uploads = uploads_of(tournament.store, name)
-    has_only_rejections = uploads and not versions_of(tournament.store, name)
-    entrants = [] if has_only_rejections else entrants_named(tournament, name)
+    entrants = tournament.entrants_named(name)
     make_private_folder(out)
-    matches = _chosen_matches(tournament, name, most) if entrants else []
+    matches = _chosen_matches(tournament, name, most)
     cases = _write_matches(tournament, matches, entrants, out)
     _write_log(tournament, entrants, out / "bot.log")
     if uploads:
         (out / "uploads.txt").write_text("".join(map(_upload_lines, uploads)), encoding="utf-8")
-    if not tournament.settings.ladder:
-        (name,) = entrants  # in its own letter case
+    name = tournament.spelling_of(name)
     index = {"format": FORMAT, "name": name, "clock": asdict(tournament.settings.limits), "matches": cases}
     (out / _INDEX).write_text(json.dumps(index))
     return len(cases)
 
 
-def _chosen_matches(tournament: Tournament, name: str, most: int | None) -> Iterable[Played]:
+def _chosen_matches(tournament: Stored, name: str, most: int | None) -> Iterable[Played]:
     if most is None:
-        return matches_of(tournament, name)
-    latest = islice(matches_of(tournament, name, back=True), most)
-    latest_faults = islice(matches_of(tournament, name, "forfeited", back=True), most)
+        return tournament.matches_of(name)
+    latest = islice(tournament.matches_of(name, back=True), most)
+    latest_faults = islice(tournament.matches_of(name, "forfeited", back=True), most)
     by_number = {played.number: played for played in (*latest, *latest_faults)}
     return [by_number[number] for number in sorted(by_number)]
 
 
-def _write_matches(tournament: Tournament, matches: Iterable[Played], entrants: list[str], out: Path) -> dict[str, Any]:
+def _write_matches(tournament: Stored, matches: Iterable[Played], entrants: list[str], out: Path) -> dict[str, Any]:
     """Returns what `exported_case` needs, by the match's id."""
     cases: dict[str, Json] = {}
     with (
@@ -89,7 +86,7 @@ def _write_matches(tournament: Tournament, matches: Iterable[Played], entrants: 
         for played in filter(tournament.may_show, matches):
             case = case_of(tournament, played, entrants)
             time = played.times[case.seat]
-            print(export_line(tournament, played.record), file=matches_file)
+            print(tournament.export_line(played.record), file=matches_file)
             faults_file.write(_own_fault(played, case.seat))
             times.writerow([played.record.id, time.decisions, time.seconds, time.longest])
             cases[played.record.id] = {"seat": case.seat, "key": case.key, "fault": case.fault}
@@ -104,7 +101,7 @@ def _append_notes(case: Case, path: Path) -> None:
         file.writelines(f"{case.record.id} #{decision}: {text}\n" for decision, text in case.notes.items())
 
 
-def _write_log(tournament: Tournament, entrants: list[str], path: Path) -> None:
+def _write_log(tournament: Stored, entrants: list[str], path: Path) -> None:
     for entrant in entrants:
         with suppress(FileNotFoundError):  # it printed nothing, or a ladder has cleared an old version's log
             text = tournament.folder.log(entrant).read_bytes()

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from arena.competition.comparison import Tally
-from arena.competition.tournament import Tournament
+from arena.competition.stored import Stored
 from arena.ranking.formats import as_json
 from arena.ranking.standings import Standings
 from arena.store.schema import Entrant
@@ -19,7 +19,7 @@ POOL_FORMAT = 2
 POOL = "pool.json"
 
 
-def published_files(tournament: Tournament) -> Iterator[tuple[str, Iterable[str]]]:
+def published_files(tournament: Stored) -> Iterator[tuple[str, Iterable[str]]]:
     """Each file's name and lines. No command, path or token is among them."""
     yield SETTINGS, [_json_text(_public_settings(tournament))]
     yield RANKING, [_json_text(as_json(tournament.standings(complete=True)))]
@@ -32,7 +32,7 @@ def part_folder(number: int) -> str:
 
 
 def published_pool_files(
-    tournaments: Sequence[Tournament], standings: Standings, *, titles: Sequence[str], excluded: Sequence[str]
+    tournaments: Sequence[Stored], standings: Standings, *, titles: Sequence[str], excluded: Sequence[str]
 ) -> Iterator[tuple[str, Iterable[str]]]:
     """Each tournament is published whole, so that the matches that were left out can be checked too."""
     yield POOL, [_json_text({"format": POOL_FORMAT, "tournaments": titles, "excluded": excluded})]
@@ -46,7 +46,7 @@ def _json_text(data: dict[str, Any]) -> str:
     return json.dumps(data, indent=2, ensure_ascii=False)
 
 
-def _public_settings(tournament: Tournament) -> dict[str, Any]:
+def _public_settings(tournament: Stored) -> dict[str, Any]:
     settings = tournament.settings
     comparison = result = None
     if settings.comparison:

@@ -13,7 +13,7 @@ from arena.competition.comparison import Tally
 from arena.competition.pool import Pool
 from arena.competition.pool_parts import Part, PartBot, Version
 from arena.competition.schedules import schedule_of
-from arena.competition.tournament import hash_of
+from arena.competition.stored import hash_of
 from arena.errors import InputError
 from arena.game.played import Played, ThinkTime
 from arena.game.rules import Rules
@@ -40,7 +40,7 @@ def verify(site: Path, announced_hashes: Sequence[str] | None) -> Verified:
     else:
         part, standings = _verified_tournament(site, title=site.name)
         parts = [part]
-    seed_hashes = {part.title: hash_of(part.seed) for part in parts}
+    seed_hashes = {part.title: hash_of(part.settings.seed) for part in parts}
     _check_announced(list(seed_hashes.values()), announced_hashes or [])
     return Verified(seed_hashes, standings)
 
@@ -89,16 +89,7 @@ def _verified_tournament(site: Path, title: str) -> tuple[Part, Standings]:
         ]
     standings = compute_standings(ledger, names)
     _check_ranking(site, standings)
-    part = Part(
-        title,
-        seed=settings.seed,
-        seats=settings.seats,
-        rules=settings.rules,
-        bots=bots,
-        ledger=ledger,
-        is_comparison=bool(settings.comparison),
-    )
-    return part, standings
+    return Part(title, settings, bots, ledger), standings
 
 
 def _check_present(site: Path, *names: str) -> None:

@@ -1,7 +1,6 @@
 """Puts a stored decision to a bot that has the terminal and no clock, so that a debugger can stop in it."""
 
 import shlex
-import signal
 import subprocess
 from dataclasses import dataclass, replace
 
@@ -13,6 +12,7 @@ from arena.process.program import Program
 from arena.progress import AwaitingDebugger, Report
 from arena.protocol.limits import Limits
 from arena.referee.play import Failure
+from arena.system.signals import ignoring_ctrl_c
 
 
 @dataclass(frozen=True)
@@ -49,10 +49,9 @@ def _run_in_the_foreground(program: Program, under: tuple[str, ...], variables: 
         process = subprocess.Popen(command, cwd=program.directory, env=program.environment() | variables)
     except OSError as error:
         raise InputError(f"cannot start {shlex.join(command)}: {error.strerror}") from None
-    own_handler = signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the debugger
     try:
-        return process.wait()
+        with ignoring_ctrl_c():  # it is for the debugger
+            return process.wait()
     finally:
-        signal.signal(signal.SIGINT, own_handler)
         process.kill()
         process.wait()

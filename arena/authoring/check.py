@@ -6,6 +6,7 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import closing
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -26,12 +27,11 @@ from arena.intake.snapshot import packing_allowances
 from arena.intake.source import Source
 from arena.process.program import Program
 from arena.protocol.limits import Limits
-from arena.referee.links.host import BotHost, open_host
-from arena.referee.links.launched import LaunchedLink
 from arena.referee.links.link import Unavailable
 from arena.referee.links.observer import BotObserver
 from arena.referee.play import Failure, Play, Player, Question, question_for
 from arena.referee.players.bot_player import BotPlayer
+from arena.referee.session import lone_session
 from arena.sandbox.sandbox import Sandbox
 from arena.text import count, duration, indent
 
@@ -42,9 +42,17 @@ _TARGET = 500  # points: the matches are kept short
 _DEAL_LIMIT = 8
 
 
+class Stage(Enum):
+    FILES = auto()
+    BUILD = auto()
+    START = auto()
+    PLAY = auto()
+
+
 @dataclass(frozen=True)
 class Step:
     name: str
+    stage: Stage
     seconds: float
     passed: bool
     outcome: str
@@ -60,6 +68,7 @@ class _Task(NamedTuple):
     name: str
     run: Callable[[], Awaitable[str]]
     only_for: Rules | None = None  # a preset that nobody asked for: a failure then gives only a note
+    stage: Stage = Stage.PLAY
 
 
 class _StepFailed(Exception):
@@ -123,12 +132,11 @@ class _FirstFailure(BotObserver):
 class _Checker:
     """Each step returns its outcome in words, or raises `_StepFailed`."""
 
-    def __init__(self, host: BotHost, program: Program, limits: Limits, contest: Contest) -> None:
+    def __init__(self, player: BotPlayer, first_failure: _FirstFailure, contest: Contest) -> None:
         self._contest = contest
-        self._first_failure = _FirstFailure(program)
-        link = LaunchedLink(host, program, start_s=limits.start, observer=self._first_failure, max_starts=1)
-        self._player = BotPlayer(link, host.clock, limits, self._first_failure)
-        self._serving = asyncio.create_task(self._player.serve(eager=True))
+        self._first_failure = first_failure
+        self._player = player
+        self._serving = asyncio.create_task(player.serve(eager=True))
 
     def tasks(self) -> list[_Task]:
         """Those that the bot may fail come after the others, since any failure ends the check."""
@@ -144,11 +152,14 @@ class _Checker:
         for rules in contest.rule_sets:
             play.append(under(rules, f"{rules.preset} matches", partial(self._play_matches, rules)))
         play.sort(key=lambda task: task.only_for is not None)
-        return [_Task("handshake", self._handshake), *play, _Task("the last results", self._deliver_last_results)]
+        return [
+            _Task("handshake", self._handshake, stage=Stage.START),
+            *play,
+            _Task("the last results", self._deliver_last_results),
+        ]
 
-    async def close(self) -> None:
+    def close(self) -> None:
         self._serving.cancel()
-        await self._player.link.close(wait_s=0)
 
     async def _wait_until(self, done: Callable[[], bool]) -> None:
         while not self._first_failure.error and not done():
@@ -203,50 +214,54 @@ class _Checker:
         return "taken"
 
 
-def _failed_step(name: str, began: float, *, outcome: str, evidence: str) -> Step:
-    return Step(name, seconds=time.monotonic() - began, passed=False, outcome=outcome, evidence=evidence)
+def _failed_build(began: float, *, outcome: str, evidence: str, network_was_down: bool = False) -> Step:
+    seconds = time.monotonic() - began
+    return Step("build", Stage.BUILD, seconds, False, outcome, evidence, network_was_down=network_was_down)
 
 
-def _noted_step(name: str, began: float, *, rules: Rules) -> Step:
-    note = f"it is not ready for the {rules.preset} rules; to see why, add --rules {rules.preset}"
-    return Step(name, seconds=time.monotonic() - began, passed=True, outcome="not required", allowances=(note,))
+async def _take(task: _Task) -> Step:
+    began = time.monotonic()
+    try:
+        outcome = await task.run()
+    except _StepFailed as failure:
+        seconds = time.monotonic() - began
+        if rules := task.only_for:
+            note = f"it is not ready for the {rules.preset} rules; to see why, add --rules {rules.preset}"
+            return Step(task.name, task.stage, seconds, passed=True, outcome="not required", allowances=(note,))
+        return Step(task.name, task.stage, seconds, passed=False, outcome=failure.outcome, evidence=failure.evidence)
+    return Step(task.name, task.stage, max(time.monotonic() - began - _SETTLE_S, 0), passed=True, outcome=outcome)
 
 
-async def _run_steps(program: Program, limits: Limits, contest: Contest, report: Callable[[Step], None]) -> bool:
-    async with open_host(cores=1) as host:
-        checker = _Checker(host, program, limits, contest)
-        try:
-            for name, step, only_for in checker.tasks():
-                began = time.monotonic()
-                try:
-                    outcome = await step()
-                except _StepFailed as failure:
-                    if only_for:
-                        report(_noted_step(name, began, rules=only_for))
-                        return True
-                    report(_failed_step(name, began, outcome=failure.outcome, evidence=failure.evidence))
-                    return False
-                seconds = max(time.monotonic() - began - _SETTLE_S, 0)
-                report(Step(name, seconds=seconds, passed=True, outcome=outcome))
-            return True
-        finally:
-            await checker.close()
+async def _run_steps(program: Program, limits: Limits, contest: Contest, report: Callable[[Step], None]) -> None:
+    first_failure = _FirstFailure(program)
+    async with lone_session(program, limits, first_failure, max_starts=1) as session:
+        with closing(_Checker(session.player, first_failure, contest)) as checker:
+            for task in checker.tasks():
+                report(await _take(task))
+                if first_failure.error:
+                    return
 
 
 def check_bot(
     source: Source,
     limits: Limits,
-    report: Callable[[Step], None],
+    on_step: Callable[[Step], None] = lambda step: None,
     *,
     contest: Contest = ANY_CONTEST,
     sandbox: Sandbox | None = None,
     incremental: bool = False,
-) -> bool:
-    """Whether the bot passed, copied and built as a tournament would. Stops at the first step that fails.
+) -> list[Step]:
+    """The steps that the bot took, copied and built as a tournament would. Only the last can have failed.
 
     An `incremental` check may build on the last check of the same folder, unless it is sandboxed.
     """
-    if sandbox and source.kind in ("file", "folder"):
+    steps = []
+
+    def report(step: Step) -> None:
+        steps.append(step)
+        on_step(step)
+
+    if sandbox and source.is_copied:
         sandbox = replace(sandbox, hidden=(*sandbox.hidden, source.location))
     with tempfile.TemporaryDirectory(prefix="arena-") as home, closing(Holds()) as holds:
         caching = Caching(holds=holds, draft_of=source.location if incremental else None)
@@ -254,14 +269,14 @@ def check_bot(
         try:
             program = _get_ready(source, Path(home), sandbox, caching, report)
         except BuildError as error:
-            failure = _failed_step("build", began, outcome=error.reason, evidence=error.details)
-            report(replace(failure, network_was_down=error.network_was_down))
-            return False
+            down = error.network_was_down
+            report(_failed_build(began, outcome=error.reason, evidence=error.details, network_was_down=down))
         except InputError as error:
             evidence = str(error).replace(str(Path(home, "bot")), source.location)
-            report(_failed_step("build", began, outcome=UNUSABLE, evidence=evidence))
-            return False
-        return asyncio.run(_run_steps(program, limits, contest, report))
+            report(_failed_build(began, outcome=UNUSABLE, evidence=evidence))
+        else:
+            asyncio.run(_run_steps(program, limits, contest, report))
+    return steps
 
 
 def _get_ready(
@@ -274,10 +289,14 @@ def _get_ready(
         made = [*packing_allowances(Path(source.location)), *made]
     if made:
         outcome = f"copied, with {count(len(made), 'allowance')}"
-        report(Step("files", seconds=time.monotonic() - began, passed=True, outcome=outcome, allowances=tuple(made)))
+        report(
+            Step("files", Stage.FILES, time.monotonic() - began, passed=True, outcome=outcome, allowances=tuple(made))
+        )
     began = time.monotonic()
     program = prepare(copy, home / "build", sandbox, caching)
     if needs_build(copy):
         connections = tuple(line for origin in origins(program) for line in origin.connections)
-        report(Step("build", seconds=time.monotonic() - began, passed=True, outcome="built", connections=connections))
+        report(
+            Step("build", Stage.BUILD, time.monotonic() - began, passed=True, outcome="built", connections=connections)
+        )
     return program

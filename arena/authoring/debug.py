@@ -25,12 +25,12 @@ from arena.protocol.encode import encode_decision, encode_frame
 from arena.protocol.limits import Limits
 from arena.referee.links.door import DebuggersDoor
 from arena.referee.links.host import BotHost, open_host
-from arena.referee.links.launched import LaunchedLink
 from arena.referee.links.link import Unavailable
 from arena.referee.links.output_reporter import OutputReporter
 from arena.referee.links.stream import Stream
 from arena.referee.play import Failure, Question
 from arena.referee.players.replies import check_reply, no_reply
+from arena.referee.session import lone_session
 from arena.text import indent
 
 _FAREWELL_S = 1.0  # for a launched bot to exit by itself
@@ -92,15 +92,15 @@ async def _ask(host: BotHost, stream: Stream, decision: Decision, *, limit_s: fl
 
 async def _ask_launched(program: Program, decision: Decision, limits: Limits, report: Report) -> Outcome:
     limit_s = limit_for(decision, limits)
-    async with open_host(cores=1) as host:
-        link = LaunchedLink(host, program, start_s=limits.start, observer=OutputReporter(report), max_starts=1)
+    async with lone_session(program, limits, OutputReporter(report), max_starts=1) as session:
+        link = session.link
         try:
             stream = await link.connect()
         except Unavailable as error:
             command = indent(f"command: {program}")
             raise ArenaError(f"the bot {error.reason}\n{command}") from None
         async with link.core:
-            outcome = await _ask(host, stream, decision, limit_s=limit_s, wait_s=limit_s)
+            outcome = await _ask(session.host, stream, decision, limit_s=limit_s, wait_s=limit_s)
         if isinstance(outcome.result, Failure):
             failure = await link.drop(stream, outcome.result)
             return Outcome(failure, outcome.seconds)

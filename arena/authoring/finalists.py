@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
-from arena.authoring.check import Step, check_bot
+from arena.authoring.check import check_bot
 from arena.authoring.positions import Contest
 from arena.build.entry import Broken, Entry
-from arena.competition.entries import launched_entries
 from arena.competition.tournament import Tournament
 from arena.errors import InputError
 from arena.progress import CheckingAgain, Report
@@ -33,7 +32,7 @@ def _check_all(final: Tournament, qualified_under: Settings, report: Report) -> 
     if not changed:
         return
     report(CheckingAgain(changed))
-    broken = [failure for entry in launched_entries(final) if (failure := _failure_of(entry, settings))]
+    broken = [failure for entry in final.launched_entries() if (failure := _failure_of(entry, settings))]
     if broken and not settings.skip_broken:
         heading = "these finalists fail their check, so nothing was played; to play without them, add --skip-broken"
         raise InputError("\n\n".join([heading, *map(str, broken)]))
@@ -41,10 +40,9 @@ def _check_all(final: Tournament, qualified_under: Settings, report: Report) -> 
 
 
 def _failure_of(entry: Entry, settings: Settings) -> Broken | None:
-    steps: list[Step] = []
     contest = Contest(rules=settings.rules, seats=settings.seats)
-    if check_bot(entry.source, settings.limits, steps.append, contest=contest, sandbox=entry.sandbox):
+    *_, last = check_bot(entry.source, settings.limits, contest=contest, sandbox=entry.sandbox)
+    if last.passed:
         return None
-    failed = steps[-1]
-    reason = f'failed the step "{failed.name}" of its check'
-    return Broken(entry.source.name, reason, details=f"{failed.outcome}\n{failed.evidence}")
+    reason = f'failed the step "{last.name}" of its check'
+    return Broken(entry.source.name, reason, details=f"{last.outcome}\n{last.evidence}")

@@ -14,11 +14,10 @@ from arena.game.replay import Replay
 from arena.game.view import End, MatchResult, Phase, View
 from arena.process.program import Program
 from arena.protocol.limits import Limits
-from arena.referee.links.host import open_host
-from arena.referee.links.launched import LaunchedLink
 from arena.referee.links.observer import BotObserver
 from arena.referee.play import Failure, Question, question_for
 from arena.referee.players.bot_player import BotPlayer
+from arena.referee.session import lone_session
 from arena.text import indent, printable
 
 _MATCHES_AT_ONCE = 32
@@ -160,10 +159,8 @@ def review(program: Program, cases: Iterable[Case], limits: Limits) -> Review:
 
 
 async def _review(program: Program, cases: Iterator[tuple[int, Case]], limits: Limits) -> Review:
-    async with open_host(cores=1) as host:
-        observer = BotObserver()
-        link = LaunchedLink(host, program, start_s=limits.start, observer=observer)
-        player = BotPlayer(link, host.clock, limits, observer)
+    async with lone_session(program, limits, BotObserver()) as session:
+        player = session.player
         reviewer = _Reviewer(player)
         try:
             async with asyncio.TaskGroup() as tasks:
@@ -173,5 +170,5 @@ async def _review(program: Program, cases: Iterator[tuple[int, Case]], limits: L
         except* ArenaError as errors:
             raise errors.exceptions[0] from None
         finally:
-            await link.close(wait_s=_FAREWELL_S)
+            await session.link.close(wait_s=_FAREWELL_S)
     return reviewer.review

@@ -4,11 +4,8 @@ Each item is a folder. Beside it lie the marker of `once`, a file that its users
 the log of the connections that its build made.
 """
 
-import fcntl
 import hashlib
 import os
-import shutil
-import stat
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -18,7 +15,9 @@ from typing import IO, Literal, NamedTuple, get_args
 
 from arena.build.steps import marker_of, once
 from arena.errors import InputError
-from arena.process.process import allow_many_files
+from arena.system.files import remove
+from arena.system.groups import allow_many_files
+from arena.system.locks import lock
 
 LIMIT_MB = 10_240
 _LIMIT_VARIABLE = "ARENA_CACHE_MB"
@@ -49,14 +48,14 @@ class Holds:
     def take(self, item: Path) -> None:
         if item not in self._locks:
             allow_many_files()
-            self._locks[item] = _lock(item, fcntl.LOCK_SH)
+            self._locks[item] = _hold(item)
         now = time.time()
         os.utime(self._locks[item].fileno(), (now, now))  # the item that was used longest ago is evicted first
 
     def close(self) -> None:
         while self._locks:
-            _item, lock = self._locks.popitem()
-            lock.close()
+            _item, held = self._locks.popitem()
+            held.close()
 
 
 UNTIL_EXIT = Holds()
@@ -126,18 +125,14 @@ def _lock_path(item: Path) -> Path:
     return item.with_suffix(".held")
 
 
-def _lock(item: Path, how: int) -> IO[str]:
+def _hold(item: Path) -> IO[str]:
     while True:
-        lock = _lock_path(item).open("a")
-        try:
-            fcntl.flock(lock, how)
-        except BlockingIOError:
-            lock.close()
-            raise
-        was_evicted_meanwhile = os.fstat(lock.fileno()).st_nlink == 0
+        held = _lock_path(item).open("a")
+        lock(held, shared=True)
+        was_evicted_meanwhile = os.fstat(held.fileno()).st_nlink == 0
         if not was_evicted_meanwhile:
-            return lock
-        lock.close()
+            return held
+        held.close()
 
 
 def _last_used(item: Path) -> float:
@@ -163,22 +158,10 @@ def _measure(item: Path) -> int:
 
 
 def _evict(item: Path) -> bool:
-    """False if somebody holds it."""
-    try:
-        lock = _lock(item, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    with lock:
-        marker_of(item).unlink(missing_ok=True)
-        _log_path(item).unlink(missing_ok=True)
-        remove(item)
-        _lock_path(item).unlink()
+    """False if somebody holds it, or has just evicted it."""
+    with _lock_path(item).open("a") as held:
+        if not lock(held, patience_s=0) or os.fstat(held.fileno()).st_nlink == 0:
+            return False
+        for path in (marker_of(item), _log_path(item), item, _lock_path(item)):
+            remove(path)
     return True
-
-
-def remove(item: Path) -> None:
-    """Also if its build made folders read-only, as Go does."""
-    for folder, _subfolders, _files in os.walk(item):
-        with suppress(OSError):
-            os.chmod(folder, stat.S_IRWXU)
-    shutil.rmtree(item, ignore_errors=True)

@@ -5,7 +5,6 @@ after edits to code that compilers keep track of. Any other change, such as a de
 starts afresh.
 """
 
-import fcntl
 import hashlib
 import json
 import os
@@ -14,9 +13,10 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
-from arena.build.cache import remove
 from arena.build.repairs import named_by
 from arena.build.steps import BuildError, marker_of
+from arena.system.files import remove
+from arena.system.locks import locked
 
 _CODE = r"\.(c|cc|cpp|cxx|h|hh|hpp|hxx|rs|go|js|mjs|cjs)"
 _STEERS_A_BUILD = re.compile(r"^build\.|\.config\.")  # such as build.rs
@@ -28,8 +28,7 @@ _Digests = dict[str, str]  # by name within the bot
 def build_draft(draft: Path, source: Path, *, run: tuple[str, ...], build: Callable[[], object], copy_to: Path) -> None:
     """Bring `draft` in line with `source`, `build` it, and copy the result. Others wait meanwhile."""
     record = marker_of(draft)  # of the source that the draft holds; empty until a clean build has succeeded
-    with record.open("a") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with locked(record):
         before: _Digests = json.loads(record.read_text() or "{}") if draft.is_dir() else {}
         now = _digests(source)
         edited = [name for name in now if now[name] != before.get(name)]

@@ -1,6 +1,5 @@
 """Runs a step of a bot's build."""
 
-import fcntl
 import logging
 import shutil
 import time
@@ -16,6 +15,7 @@ from arena.process.program import Program
 from arena.sandbox.build_space import BuildSpace
 from arena.sandbox.registries import read_registries
 from arena.system import bridge
+from arena.system.locks import locked
 from arena.text import duration
 
 log = logging.getLogger(__name__)
@@ -71,14 +71,14 @@ def _run_online(program: Program, what: str) -> list[str]:
 
 
 def _run_in_sandbox(program: Program, what: str, sockets: str | None = None) -> None:
-    with closing(BuildSpace(program)) as space:
-        step = space.gated_step
-        if sockets:
-            step = replace(step, command=bridge.command_for(sockets, step.command))
+    assert program.sandbox is not None
+    with closing(BuildSpace(program.sandbox)) as space:
+        command = space.gated(replace(program, sandbox=None).full_command())
+        step = replace(program, command=bridge.command_for(sockets, command) if sockets else command)
         process = Process(step, variables={}, readable=[sockets] if sockets else [])
         try:
             with refusing_unreadable(Path(program.directory)):
-                space.fill(process)
+                space.fill(process.pid, is_running=lambda: process.status is None)
                 deadline = time.monotonic() + BUILD_S
                 while process.wait(_POLL_S) is None and time.monotonic() < deadline:
                     space.check()
@@ -118,8 +118,7 @@ def once(folder: Path) -> Iterator[bool]:
     """
     folder.parent.mkdir(parents=True, exist_ok=True)
     marker_path = marker_of(folder)
-    with marker_path.open("a+") as marker:
-        fcntl.flock(marker, fcntl.LOCK_EX)
+    with locked(marker_path) as marker:
         is_marked = marker_path.stat().st_size > 0
         if is_marked and folder.is_dir():
             yield False

@@ -2,7 +2,6 @@
 
 import io
 import os
-import signal
 import sys
 from typing import Annotated, NoReturn
 
@@ -13,6 +12,7 @@ from arena.cli import bot, compare, ladder, match, results, site, tournament
 from arena.cli.gc_tuning import collect_seldom
 from arena.cli.options import group
 from arena.errors import ArenaError
+from arena.system.signals import stop_alike_on_every_signal
 from arena.text import printable
 
 app = group("Tournaments and rankings for bots that play Thousand. Start with: arena tournament run")
@@ -49,17 +49,6 @@ def _options(
         log_to_stderr()
 
 
-def _interrupt(_signal: int, _frame: object) -> None:
-    raise KeyboardInterrupt
-
-
-def _stop_alike_on_every_signal() -> None:
-    signal.signal(signal.SIGINT, _interrupt)
-    signal.signal(signal.SIGTERM, _interrupt)
-    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup keeps its promise
-        signal.signal(signal.SIGHUP, _interrupt)
-
-
 def _fail(error: Exception, status: int) -> NoReturn:
     print(f"Error: {printable(str(error))}", file=sys.stderr)
     sys.exit(status)
@@ -69,7 +58,7 @@ def main() -> None:
     collect_seldom()
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # its errors reach the user as statuses, in Arena's words
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or numpy starts threads that spin on the bots' cores
-    _stop_alike_on_every_signal()
+    stop_alike_on_every_signal()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

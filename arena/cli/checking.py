@@ -27,14 +27,7 @@ class Check:
 
     def steps(self, source: Source, *, alone: bool, on_step: Callable[[Step], None] = lambda step: None) -> list[Step]:
         """One bot alone is taken for its author's work. Several are entries, whose builds a tournament can reuse."""
-        steps = []
-
-        def note(step: Step) -> None:
-            steps.append(step)
-            on_step(step)
-
-        check_bot(source, self.limits, note, contest=self.contest, sandbox=self.sandbox, incremental=alone)
-        return steps
+        return check_bot(source, self.limits, on_step, contest=self.contest, sandbox=self.sandbox, incremental=alone)
 
 
 def check_as_table(sources: list[Source], check: Check) -> bool:

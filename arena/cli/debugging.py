@@ -11,7 +11,7 @@ from arena.authoring.debug import Outcome, debug, limit_for
 from arena.cli.progress import Reporter
 from arena.cli.stored_bots import AskedBot, bots_named, own_bot
 from arena.competition.cases import Case, Decision, stored_case
-from arena.competition.tournament import Tournament
+from arena.competition.kinds import read_competition
 from arena.errors import InputError
 from arena.referee.play import Failure
 from arena.store.folder import find_folder
@@ -56,7 +56,7 @@ def debug_decision(
 def _find(bot: str, folder: Path | None, match_id: str | None, sandboxed: bool | None) -> tuple[AskedBot, Case]:
     if folder and is_authors_export(folder):
         return own_bot(bot, sandboxed), exported_case(folder, match_id)
-    with Tournament.read(find_folder(folder)) as tournament:
+    with read_competition(find_folder(folder)) as tournament:
         candidates = bots_named(bot, tournament, sandboxed)
         *_, last = candidates.values()
         case = stored_case(tournament, bot if last.workshop else last.source.name, match_id)

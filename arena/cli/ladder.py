@@ -56,8 +56,8 @@ def create(
     """Make a ladder. Only one with a sandbox takes uploads."""
     from arena.cli.ladder_work import add_all
     from arena.cli.progress import Reporter
+    from arena.competition.kinds import open_ladder
     from arena.ladder.creating import create_ladder
-    from arena.ladder.ladder import opened
     from arena.ladder.uploads import check_can_be_added
     from arena.settings.flags import Flags
     from arena.settings.ladder import resolve_ladder
@@ -78,7 +78,7 @@ def create(
         check_can_be_added(source)
     create_ladder(settings, folder)
     print(printable(f"Created {settings.name} in {folder}: {settings.seats} seats, {settings.rules.describe()}."))
-    with opened(folder) as ladder:
+    with open_ladder(folder) as ladder:
         add_all(ladder, settings.bots)
     quoted = shlex.quote(str(folder))
     print(printable(f"To add a bot: arena ladder add {quoted} NAME=BOT\nTo play: arena ladder run {quoted}"))
@@ -106,13 +106,12 @@ def set_(
     url: Url = None,
 ) -> None:
     """Change the deadline or a limit, also while the ladder runs, and show them all."""
+    from arena.competition.kinds import open_ladder
     from arena.ladder.creating import change_terms
-    from arena.ladder.ladder import opened
-    from arena.settings.ladder import with_flagged_terms
 
-    with opened(folder) as ladder:
-        terms = with_flagged_terms(ladder.terms, _terms(matches_each, uploads_a_day, upload_size, closes, url))
-        change_terms(ladder, terms)
+    with open_ladder(folder) as ladder:
+        change_terms(ladder, _terms(matches_each, uploads_a_day, upload_size, closes, url))
+    terms = ladder.terms
     print(f"matches_each   {terms.matches_each}")
     print(f"uploads_a_day  {terms.uploads_a_day}")
     print(f"upload_size    {terms.upload_size_mb}MB")
@@ -133,13 +132,13 @@ def add(
     """Check each bot, and make it the new version of its name. Exits with 1 if one fails."""
     from arena.cli.ladder_work import add_all
     from arena.cli.progress import Reporter
+    from arena.competition.kinds import open_ladder
     from arena.intake.clashes import without_doubles
     from arena.ladder.creating import confine_if_needed
-    from arena.ladder.ladder import opened
     from arena.settings.trust import parse_side_by_side
 
     by_argument = parse_side_by_side(bots)
-    with opened(folder) as ladder:
+    with open_ladder(folder) as ladder:
         if not no_sandbox:
             confine_if_needed(ladder, [source for sources in by_argument for source in sources], Reporter())
         add_all(ladder, [source for sources in by_argument for source in without_doubles(sources)])
@@ -153,10 +152,10 @@ def revert(
 ) -> None:
     """Go back to an earlier version of a name. It keeps the matches that it had played."""
     from arena.cli.ladder_work import check_and_show
-    from arena.ladder.ladder import opened
+    from arena.competition.kinds import open_ladder
     from arena.ladder.uploads import queue_return
 
-    with opened(folder) as ladder:
+    with open_ladder(folder) as ladder:
         name = ladder.spelling_of(name)
         upload = queue_return(ladder, name, version, by_organiser=True)
         if not check_and_show(ladder, name, upload, show_steps=False):
@@ -200,16 +199,16 @@ def invite(
 ) -> None:
     """Make a token for each name, and print CSV with the columns name, token and link."""
     from arena.cli.ladder_work import invite_all
+    from arena.competition.kinds import open_ladder
     from arena.course.roster import read_roster
     from arena.errors import InputError
     from arena.intake.source import checked_name
-    from arena.ladder.ladder import opened
 
     if not names and not roster:
         raise InputError("give the names to invite, or --roster FILE.csv")
     named = [checked_name(name) for name in names or []]
     from_roster = read_roster(roster, column) if roster else []
-    with opened(folder) as ladder:
+    with open_ladder(folder) as ladder:
         invite_all(ladder, named, from_roster, replace=replace)
 
 
@@ -217,18 +216,20 @@ def invite(
 def names(folder: LadderDir) -> None:
     """List everybody who was added or invited, also those who have sent nothing that works."""
     from arena.cli.ladder_work import print_names
-    from arena.ladder.ladder import opened
+    from arena.competition.kinds import open_ladder
 
-    with opened(folder) as ladder:
+    with open_ladder(folder) as ladder:
         print_names(ladder)
 
 
 @app.command()
 def withdraw(folder: LadderDir, name: Name) -> None:
     """Take a name out of play, and refuse its uploads. Its matches go on counting for the others."""
-    from arena.ladder.ladder import opened
+    from arena.competition.kinds import open_ladder
+    from arena.store.names import changing_names
 
-    with opened(folder) as ladder:
+    with open_ladder(folder) as ladder:
         name = ladder.spelling_of(name)
-        ladder.withdraw(name)
+        with changing_names(ladder.store) as stored:
+            stored.withdraw(name)
     print(printable(f"{name} is withdrawn. `arena ladder add`, `revert` or `invite NAME` brings it back."))

@@ -1,12 +1,9 @@
 """What the `arena ladder` commands do and print."""
 
 import csv
-import os
 import shlex
-import stat
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 import typer
@@ -16,18 +13,19 @@ from arena.cli.checking import print_step
 from arena.cli.progress import Reporter, say
 from arena.cli.terminal import print_columns, print_standings
 from arena.cli.workers import WorkerChoice
-from arena.competition.everybody import everybody_in
+from arena.competition.kinds import open_ladder
+from arena.competition.ladder import Ladder
 from arena.course.invitations import invite
 from arena.course.roster import Invitee
 from arena.errors import InputError
 from arena.intake.source import Source
 from arena.ladder.check_worker import check_up_to
-from arena.ladder.ladder import Ladder, opened
 from arena.ladder.run import LadderRun
 from arena.ladder.uploads import check_can_be_added, queue_organisers
 from arena.settings.model import LadderTerms
 from arena.store.schema import Upload
-from arena.store.versions import UploadState
+from arena.store.states import UploadState
+from arena.system.files import keep_private
 from arena.text import count, indent, printable, spreadsheet
 
 _INTERRUPTED = 130  # the exit status that shells give for Ctrl-C
@@ -61,7 +59,7 @@ def check_and_show(ladder: Ladder, name: str, upload: Upload, *, show_steps: boo
 
 
 def invite_all(ladder: Ladder, named: Sequence[str], from_roster: Sequence[Invitee], *, replace: bool) -> None:
-    _keep_output_private()
+    keep_private(sys.stdout)
     invitations = invite(ladder, named, from_roster, replace=replace)
 
     print("name,token,link")
@@ -74,22 +72,15 @@ def invite_all(ladder: Ladder, named: Sequence[str], from_roster: Sequence[Invit
         say(f"Left out, since they have a token already: {count(kept, 'name')}. --replace gives them new ones.")
     if replaced := [each.name for each in invitations if each.replaces]:
         say(f"These names' earlier tokens no longer work: {', '.join(replaced)}")
-    if not ladder.tournament.settings.sandbox:
+    if not ladder.settings.sandbox:
         say("Warning: this ladder has no sandbox, so it refuses uploads. For a contest, create it with --sandbox.")
     elif ladder.terms.url == LadderTerms().url:
         say("Warning: these links open only on this computer. Give the site's address with `arena ladder set --url`.")
 
 
-def _keep_output_private() -> None:
-    """The shell makes the file after a >, and usually lets every user of the machine read it."""
-    with suppress(OSError):  # no descriptor, or a disk without modes
-        if stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode):
-            os.fchmod(sys.stdout.fileno(), 0o600)
-
-
 def print_names(ladder: Ladder) -> None:
     rows = []
-    for each in everybody_in(ladder.tournament):
+    for each in ladder.everybody():
         version = str(each.standing.version) if each.standing else ""
         rows.append([each.name, version, each.status, each.remark])
     print_columns(["Name", "Version", "Status", "Remark"], rows, left=[0, 2, 3], fold=3)
@@ -97,11 +88,10 @@ def print_names(ladder: Ladder) -> None:
 
 def run_ladder(path: Path, choice: WorkerChoice, *, seconds: float | None, until_settled: bool) -> None:
     try:
-        with opened(path) as ladder, ladder.folder.writing(), Reporter() as reporter:
-            tournament = ladder.tournament
-            with choice.open(tournament.settings) as workers:
+        with open_ladder(path) as ladder, ladder.folder.writing(), Reporter() as reporter:
+            with choice.open(ladder.settings) as workers:
                 standings = LadderRun(ladder, workers, reporter, seconds=seconds, until_settled=until_settled).play()
-            title = f"{tournament.name}: {tournament.describe(standings.matches)}"
+            title = ladder.title(standings)
     except KeyboardInterrupt:
         say(f"Stopped. Nothing is lost, and uploads wait. To go on: arena ladder run {shlex.quote(str(path))}")
         raise typer.Exit(_INTERRUPTED) from None

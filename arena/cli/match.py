@@ -17,12 +17,11 @@ def list_(
 ) -> None:
     """List the matches in schedule order: each seat's bot and total, with the winner starred."""
     from arena.cli.narration import summary_line
-    from arena.competition.names import matches_of
-    from arena.competition.tournament import Tournament
+    from arena.competition.kinds import read_competition
     from arena.store.folder import find_folder
 
-    with Tournament.read(find_folder(folder)) as tournament:
-        for played in matches_of(tournament, bot, "forfeited" if forfeits else None):
+    with read_competition(find_folder(folder)) as tournament:
+        for played in tournament.matches_of(bot, "forfeited" if forfeits else None):
             print(summary_line(played.record))
         tournament.store.check_none_damaged()
 

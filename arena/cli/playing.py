@@ -36,7 +36,7 @@ def play_and_show(
         goal = _goal_of(tournament, deadline)
         with choice.open(tournament.settings) as workers:
             standings = play(tournament, workers, reporter, goal)
-        title = f"{tournament.name}: {tournament.describe(standings.matches)}"
+        title = tournament.title(standings)
         result = goal.tally.explained(tournament.store.matches()) if isinstance(goal, UntilSure) else None
     if result is None:
         print_standings(standings, title)

@@ -57,8 +57,7 @@ def export(
     """Write every finished match in schedule order, as JSON Lines or CSV."""
     from arena.audit.authors_export import write_authors_export
     from arena.competition.deal_rows import write_deal_rows
-    from arena.competition.names import export_line, matches_of
-    from arena.competition.tournament import Tournament
+    from arena.competition.kinds import read_competition
     from arena.course.feedback import GRADES, write_feedback
     from arena.course.roster import read_roster
     from arena.errors import InputError
@@ -77,7 +76,7 @@ def export(
         raise InputError(
             "--out goes with --bot NAME or --all-bots; to save every match, redirect the output: arena export > FILE"
         )
-    with Tournament.read(find_folder(folder)) as tournament:
+    with read_competition(find_folder(folder)) as tournament:
         if all_bots and out:
             rows = write_feedback(tournament, out, read_roster(roster, column) if roster else ())
             print(f"Wrote {out / GRADES}, with {count(rows, 'row')}, and a folder for each entry.")
@@ -85,9 +84,9 @@ def export(
             matches = write_authors_export(tournament, bot, out)
             print(f"Wrote {count(matches, 'match')} to {out}.")
         elif form == "csv":
-            records = (played.record for played in matches_of(tournament, bot))
-            write_deal_rows(records, sys.stdout, has_versions=tournament.settings.ladder is not None)
+            records = (played.record for played in tournament.matches_of(bot))
+            write_deal_rows(tournament, records, sys.stdout)
         else:
-            for played in matches_of(tournament, bot):
-                print(export_line(tournament, played.record))
+            for played in tournament.matches_of(bot):
+                print(tournament.export_line(played.record))
         tournament.store.check_none_damaged()

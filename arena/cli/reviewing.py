@@ -10,7 +10,7 @@ from arena.authoring.review import Review, review
 from arena.cli.stored_bots import bots_named, own_bot
 from arena.cli.terminal import print_columns
 from arena.competition.cases import stored_cases
-from arena.competition.tournament import Tournament
+from arena.competition.kinds import read_competition
 from arena.errors import InputError
 from arena.game.cards import spell
 from arena.ranking.views import percent
@@ -28,7 +28,7 @@ def review_bot(
             raise InputError(f"{folder} holds only the decisions of {exported_name}")
         name = exported_name
     else:
-        with Tournament.read(find_folder(folder)) as tournament:
+        with read_competition(find_folder(folder)) as tournament:
             folder = tournament.folder.path
             *_, asked = bots_named(bot, tournament, sandboxed).values()
             name = name or asked.source.name

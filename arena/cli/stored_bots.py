@@ -3,18 +3,16 @@
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arena.build.prepare import copy_as_entered, prepare
 from arena.cli.progress import Reporter
-from arena.competition.entries import as_entered, sandbox_of, source_of
-from arena.competition.tournament import Tournament
+from arena.competition.stored import Stored
 from arena.intake.source import Source, parse_one_bot
 from arena.process.program import Program
 from arena.sandbox.sandbox import Sandbox
 from arena.settings.trust import needs_sandbox
-from arena.store.versions import all_versions
 
 
 @dataclass(frozen=True)
@@ -40,29 +38,17 @@ def own_bot(bot: str, sandboxed: bool | None) -> AskedBot:
     return AskedBot(source, Sandbox() if needs_sandbox([source], sandboxed, Reporter()) else None)
 
 
-def bots_named(bot: str, tournament: Tournament, sandboxed: bool | None) -> dict[str, AskedBot]:
+def bots_named(bot: str, tournament: Stored, sandboxed: bool | None) -> dict[str, AskedBot]:
     """By the name in the records. On a ladder there is one for each version, and the current one comes last.
 
     A bare name stands for the bot as the tournament holds it, unless there is such a file or folder here.
     """
-    folder = tournament.folder
-
-    def asked(source: Source, *, as_named: Source, workshop: Path | None) -> AskedBot:
-        if tournament.settings.sandbox and sandboxed is None:
-            return AskedBot(source, sandbox_of(tournament), workshop)
-        is_confined = needs_sandbox([as_named], sandboxed, Reporter())
-        return AskedBot(source, sandbox_of(tournament) if is_confined else None, workshop)
-
-    held = {}
-    if not Path(bot).exists():
-        for source in tournament.settings.bots:
-            if source.name == bot and source.kind != "remote":
-                held[bot] = asked(as_entered(source, folder), as_named=source, workshop=folder.build(bot))
-        for version in sorted(all_versions(tournament.store), key=lambda version: version.is_current):
-            if bot in (version.name, version.label):
-                source = source_of(version, folder)
-                held[version.label] = asked(source, as_named=source, workshop=folder.build(version.key))
-    if held:
-        return held
-    source = parse_one_bot(bot)
-    return {source.name: asked(source, as_named=source, workshop=None)}
+    held = [] if Path(bot).exists() else tournament.entries_named(bot)
+    asked = [AskedBot(each.source, None, each.workshop) for each in held] or [AskedBot(parse_one_bot(bot), None)]
+    if sandboxed is None and tournament.settings.sandbox:
+        sandboxed = True
+    as_named = [each.source for each in asked] + [
+        each for each in tournament.settings.bots if held and each.name == bot
+    ]
+    sandbox = tournament.make_sandbox() if needs_sandbox(as_named, sandboxed, Reporter()) else None
+    return {each.source.name: replace(each, sandbox=sandbox) for each in asked}

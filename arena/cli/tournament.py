@@ -139,10 +139,10 @@ def _finalists(qualifier: Path | None, top: int | None) -> "Inheritance | None":
         return None
     from arena.cli.progress import Reporter
     from arena.competition.final import finalists_of
-    from arena.competition.tournament import Tournament
+    from arena.competition.kinds import read_competition
     from arena.store.folder import find_folder
 
-    with Tournament.read(find_folder(qualifier)) as tournament:
+    with read_competition(find_folder(qualifier)) as tournament:
         return finalists_of(tournament, top, Reporter())
 
 
@@ -204,11 +204,11 @@ def backup(
     folder: Dir = None,
 ) -> None:
     """Make a consistent copy of a tournament or a ladder, also during its run."""
-    from arena.competition.tournament import Tournament
+    from arena.competition.kinds import read_competition
     from arena.store.backup import back_up
     from arena.store.folder import find_folder
 
-    with Tournament.read(back_up(find_folder(folder), out)) as copy:
+    with read_competition(back_up(find_folder(folder), out)) as copy:
         print(f"Backed up {count(copy.store.count(), 'match')} to {out}.")
 
 
@@ -216,15 +216,14 @@ def backup(
 def list_(parent: Annotated[Path, typer.Argument(metavar="[FOLDER]", help="Where to look.")] = Path("results")) -> None:
     """List the tournaments in results/, oldest first."""
     from arena.cli.terminal import print_columns
-    from arena.competition.tournament import Tournament
+    from arena.competition.kinds import read_competition
     from arena.store.folder import tournaments_in
-    from arena.store.versions import current_versions
 
     rows = []
     for folder in tournaments_in(parent):
         try:
-            with Tournament.read(folder) as tournament:
-                bots = str(len(tournament.settings.bots) or len(current_versions(tournament.store)))
+            with read_competition(folder) as tournament:
+                bots = str(len(tournament.entries()))
                 matches = f"{tournament.store.count():,}/{tournament.planned:,}"
                 rows.append([str(folder), tournament.name, bots, matches, tournament.state()])
         except ArenaError:

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from arena.errors import InputError
-from arena.referee.worker.spawn import spawn_referee
+from arena.referee.worker import start_referee
 from arena.system.cores import jobs_at_once
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ _STARTED_EARLY = 4  # referees; a small tournament has no use for more
 
 
 def _local_workers(jobs: int | None) -> "LocalWorkers":
-    spawned = [spawn_referee() for _ in range(min(jobs_at_once(jobs), _STARTED_EARLY))]
+    spawned = [start_referee() for _ in range(min(jobs_at_once(jobs), _STARTED_EARLY))]
 
     # Only now, so that the referees load meanwhile.
     from arena.scheduler.workers.local import LocalWorkers

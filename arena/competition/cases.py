@@ -3,8 +3,7 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from arena.competition.names import entrants_named, matches_of
-from arena.competition.tournament import Tournament
+from arena.competition.stored import Stored
 from arena.errors import InputError
 from arena.game.match import Match
 from arena.game.moves import Move
@@ -57,9 +56,9 @@ class Case:
         )
 
 
-def stored_case(tournament: Tournament, name: str, match_id: str | None) -> Case:
+def stored_case(tournament: Stored, name: str, match_id: str | None) -> Case:
     """By default, the match of the bot's last fault."""
-    entrants = entrants_named(tournament, name)
+    entrants = tournament.entrants_named(name)
     played = tournament.store.match(match_id) if match_id else _last_fault(tournament, name)
     if set(entrants).isdisjoint(played.record.seats):
         match_list = f"arena match list --bot '{name}'"
@@ -67,12 +66,12 @@ def stored_case(tournament: Tournament, name: str, match_id: str | None) -> Case
     return case_of(tournament, played, entrants)
 
 
-def stored_cases(tournament: Tournament, name: str) -> Iterator[Case]:
-    entrants = entrants_named(tournament, name)
-    return (case_of(tournament, played, entrants) for played in matches_of(tournament, name))
+def stored_cases(tournament: Stored, name: str) -> Iterator[Case]:
+    entrants = tournament.entrants_named(name)
+    return (case_of(tournament, played, entrants) for played in tournament.matches_of(name))
 
 
-def case_of(tournament: Tournament, played: Played, entrants: Collection[str]) -> Case:
+def case_of(tournament: Stored, played: Played, entrants: Collection[str]) -> Case:
     """`entrants` are those of one name, of which one played in this match."""
     record = played.record
     (seat,) = [seat for seat, entrant in enumerate(record.seats) if entrant in entrants]
@@ -84,8 +83,8 @@ def case_of(tournament: Tournament, played: Played, entrants: Collection[str]) -
     return Case(record=record, seat=seat, key=keys[seat], limits=tournament.settings.limits, fault=fault, notes=notes)
 
 
-def _last_fault(tournament: Tournament, name: str) -> Played:
-    for played in matches_of(tournament, name, "forfeited", back=True):
+def _last_fault(tournament: Stored, name: str) -> Played:
+    for played in tournament.matches_of(name, "forfeited", back=True):
         if played.record.fault and played.record.fault.kind is not FaultKind.WITHDRAWN:
             return played
     raise InputError(

@@ -4,12 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import groupby, islice
+from pathlib import Path
 from typing import Any
 
 from arena.competition.explanation import Parting, RoleShare, parting_in, split_by_role
 from arena.competition.measures import MEASURES, Sides, largest_effect
+from arena.competition.stored import Stored
 from arena.game.played import Played
 from arena.game.record import MatchRecord
+from arena.ranking.bookmark import Bookmark
 from arena.ranking.sequential import SequentialTest, Verdict
 from arena.settings.model import Settings
 
@@ -137,3 +140,22 @@ class Tally:
 
         by_role = split_by_role(counted_series(), self._sides)
         return replace(result, by_role=by_role, differed_most=list(differed_most.values()))
+
+
+_tallies: dict[Path, tuple[Bookmark, Tally]] = {}  # by folder, since pages are read again and again during a run
+
+
+def result_so_far(competition: Stored) -> ComparisonResult | None:
+    """None unless it is a comparison."""
+    if not competition.settings.comparison:
+        return None
+    store = competition.store
+    earlier, tally = _tallies.pop(store.folder.path, (None, None))  # so that no half-fed tally is ever found there
+    if not (earlier and tally and earlier.can_go_on(store)):
+        earlier, tally = None, Tally(competition.settings)
+    bookmark = Bookmark.at_the_end(store)
+    for played in bookmark.matches_since(earlier, store, store.damaged):
+        tally.add(played)
+    result = tally.result()
+    _tallies[store.folder.path] = bookmark, tally
+    return result

@@ -4,14 +4,13 @@ import csv
 from collections.abc import Iterable, Iterator
 from typing import TextIO
 
+from arena.competition.stored import Stored
 from arena.game.cards import spell
 from arena.game.deal_bytes import DealRecord
 from arena.game.moves import Kind
 from arena.game.outcome import DealOutcome
 from arena.game.record import MatchRecord
 from arena.game.summary import outcome_of
-from arena.store.versions import split_label
-from arena.text import spreadsheet
 
 COLUMNS = (
     *("match", "series", "deal", "seat", "bot", "version", "dealer", "role", "hand", "talon", "bid", "declarer"),
@@ -21,33 +20,26 @@ COLUMNS = (
 Row = dict[str, object]
 
 
-def write_deal_rows(records: Iterable[MatchRecord], out: TextIO, *, has_versions: bool) -> None:
-    columns = [column for column in COLUMNS if has_versions or column != "version"]
+def write_deal_rows(competition: Stored, records: Iterable[MatchRecord], out: TextIO) -> None:
+    columns = [column for column in COLUMNS if column != "version" or column in competition.entrant_columns]
     print(",".join(columns), file=out)
     # All text is quoted: where the separator is a semicolon, an unquoted one would start a new cell.
     writer = csv.DictWriter(out, columns, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
     for record in records:
-        writer.writerows(_rows_of(record, has_versions))
+        writer.writerows(_rows_of(record, competition))
 
 
-def _rows_of(record: MatchRecord, has_versions: bool) -> Iterator[Row]:
+def _rows_of(record: MatchRecord, competition: Stored) -> Iterator[Row]:
     totals = [0] * len(record.seats)
     for number, deal in enumerate(record.deals, 1):
         outcome = outcome_of(deal)
         for seat, entrant in enumerate(record.seats):
             row: Row = {"match": record.id, "series": record.series, "deal": number, "seat": seat}
-            row |= _bot(entrant, has_versions) | _before_play(deal, seat) | _played(deal, outcome, seat)
+            row |= competition.cells_for(entrant) | _before_play(deal, seat) | _played(deal, outcome, seat)
             if deal.scores:
                 totals[seat] += deal.scores[seat]
                 row["score"] = deal.scores[seat]
             yield row | {"total": totals[seat], "place": record.places[seat]}
-
-
-def _bot(entrant: str, has_versions: bool) -> Row:
-    if not has_versions:
-        return {"bot": spreadsheet(entrant)}
-    name, version = split_label(entrant)
-    return {"bot": spreadsheet(name), "version": version}
 
 
 def _before_play(deal: DealRecord, seat: int) -> Row:

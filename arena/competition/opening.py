@@ -8,8 +8,9 @@ from pathlib import Path
 
 from arena.build.entry import Broken, BrokenBots
 from arena.competition.entries import changes_since_entry, enter
+from arena.competition.kinds import open_tournament
 from arena.competition.schedules import schedule_of
-from arena.competition.tournament import BY_THE_ORGANISER, Tournament
+from arena.competition.tournament import Tournament
 from arena.errors import ArenaError, InputError
 from arena.progress import Report
 from arena.settings.flags import Flags
@@ -17,6 +18,7 @@ from arena.settings.listener import listener_after
 from arena.settings.model import Settings
 from arena.store.folder import Folder, new_folder
 from arena.store.schema import Entrant, TournamentRow
+from arena.store.states import Withdrawal
 from arena.store.store import Store
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -100,17 +102,20 @@ def _create(settings: Settings, folder: Folder, report: Report) -> Tournament:
 
 
 @contextmanager
-def writable(folder: Folder) -> Iterator[Tournament]:
+def writable(folder: Folder, *, if_a_ladder: str) -> Iterator[Tournament]:
     """A stored tournament, locked for writing."""
-    with _disk_errors(), folder.writing(), Tournament(Store(folder, writable=True)) as tournament:
+    with (
+        _disk_errors(),
+        folder.writing(),
+        open_tournament(folder, if_a_ladder=if_a_ladder, writable=True) as tournament,
+    ):
         yield tournament
 
 
 @contextmanager
 def resumed(folder: Folder, flags: Flags, withdraw: Sequence[str], report: Report) -> Iterator[Tournament]:
     """A stored tournament, locked for writing, with the changes that the organiser asks for."""
-    with writable(folder) as tournament:
-        tournament.check_no_ladder(instead="run")
+    with writable(folder, if_a_ladder="; use `arena ladder run`") as tournament:
         folder.make_private()  # an earlier version left them open to all
         if listener := tournament.settings.listener:
             tournament.set_listener(listener_after(flags, listener))
@@ -118,7 +123,7 @@ def resumed(folder: Folder, flags: Flags, withdraw: Sequence[str], report: Repor
             _extend(tournament, flags.rounds)
         entrants = [tournament.store.entrant(name) for name in withdraw]  # so that a mistyped name withdraws nobody
         for entrant in entrants:
-            tournament.withdraw(entrant.name, BY_THE_ORGANISER)
+            tournament.withdraw(entrant.name, Withdrawal.BY_THE_ORGANISER)
         for change in changes_since_entry(tournament):
             report(change)
         yield tournament

@@ -7,7 +7,6 @@ import numpy as np
 
 from arena.competition.pool_parts import Part, PartBot, check_poolable, labels_named, labels_of
 from arena.errors import InputError
-from arena.ranking.by_name import by_label
 from arena.ranking.compute import compute_standings
 from arena.ranking.ledger import Ledger
 from arena.ranking.standings import Standings
@@ -31,7 +30,7 @@ class Pool:
 
         # These have an item for each row.
         self._part_indexes = np.repeat(np.arange(len(parts)), [len(part.ledger) for part in parts])
-        seeds = [part.seed for part in parts]
+        seeds = [part.settings.seed for part in parts]
         self._seed_indexes = np.array([seeds.index(seed) for seed in seeds])[self._part_indexes]
         self._repeated = np.zeros(len(self._rows), bool)
         if len(set(seeds)) < len(seeds):
@@ -60,11 +59,7 @@ class Pool:
         _, series = np.unique(cards, axis=0, return_inverse=True)
         ledger["series"] = series.ravel()
         notes = list(dict.fromkeys(self._notes(ledger)))
-        rated = replace(compute_standings(ledger, self.names), notes=notes)
-        first, *others = self.parts
-        if first.ladder and not others:
-            return by_label(rated, first.ladder.versions, matches_each=first.ladder.matches_each, seats=first.seats)
-        return rated
+        return replace(compute_standings(ledger, self.names), notes=notes)
 
     def _notes(self, ledger: Ledger) -> Iterator[str]:
         for part in self.parts:
@@ -95,7 +90,7 @@ class Pool:
 
     def _shared_seed_notes(self) -> Iterator[str]:
         for index, part in enumerate(self.parts):
-            sharing = [other for other in self.parts if other.seed == part.seed]
+            sharing = [other for other in self.parts if other.settings.seed == part.settings.seed]
             if len(sharing) == 1 or sharing[0] is not part:
                 continue
             titles = " and ".join(other.title for other in sharing)

@@ -8,11 +8,9 @@ from itertools import combinations
 from typing import NamedTuple
 
 from arena.errors import InputError, suggest
-from arena.game.rules import SWITCHES, Rules
-from arena.ranking.kept_ledger import current_ledger
-from arena.ranking.ledger import Ledger, as_a_ladder_counts
-from arena.store import versions
-from arena.store.store import Store
+from arena.game.rules import SWITCHES
+from arena.ranking.ledger import Ledger
+from arena.settings.model import Settings
 
 _HASH_SHOWN = 8  # characters
 _COPYS_NAME = re.compile(r".* \d+")
@@ -31,24 +29,15 @@ class PartBot(NamedTuple):
     skipped: str | None  # likewise
 
 
-class LadderPart(NamedTuple):
-    versions: Sequence[versions.Version]
-    matches_each: int
-
-
 @dataclass(frozen=True)
 class Part:
     """One tournament of a pool."""
 
     title: str
-    seed: str
-    seats: int
-    rules: Rules
+    settings: Settings
     bots: Sequence[PartBot]
     ledger: Ledger  # its bots are indexes into `field`
     damaged: Sequence[str] = ()  # the ids of matches that could not be read
-    is_comparison: bool = False
-    ladder: LadderPart | None = None
 
     @property
     def entered(self) -> list[Version]:
@@ -57,7 +46,7 @@ class Part:
     @property
     def field(self) -> list[Version]:
         """As `entered`, but each copy that fills a comparison's table stands for its original."""
-        if not self.is_comparison:
+        if not self.settings.comparison:
             return self.entered
         new, *others = self.entered
         originals: dict[str, Version] = {}  # by content hash
@@ -68,42 +57,14 @@ class Part:
         return field
 
 
-def stored_parts(stores: Sequence[Store], *, rebuild: bool = False) -> list[Part]:
-    for one, other in combinations(stores, 2):
-        if one.stamp() == other.stamp():
-            raise InputError(f"{one.folder} and {other.folder} are the same tournament; give it once")
-    # Not whole paths, since titles are published.
-    titles = [store.folder.path.resolve().name for store in stores]
-    if len(set(titles)) < len(titles):
-        titles = [f"{title} ({number})" for number, title in enumerate(titles, 1)]
-    return [_stored_part(store, title, rebuild=rebuild) for store, title in zip(stores, titles, strict=True)]
-
-
-def _stored_part(store: Store, title: str, *, rebuild: bool) -> Part:
-    ledger, damaged = current_ledger(store, rebuild=rebuild)
-    bots = [
-        PartBot(Version(entrant.name, entrant.content_hash), withdrawn=entrant.withdrawn, skipped=entrant.skipped)
-        for entrant in store.entrants
-    ]
-    row = store.row
-    terms = row.settings.get("ladder")
-    return Part(
-        title,
-        seed=row.seed,
-        seats=row.seats,
-        rules=store.rules,
-        bots=bots,
-        ledger=as_a_ladder_counts(ledger) if terms else ledger,
-        damaged=damaged,
-        is_comparison=bool(row.settings.get("comparison")),
-        ladder=LadderPart(versions.all_versions(store), terms["matches_each"]) if terms else None,
-    )
-
-
 def check_poolable(parts: Sequence[Part]) -> None:
     for one, other in combinations(parts, 2):
-        differing = [switch for switch in SWITCHES if getattr(one.rules, switch) != getattr(other.rules, switch)]
-        if one.seats != other.seats:
+        differing = [
+            switch
+            for switch in SWITCHES
+            if getattr(one.settings.rules, switch) != getattr(other.settings.rules, switch)
+        ]
+        if one.settings.seats != other.settings.seats:
             differing.insert(0, "seats")
         if differing:
             raise InputError(f"{one.title} and {other.title} cannot be pooled: they differ in {', '.join(differing)}")

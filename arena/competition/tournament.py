@@ -1,165 +1,111 @@
-"""One stored tournament."""
+"""A tournament: a fixed field, and a schedule that comes to an end."""
 
-import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import datetime
-from typing import Literal, Self
+from pathlib import Path
 
-from arena.build.entry import Broken
+from arena.build.entry import Broken, Entry
+from arena.competition.everybody import Participant, Status
 from arena.competition.schedules import schedule_of
+from arena.competition.stored import Stored
 from arena.errors import InputError
-from arena.game.match_id import MatchId
-from arena.game.played import Played
-from arena.game.record import MatchRecord
-from arena.game.shuffle import match_key
+from arena.intake.source import Source
 from arena.pairing.schedule import Schedule
 from arena.process.logs import append_log
 from arena.progress import BotSkipped, Report
 from arena.protocol.listener import Listener
-from arena.ranking.by_name import by_name
-from arena.ranking.formats import as_markdown
-from arena.ranking.pause import Pause, no_pause
-from arena.ranking.read import read_standings, refresh_standings
+from arena.ranking.read import Ratings
 from arena.ranking.standings import Standings
 from arena.settings.field import check_field
-from arena.settings.model import Settings
-from arena.settings.values import reading
-from arena.store.folder import Folder
+from arena.store.schema import Entrant
 from arena.store.store import Store
-from arena.store.versions import all_versions
 from arena.text import count
 
-State = Literal["running", "finished", "stopped"]
-BY_THE_ORGANISER = "was taken out by the organiser"  # a reason for a withdrawal
 
-
-def hash_of(seed: str) -> str:
-    """It can be announced before play, since it gives nothing away."""
-    return hashlib.sha256(seed.encode()).hexdigest()
-
-
-class Tournament:
-    """Its settings, field, schedule, state and results. `arena.competition.opening` gives one that can be changed."""
+class Tournament(Stored):
+    """`arena.competition.opening` gives one that can be changed."""
 
     def __init__(self, store: Store) -> None:
-        self.store = store
-        self.folder = store.folder
-        self.settings = self._stored_settings()
-
-    def _stored_settings(self) -> Settings:
-        with reading(f"cannot read {self.folder}"):
-            return Settings.from_json(self.store.row.settings, seed=self.store.row.seed)
-
-    def follow_settings(self) -> None:
-        """Another process may change a ladder's terms."""
-        self.store.reload_row()
-        self.settings = self._stored_settings()
-
-    @staticmethod
-    def read(folder: Folder) -> "Tournament":
-        """Nothing that is done with it writes to the folder."""
-        return Tournament(Store(folder))
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_error: object) -> None:
-        self.store.close()
-
-    # What it is
-
-    @property
-    def name(self) -> str:
-        return self.settings.name
-
-    @property
-    def created(self) -> datetime:
-        return self.store.row.created
-
-    @property
-    def seed_hash(self) -> str:
-        return hash_of(self.settings.seed)
-
-    @property
-    def seed_published(self) -> bool:
-        return self.store.row.seed_published
-
-    @property
-    def field(self) -> list[str]:
-        """The names of the bots in the schedule, in their order of entry."""
-        return [entrant.name for entrant in self.store.entrants if not entrant.skipped]
-
-    @property
-    def withdrawn(self) -> dict[str, str]:
-        """By name, the reason."""
-        return {entrant.name: entrant.withdrawn for entrant in self.store.entrants if entrant.withdrawn}
+        super().__init__(store)
+        self.ratings = Ratings(store)
 
     @property
     def schedule(self) -> Schedule:
         return schedule_of(self.settings, self.store.skipped())
 
-    # How far it is
+    def _series_size(self) -> int:
+        return self.schedule.series_size
 
-    @property
-    def planned(self) -> int:
-        """A number of matches."""
-        return self.store.row.planned
+    def _matches_in_words(self, covered: int) -> str:
+        return f"{covered:,} of {count(self.planned, 'match')}" if covered < self.planned else count(covered, "match")
 
-    def matches_left(self) -> int:
-        return max(0, self.planned - self.store.count())
+    def is_finished(self) -> bool:
+        return not self.matches_left()
 
-    def state(self) -> State:
-        if self.folder.running():
-            return "running"
-        return "stopped" if self.matches_left() or self.settings.ladder else "finished"
+    def check_ready_for_a_final(self, report: Report) -> None:
+        if self.matches_left():
+            raise InputError(f"{self.folder} is not finished; resume it first")
 
-    # Its results
+    # Who takes part
 
-    def standings(self, *, complete: bool = False) -> Standings:
-        """A large ladder's may be behind, unless they are asked for `complete`."""
-        return self._as_shown(read_standings(self.store, complete=complete))
+    def sources_and_entrants(self) -> Iterator[tuple[Source, Entrant]]:
+        return zip(self.settings.bots, self.store.entrants, strict=True)
 
-    def refresh_standings(self, *, rebuild: bool = False, pause: Pause = no_pause) -> Standings:
-        """Work them out, and keep them for readers."""
-        return self._as_shown(refresh_standings(self.store, rebuild=rebuild, pause=pause))
+    def entries(self) -> dict[str, Entry]:
+        sandbox = self.sandbox
+        checked = {each.name: each.checked for each in self.settings.qualifiers}
+        return {
+            source.name: Entry(
+                source=self._as_held(source),
+                content_hash=entrant.content_hash,
+                workshop=self.folder.build(source.name),
+                sandbox=sandbox,
+                log=self.folder.log(source.name),
+                checked=checked.get(source.name),
+            )
+            for source, entrant in self.sources_and_entrants()
+        }
 
-    def _as_shown(self, rated: Standings) -> Standings:
-        terms = self.settings.ladder
-        if terms is None:
-            return rated
-        return by_name(rated, all_versions(self.store), matches_each=terms.matches_each, seats=self.settings.seats)
+    def _as_held(self, source: Source) -> Source:
+        """Wherever the tournament's folder has been moved."""
+        copy = self.folder.bot(source.name).absolute()
+        if source.kind == "file":
+            copy /= Path(source.location).name
+        return replace(source, location=str(copy)) if source.is_copied else source
 
-    def key_of(self, record: MatchRecord) -> bytes:
-        """What gave a match its cards and its bots their seeds."""
-        fresh = self.settings.deals == "fresh"
-        return match_key(self.settings.seed, MatchId.parse(record.id), fresh, record.attempt)
+    def launched_entries(self) -> list[Entry]:
+        """Those that Arena starts, and that are still in the tournament."""
+        out = self.withdrawn.keys() | self.store.skipped()
+        return [entry for name, entry in self.entries().items() if entry.source.kind != "remote" and name not in out]
 
-    def may_show(self, played: Played) -> bool:
-        """A match's cards may be shown only when no other match is still to be played on them."""
-        if self.settings.deals == "fresh":
-            return True
-        series_size = self.settings.seats if self.settings.ladder else self.schedule.series_size
-        first = played.number - played.number % series_size
-        return self.store.has_all(range(first, first + series_size))
+    def entries_named(self, name: str) -> list[Entry]:
+        entry = self.entries().get(name)
+        return [entry] if entry and entry.source.kind != "remote" else []
 
-    def describe(self, covered: int) -> str:
-        """A line that says what a ranking of `covered` matches rests on."""
-        settings = self.settings
-        matches = count(covered, "match")
-        if covered < self.planned and not settings.ladder:
-            matches = f"{covered:,} of {count(self.planned, 'match')}"
-        return f"{matches}, {settings.seats} seats, {settings.rules.describe()}, {settings.deals} deals"
+    def entrants_named(self, name: str) -> list[str]:
+        return [self.spelling_of(name)]
 
-    def markdown(self, standings: Standings, view: str = "ranking") -> str:
-        subtitle = f"{self.describe(standings.matches)}.\n\nThe seed's SHA-256 is `{self.seed_hash}`."
-        return as_markdown(standings, self.name, subtitle, view)
+    def spelling_of(self, name: str) -> str:
+        return self.store.entrant(name).name
+
+    def _participants(self, standings: Standings) -> list[Participant]:
+        rows = {row.name: row for row in standings.ranking}
+        house_bots = {each.name for each in self.settings.qualifiers if each.is_house_bot}
+        everybody = []
+        for entrant in self.store.entrants:
+            if entrant.skipped:
+                status, remark = Status.NOTHING_WORKED, f"it {entrant.skipped}"
+            elif entrant.withdrawn:
+                status, remark = Status.WITHDRAWN, f"it {entrant.withdrawn}"
+            else:
+                status, remark = Status.RANKED, ""
+            name = entrant.name
+            everybody.append(
+                Participant(name, status, remark, standing=rows.get(name), is_house_bot=name in house_bots)
+            )
+        return everybody
 
     # Changing it
-
-    def check_no_ladder(self, instead: str) -> None:
-        if self.settings.ladder:
-            raise InputError(f"{self.folder} is a ladder; use `arena ladder {instead}`")
 
     def set_rounds(self, rounds: int) -> None:
         if self.seed_published:
@@ -195,17 +141,11 @@ class Tournament:
         check_field(self.settings, self.store.skipped())
         self.set_rounds(self.settings.rounds)
 
-    def withdraw(self, name: str, reason: str) -> None:
-        """The bot forfeits its remaining matches. `reason` follows the word "it"."""
-        self.store.update_entrant(name, withdrawn=reason)
-
     def end_early(self) -> None:
         """The matches that are stored are all that it will have."""
         self.store.update(planned=self.store.count())
 
     def check_publishable(self) -> None:
-        if self.settings.ladder:
-            raise InputError(f"{self.folder} is a ladder, which can always go on, so its seed must stay secret")
         if self.matches_left():
             raise InputError(f"{self.folder} is not finished, so its seed must stay secret; resume it first")
 

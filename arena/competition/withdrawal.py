@@ -7,20 +7,23 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 
+from arena.competition.kinds import open_tournament
 from arena.competition.opening import writable
-from arena.competition.tournament import BY_THE_ORGANISER, Tournament
+from arena.competition.stored import Stored
 from arena.errors import InputError
-from arena.store.folder import Folder, Locked, write_whole
+from arena.store.folder import Folder, Locked
+from arena.store.states import Withdrawal
+from arena.system.files import write_whole
 from arena.text import file_name
 
+_ON_A_LADDER = "; use `arena ladder withdraw`"
 _POLL_S = 0.1
 _PATIENCE_S = 10.0
 
 
 def withdraw(folder: Folder, name: str) -> bool:
     """Returns False if a run has yet to see the request, as while it builds the bots. It will before it plays on."""
-    with Tournament.read(folder) as tournament:
-        tournament.check_no_ladder(instead="withdraw")
+    with open_tournament(folder, if_a_ladder=_ON_A_LADDER) as tournament:
         name = tournament.store.entrant(name).name
         if tournament.state() == "finished":
             raise InputError(
@@ -32,20 +35,23 @@ def withdraw(folder: Folder, name: str) -> bool:
     give_up_at = time.monotonic() + _PATIENCE_S
     while request.exists():
         if not folder.running():
-            with suppress(Locked), writable(folder) as tournament:  # a run may begin at this very moment
+            with (
+                suppress(Locked),
+                writable(folder, if_a_ladder=_ON_A_LADDER) as tournament,
+            ):  # a run may begin at this very moment
                 for requested in take_requests(tournament):
-                    tournament.withdraw(requested, BY_THE_ORGANISER)
+                    tournament.withdraw(requested, Withdrawal.BY_THE_ORGANISER)
         elif time.monotonic() > give_up_at:
             return False
         time.sleep(_POLL_S)
     return True
 
 
-def take_requests(tournament: Tournament) -> Iterator[str]:
+def take_requests(tournament: Stored) -> Iterator[str]:
     """The bots to withdraw. A request is removed only when the caller has dealt with it, so a kill loses none."""
     if not tournament.folder.withdrawals.is_dir():
         return
-    for name in tournament.field:
+    for name in tournament.store.field:
         request = tournament.folder.withdrawals / file_name(name)
         if request.exists():
             yield name

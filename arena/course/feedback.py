@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena.audit.authors_export import make_private_folder, write_authors_export
-from arena.competition.everybody import Participant, Status, everybody_in
-from arena.competition.tournament import Tournament
+from arena.competition.everybody import Participant, Status
+from arena.competition.stored import Stored
 from arena.course.roster import Invitee
 from arena.settings.model import Qualifier
 from arena.text import file_name, spreadsheet
@@ -18,21 +18,20 @@ _FIGURES = ("rank", "rating", "mu", "mu_low", "mu_high", "matches", "wins", "mea
 Row = dict[str, object]
 
 
-def write_feedback(tournament: Tournament, out: Path, roster: Sequence[Invitee] = ()) -> int:
+def write_feedback(tournament: Stored, out: Path, roster: Sequence[Invitee] = ()) -> int:
     """Returns the number of rows in the sheet. A `roster` adds those whom the tournament does not know."""
     make_private_folder(out)
-    here = everybody_in(tournament)
+    here = tournament.everybody()
     folders = {}
     for participant in here:
         if participant.has_entered:
             folders[participant.name] = file_name(participant.name)
             write_authors_export(tournament, participant.name, out / folders[participant.name])
 
-    qualifying = tournament.settings.qualifying
-    qualifiers = {each.name: each for each in qualifying.everybody} if qualifying else {}
+    qualifiers = {each.name: each for each in tournament.settings.qualifiers}
     everybody = _with_roster(_with_qualifiers(here, qualifiers), roster)
     rows = [
-        _row(each, qualifiers.get(each.name), folders.get(each.name, ""), is_final=bool(qualifying))
+        _row(each, qualifiers.get(each.name), folders.get(each.name, ""), is_final=bool(qualifiers))
         for each in everybody
     ]
     _write_sheet(out / GRADES, _with_roster_columns(rows, everybody))

@@ -5,13 +5,10 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy.exc import DBAPIError
-from sqlmodel import select
-
+from arena.competition.ladder import Ladder
 from arena.course.roster import Invitee
-from arena.ladder.ladder import Ladder, author_named, bring_back
-from arena.store.database import StoreError, open_to_read
 from arena.store.folder import Folder
+from arena.store.names import changing_names, name_with
 from arena.store.schema import Author
 
 _TOKEN_BYTES = 16  # too many to guess, so a quick hash is enough
@@ -37,13 +34,13 @@ def invite(
     A roster can be read again: its names stay withdrawn, and without `replace` they keep their tokens.
     """
     invited: dict[str, Author] = {}  # by name, so that each is invited once
-    with ladder.store.changing() as session:
+    with changing_names(ladder.store) as stored:
         for name in names:
-            author = author_named(session, name)
-            bring_back(session, author)
+            author = stored.author(name)
+            stored.bring_back(author)
             invited[author.name] = author
         for invitee in roster:
-            author = author_named(session, invitee.name)
+            author = stored.author(invitee.name)
             author.roster = author.roster | invitee.details
             if replace or author.token_hash is None:
                 invited[author.name] = author
@@ -58,11 +55,5 @@ def _give_token(author: Author, url: str) -> Invitation:
     return Invitation(name=author.name, token=token, link=f"{url}/me#{token}", replaces=had_token)
 
 
-def name_with(token: str, folder: Folder) -> str | None:
-    """Anybody can have the server ask this, so it reads no more of the ladder than it must."""
-    query = select(Author.name).where(Author.token_hash == _hash_of(token))
-    try:
-        with open_to_read(folder.database).connect() as connection:
-            return connection.scalar(query)
-    except DBAPIError as error:
-        raise StoreError(f"cannot read {folder.database}: {error.orig}") from None
+def owner_of(token: str, folder: Folder) -> str | None:
+    return name_with(_hash_of(token), folder)

@@ -6,13 +6,14 @@ from functools import partial
 
 from arena.build.cache import Holds
 from arena.build.entry import Entry
+from arena.competition.ladder import Ladder
 from arena.errors import ArenaError
-from arena.ladder.field import in_the_background
-from arena.ladder.ladder import Ladder
 from arena.ladder.retries import Retries
+from arena.process.errands import in_the_background
 from arena.progress import ignore
 from arena.protocol.limits import Limits
 from arena.referee.worker.roll_call import make_ready
+from arena.store.names import changing_names
 from arena.store.versions import Version, set_aside_versions
 
 
@@ -37,10 +38,12 @@ class Comebacks:
             self._trial = None
             self._retries.postpone(version.label)  # also after a success, or one that keeps failing would never rest
             if started.result():
-                self._ladder.take_back(version)
+                with changing_names(self._ladder.store) as names:
+                    names.take_back(version)
+                self._ladder.store.reload()
         due = [version for version in set_aside_versions(self._ladder.store) if self._retries.is_due(version.label)]
         if due:
-            limits = self._ladder.tournament.settings.limits
+            limits = self._ladder.settings.limits
             self._trial = due[0], in_the_background(partial(_starts, self._ladder.entry_of(due[0]), limits))
 
 

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from arena.competition.ladder import Ladder
 from arena.competition.opening import new_row
 from arena.errors import InputError
 from arena.intake.source import Source
-from arena.ladder.ladder import Ladder
 from arena.progress import Report
-from arena.settings.model import LadderTerms, Settings
+from arena.settings.ladder import with_flagged_terms
+from arena.settings.model import Settings, Typed
 from arena.settings.trust import is_handed_in, with_sandbox
 from arena.store.folder import Folder
 from arena.store.store import Store
@@ -43,21 +44,25 @@ def _check_unused(folder: Folder) -> None:
 
 def confine_if_needed(ladder: Ladder, sources: Sequence[Source], report: Report) -> None:
     """Gives a ladder the sandbox, for good, before it takes in other people's code."""
-    settings = ladder.tournament.settings
+    settings = ladder.settings
     if settings.sandbox or settings.trusts_every_bot or not any(map(is_handed_in, sources)):
         return
-    has_dealt_duplicates = settings.deals == "duplicate" and ladder.tournament.planned > 0
+    has_dealt_duplicates = settings.deals == "duplicate" and ladder.planned > 0
     if has_dealt_duplicates or ladder.folder.running():
         raise InputError(
             f"this is handed-in code, and {ladder.folder} plays without the sandbox. Create a ladder with --sandbox "
             "for it. Only if you trust it with all your files, add --no-sandbox."
         )
-    confined = with_sandbox(settings, sources, flag=None, report=report).changed(deals="fresh")
-    confined.make_sandbox().check()
+    with_sandbox(settings, sources, flag=None, report=report).make_sandbox().check()
     with ladder.folder.writing():
-        ladder.store.update(settings=confined.to_json())
-    ladder.tournament.follow_settings()
+        ladder.change_settings(lambda stored: stored.changed(sandbox=True, deals="fresh"))
 
 
-def change_terms(ladder: Ladder, terms: LadderTerms) -> None:
-    ladder.store.update(settings=ladder.tournament.settings.changed(ladder=terms).to_json())
+def change_terms(ladder: Ladder, flagged: Typed) -> None:
+    """`flagged` is keyed like a file. The other terms stay as they are stored, whoever has just changed them."""
+
+    def change(stored: Settings) -> Settings:
+        assert stored.ladder is not None
+        return stored.changed(ladder=with_flagged_terms(stored.ladder, flagged))
+
+    ladder.change_settings(change)

@@ -1,33 +1,18 @@
 """Keeps the workers supplied with the programs of a running ladder's versions."""
 
-from collections.abc import Callable, Set
+from collections.abc import Set
 from concurrent.futures import Future
 from functools import partial
-from threading import Thread
-from typing import TypeVar
 
 from arena.build.entry import Broken
-from arena.ladder.ladder import Ladder
+from arena.competition.ladder import Ladder
+from arena.process.errands import in_the_background
 from arena.progress import Report, VersionPlays
 from arena.scheduler.workers.interface import Workers
+from arena.store.names import changing_names
 from arena.store.versions import Version, all_versions, current_versions
 
 _MOST_AT_ONCE = 8  # versions being made ready. That is quick, unless a build is gone or is on a cluster.
-
-Outcome = TypeVar("Outcome")
-
-
-def in_the_background(work: Callable[[], Outcome]) -> Future[Outcome]:
-    outcome: Future[Outcome] = Future()
-
-    def do_work() -> None:
-        try:
-            outcome.set_result(work())
-        except Exception as error:
-            outcome.set_exception(error)
-
-    Thread(target=do_work, daemon=True).start()  # an executor's thread would keep a stopped run from ending
-    return outcome
 
 
 class Field:
@@ -46,7 +31,7 @@ class Field:
     @property
     def ready(self) -> list[Version]:
         """Those that new tables can be drawn from."""
-        withdrawn = self._ladder.tournament.withdrawn  # `current` is read less often, and may not know yet
+        withdrawn = self._ladder.withdrawn  # `current` is read less often, and may not know yet
         return [each for each in self.current if each.label in self._admitted and each.label not in withdrawn]
 
     @property
@@ -55,7 +40,7 @@ class Field:
 
     def can_seat(self, labels: Set[str]) -> bool:
         """The matches of a withdrawn version are not played, which needs no program."""
-        return labels - self._admitted <= self._ladder.tournament.withdrawn.keys()
+        return labels - self._admitted <= self._ladder.withdrawn.keys()
 
     def follow(self, seated: Set[str]) -> list[Broken]:
         """Catch up with the database. Returns the versions that can no longer be built.
@@ -63,7 +48,7 @@ class Field:
         `seated` are those with matches still to play, which a replaced version may have too.
         """
         self._read_current()
-        withdrawn = self._ladder.tournament.withdrawn
+        withdrawn = self._ladder.withdrawn
         wanted = ({version.label for version in self.current} | seated) - withdrawn.keys()
         broken = self._collect_prepared()
         for label in self._admitted - wanted - seated:
@@ -79,8 +64,9 @@ class Field:
         store = self._ladder.store
         current = current_versions(store)
         if failed := [version for version in current if version.withdrawn]:
-            for version in failed:
-                self._ladder.fall_back(version.name)
+            with changing_names(store) as names:
+                for version in failed:
+                    names.fall_back(version.name)
             current = current_versions(store)
         if current == self.current and self._versions:
             return

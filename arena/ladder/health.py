@@ -7,9 +7,9 @@ from pathlib import Path
 
 from arena.build.cache import cache_folder
 from arena.build.entry import Entry
+from arena.competition.ladder import Ladder
 from arena.errors import ArenaError
 from arena.intake.source import from_sample
-from arena.ladder.ladder import Ladder
 from arena.progress import ignore
 from arena.protocol.limits import Limits
 from arena.referee.worker.roll_call import make_ready

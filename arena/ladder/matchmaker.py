@@ -5,29 +5,22 @@ from collections import Counter
 from collections.abc import Sequence
 from random import Random
 
-from sqlalchemy import func
-from sqlmodel import col, select
-
+from arena.competition.ladder import Ladder
 from arena.game.played import Played
-from arena.game.record import FaultKind
-from arena.ladder.ladder import Ladder
 from arena.pairing.contender import Contender, learn
 from arena.pairing.drawing import IDLE_MULTIPLE, Drawing, count_drawn
 from arena.pairing.schedule import Pairing, Table
-from arena.ranking.read import read_standings
-from arena.store.schema import MatchRow, SeatRow
-from arena.store.store import Store
+from arena.store.draws import matches_played, rivals_met
 from arena.store.versions import Version, current_versions, split_label
 
 _MOST_CAUGHT_UP = 2000  # matches read at the start, of those that the kept standings do not cover
 _FOLLOW_S = 30.0  # how often it looks for fresh standings
-_CUT_SHORT = ("forfeited", "void")
 
 
 class Matchmaker:
     def __init__(self, ladder: Ladder) -> None:
         self._ladder = ladder
-        self._drawing = Drawing(ladder.tournament.settings.seats, Random())
+        self._drawing = Drawing(ladder.settings.seats, Random())
         self._contenders: dict[str, Contender] = {}  # by name, so that a version makes way for the next
         self._unplayed: Counter[str] = Counter()  # matches, by label
         self._followed = 0  # the matches in the standings that it last took over
@@ -90,10 +83,10 @@ class Matchmaker:
         store = self._ladder.store
         predecessor = self._contenders.get(version.name)
         contender = predecessor.successor(version.label) if predecessor else Contender(version.label)
-        contender.played = _matches_stored(store, version)
+        contender.played = matches_played(store, version.id)
         contender.drawn = contender.played + self._unplayed[version.label]
         if 0 < contender.played < self._ladder.terms.matches_each:
-            contender.met = _rivals_met(store, version)
+            contender.met = rivals_met(store, version.id)
         self._contenders[version.name] = contender
         return contender
 
@@ -109,7 +102,7 @@ class Matchmaker:
             learn(finishers)
 
     def _follow_standings(self) -> None:
-        standings = read_standings(self._ladder.store)
+        standings = self._ladder.ratings.read()
         self._follow_at = time.monotonic() + _FOLLOW_S
         if standings.matches == self._followed:
             return
@@ -134,20 +127,3 @@ class Matchmaker:
             for label, think_time in zip(played.record.seats, played.times, strict=True):
                 if (contender := self._known(label)) and not contender.think_s:
                     contender.think_s = think_time.seconds
-
-
-def _matches_stored(store: Store, version: Version) -> int:
-    """Without those that a withdrawal ended, which the ranking does not count either."""
-    own = select(func.count()).select_from(SeatRow).where(SeatRow.entrant == version.id)
-    forfeits = own.join(MatchRow, col(MatchRow.number) == SeatRow.number).where(col(SeatRow.result).in_(_CUT_SHORT))
-    withdrawals = forfeits.where(col(MatchRow.fault)["kind"].as_string() == FaultKind.WITHDRAWN)
-    with store.reading() as session:
-        return session.exec(own).one() - session.exec(withdrawals).one()
-
-
-def _rivals_met(store: Store, version: Version) -> Counter[str]:
-    query = select(MatchRow.seats).join(SeatRow, col(SeatRow.number) == MatchRow.number)
-    with store.reading() as session:
-        tables = session.exec(query.where(SeatRow.entrant == version.id)).all()
-    store.meet_new_entrants()
-    return Counter(store.names[entrant] for table in tables for entrant in table if entrant != version.id)

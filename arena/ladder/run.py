@@ -5,14 +5,12 @@ from collections.abc import Sequence
 from contextlib import closing
 from math import inf
 
+from arena.competition.ladder import Ladder
 from arena.game.played import Played
 from arena.ladder.check_queue import Checks
 from arena.ladder.comebacks import Comebacks
 from arena.ladder.field import Field
-from arena.ladder.ladder import Ladder
 from arena.ladder.matchmaker import Matchmaker
-from arena.ladder.refresher import LadderRefresher
-from arena.ladder.refreshing import write_ranking
 from arena.ladder.source import DrawnHeats
 from arena.ladder.tidying import tidy
 from arena.process.logs import append_log
@@ -20,9 +18,10 @@ from arena.progress import AllSettled, LadderBegins, Progress, Report, Settling,
 from arena.ranking.standings import Standings
 from arena.referee.worker.messages import Withdrawn
 from arena.scheduler.goals import Goal
+from arena.scheduler.refresher import Refresher
 from arena.scheduler.runner import Runner
 from arena.scheduler.workers.interface import Workers
-from arena.store.versions import SET_ASIDE
+from arena.store.states import Withdrawal
 
 _TEND_S = 0.5  # how often it looks for uploads and withdrawals
 _TIDY_S = 600.0
@@ -51,7 +50,7 @@ class _Climb(Goal):
 
 class _LadderRunner(Runner):
     def _keep_withdrawal(self, event: Withdrawn) -> None:
-        self._tournament.withdraw(event.bot, event.reason if event.is_offence else SET_ASIDE)
+        self._tournament.withdraw(event.bot, event.reason if event.is_offence else Withdrawal.SET_ASIDE)
 
     def _tell_withdrawal(self, event: Withdrawn) -> None:
         self._report(VersionOutOfPlay(label=event.bot, reason=event.reason, output=event.output))
@@ -72,21 +71,21 @@ class LadderRun:
         matchmaker = Matchmaker(ladder)
         self._heats = DrawnHeats(ladder, self._field, matchmaker, plays_while_idle=not until_settled)
         self._goal = _Climb(self._field, matchmaker, seconds)
-        self._runner = _LadderRunner(ladder.tournament, workers, report, self._goal, source=self._heats)
+        self._runner = _LadderRunner(ladder, workers, report, self._goal, self._heats)
         self._checks = Checks(ladder, report, cores=workers.spare_cores)
         self._comebacks = Comebacks(ladder)
-        self._refresher = LadderRefresher(ladder.folder)
+        self._refresher = Refresher(ladder.folder)
         self._tend_at = 0.0
         self._tidy_at = 0.0
         self._preparing_since: float | None = None
         self._last_rest: object = None
 
     def play(self) -> Standings:
-        tournament = self._ladder.tournament
+        ladder = self._ladder
         if sandbox := self._ladder.sandbox:
             sandbox.check()
         self._ladder.folder.make_private()
-        self._report(LadderBegins(name=tournament.name, summary=tournament.describe(tournament.store.count())))
+        self._report(LadderBegins(name=ladder.name, summary=ladder.describe(ladder.store.count())))
         is_over = False
         with closing(self._checks), closing(self._refresher):
             while not is_over and not self._goal.is_reached():
@@ -96,9 +95,9 @@ class LadderRun:
                 if self._is_starting():
                     time.sleep(_PREPARING_S)
                     continue
-                stored_before = tournament.store.count()
-                self._runner.run(after_each_batch=lambda _batch: self._tend_if_due())
-                if tournament.store.count() > stored_before:
+                stored_before = ladder.store.count()
+                self._runner.run(after_each_batch=self._after_batch)
+                if ladder.store.count() > stored_before:
                     continue
                 if was_checking or self._field.is_preparing or self._comebacks.is_trying:
                     self._refresher.tend(self._results(), idle=False)
@@ -108,7 +107,7 @@ class LadderRun:
                 else:
                     self._rest()
                 time.sleep(_TEND_S)
-        standings = write_ranking(tournament)
+        standings = self._ladder.write_ranking(self._refresher.styles)
         if is_over:
             self._checks.check_none_waits()
             self._report(self._reason_to_rest())
@@ -122,14 +121,15 @@ class LadderRun:
         self._preparing_since = self._preparing_since or time.monotonic()
         return time.monotonic() - self._preparing_since < _PATIENCE_S
 
-    def _tend_if_due(self) -> None:
+    def _after_batch(self, stored: Sequence[Played]) -> None:
+        self._refresher.saw(stored)
         self._refresher.tend(self._results(), idle=False)
         if time.monotonic() >= self._tend_at or self._field.is_preparing:
             self._tend()
 
     def _tend(self) -> None:
         self._tend_at = time.monotonic() + _TEND_S
-        self._ladder.tournament.follow_settings()
+        self._ladder.follow_settings()
         self._tend_checks()
         self._comebacks.tend()
         seated = self._heats.seated() | self._runner.seated()
@@ -160,5 +160,5 @@ class LadderRun:
 
     def _reason_to_rest(self) -> Progress:
         names = len(self._field.current)
-        seats = self._ladder.tournament.settings.seats
+        seats = self._ladder.settings.seats
         return TooFewNames(names=names, seats=seats) if names < seats else AllSettled(names=names)

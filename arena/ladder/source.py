@@ -3,9 +3,9 @@
 from collections import defaultdict, deque
 from collections.abc import Sequence
 
+from arena.competition.ladder import Ladder
 from arena.ladder.draws import store_draw, unplayed_draws
 from arena.ladder.field import Field
-from arena.ladder.ladder import Ladder
 from arena.ladder.matchmaker import Matchmaker
 from arena.pairing.schedule import Pairing, Table
 
@@ -62,7 +62,7 @@ class DrawnHeats:
     def _heats_of(self, pairings: Sequence[Pairing]) -> list[list[Pairing]]:
         """A process must not meet the same cards twice, so with duplicate deals each rotation is a heat."""
         self._matchmaker.expect(pairings)
-        fresh = self._ladder.tournament.settings.deals == "fresh"
+        fresh = self._ladder.settings.deals == "fresh"
         heats = defaultdict(list)
         for pairing in pairings:
             heats[0 if fresh else pairing.id.rotation].append(pairing)

@@ -6,13 +6,12 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from sqlmodel import col, select
-
-from arena.build.cache import remove
 from arena.build.steps import marker_of
-from arena.ladder.ladder import Ladder
-from arena.store.schema import Upload
-from arena.store.versions import PENDING, UploadState, Version, all_versions
+from arena.competition.ladder import Ladder
+from arena.store.states import PENDING, UploadState
+from arena.store.uploads import upload_lines
+from arena.store.versions import Version, all_versions
+from arena.system.files import remove
 
 REJECTED_KEPT = timedelta(days=3)  # so that the organiser can look into a complaint
 LOGS_KEPT = 3  # for each name: that of its current version, and those of its newest
@@ -24,14 +23,13 @@ def tidy(ladder: Ladder, seated: Set[str]) -> None:
     folder = ladder.folder
     # What lies there is listed before the database is read, so that what arrives in between is left alone.
     uploads, copies, builds, logs = (_contents(folder.path / name) for name in ("uploads", "bots", "builds", "logs"))
-    with ladder.store.reading() as session:
-        rows = session.exec(select(Upload.key, Upload.state, Upload.arrived).order_by(col(Upload.id))).all()
+    lines = upload_lines(ladder.store)
     versions = all_versions(ladder.store)
 
-    known = {key for key, _, _ in rows}
-    pending = {key for key, state, _ in rows if state in PENDING}
-    recent = datetime.now(UTC) - REJECTED_KEPT
-    rejected = {key for key, state, at in rows if state == UploadState.REJECTED and at.replace(tzinfo=UTC) > recent}
+    known = {upload.key for upload in lines}
+    pending = {upload.key for upload in lines if upload.state in PENDING}
+    recent = [upload for upload in lines if upload.arrived.replace(tzinfo=UTC) > datetime.now(UTC) - REJECTED_KEPT]
+    rejected = {upload.key for upload in recent if upload.state == UploadState.REJECTED}
     in_play = {version.key for version in versions if version.is_current or version.label in seated}
 
     ended = [path for path in uploads if path.name in known or _was_cut_off(path)]
@@ -62,7 +60,4 @@ def _with_logs(versions: list[Version]) -> set[str]:
 
 def _remove_except(paths: Iterable[Path], kept: Iterable[Path]) -> None:
     for path in set(paths) - set(kept):
-        if path.is_dir():
-            remove(path)
-        else:
-            path.unlink(missing_ok=True)
+        remove(path)

@@ -11,15 +11,16 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path, PureWindowsPath
 from typing import BinaryIO
 
-from sqlmodel import Session, col, select
-
+from arena.competition.ladder import Ladder
 from arena.errors import InputError
 from arena.intake.snapshot import copy_bot
 from arena.intake.source import Source
-from arena.ladder.ladder import Ladder, author_named, check_not_a_label
-from arena.store.folder import flush_to_disk
-from arena.store.schema import Author, Upload
-from arena.store.versions import OVERTAKEN, UploadState, versions_of
+from arena.store.names import check_not_a_label
+from arena.store.schema import Upload
+from arena.store.states import UploadState
+from arena.store.uploads import Uploader, add_upload, uploader
+from arena.store.versions import versions_of
+from arena.system.files import flush_to_disk
 from arena.text import count, file_name
 
 _DAY = timedelta(days=1)
@@ -53,25 +54,23 @@ def check_size(ladder: Ladder, size: int) -> None:
 
 
 def check_may_upload(ladder: Ladder, name: str) -> None:
-    with ladder.store.reading() as session:
-        _check_terms(ladder, session, author_named(session, name), datetime.now(UTC))
+    _check_terms(ladder, uploader(ladder.store, name), datetime.now(UTC))
 
 
 def uploads_left(ladder: Ladder, name: str) -> int:
-    with ladder.store.reading() as session:
-        arrivals = _last_days_uploads(session, author_named(session, name), datetime.now(UTC))
+    arrivals = _in_the_last_day(uploader(ladder.store, name), datetime.now(UTC))
     return max(0, ladder.terms.uploads_a_day - len(arrivals))
 
 
-def _check_terms(ladder: Ladder, session: Session, author: Author, now: datetime) -> None:
+def _check_terms(ladder: Ladder, sender: Uploader, now: datetime) -> None:
     terms = ladder.terms
-    if not ladder.tournament.settings.sandbox:
+    if not ladder.settings.sandbox:
         raise NotAllowed("this ladder has no sandbox, so it takes no uploads")
     if terms.closes and now > terms.closes:
         raise NotAllowed(f"the ladder closed at {terms.closes.isoformat(sep=' ')}, and takes no more uploads")
-    if author.withdrawn:
-        raise NotAllowed(f"the organiser has withdrawn {author.name}, so it cannot upload")
-    arrivals = _last_days_uploads(session, author, now)
+    if sender.author.withdrawn:
+        raise NotAllowed(f"the organiser has withdrawn {sender.author.name}, so it cannot upload")
+    arrivals = _in_the_last_day(sender, now)
     if len(arrivals) >= terms.uploads_a_day:
         next_at = arrivals[-terms.uploads_a_day] + _DAY
         limit = count(terms.uploads_a_day, "upload")
@@ -79,23 +78,16 @@ def _check_terms(ladder: Ladder, session: Session, author: Author, now: datetime
         raise OverQuota(message, wait_s=(next_at - now).total_seconds())
 
 
-def _last_days_uploads(session: Session, author: Author, now: datetime) -> list[datetime]:
-    """When each arrived, oldest first."""
-    query = select(Upload.arrived).where(Upload.author == author.id, ~col(Upload.by_organiser))
-    query = query.where(Upload.arrived > now - _DAY, Upload.outcome != OVERTAKEN)
-    arrivals = session.exec(query.order_by(col(Upload.id)))
-    return [arrived.replace(tzinfo=UTC) for arrived in arrivals]
+def _in_the_last_day(sender: Uploader, now: datetime) -> list[datetime]:
+    return [arrived for arrived in sender.arrivals if arrived > now - _DAY]
 
 
 def _queue(ladder: Ladder, name: str, *, kind: str, file: str, key: str, by_organiser: bool) -> Upload:
-    now = datetime.now(UTC)
-    ladder.tournament.follow_settings()  # a slow upload may have begun under other terms
-    with ladder.store.changing() as session:
-        author = author_named(session, name)
+    def upload_by(sender: Uploader) -> Upload:
         if not by_organiser:
-            _check_terms(ladder, session, author, now)
-        upload = Upload(
-            author=author.id,
+            _check_terms(ladder, sender, now)
+        return Upload(
+            author=sender.author.id,
             arrived=now,
             by_organiser=by_organiser,
             kind=kind,
@@ -103,8 +95,10 @@ def _queue(ladder: Ladder, name: str, *, kind: str, file: str, key: str, by_orga
             key=key,
             state=UploadState.QUEUED,
         )
-        session.add(upload)
-    return upload
+
+    now = datetime.now(UTC)  # before any wait for the database
+    ladder.follow_settings()  # a slow upload may have begun under other terms
+    return add_upload(ladder.store, name, upload_by)
 
 
 @contextmanager

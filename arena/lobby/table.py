@@ -18,11 +18,11 @@ from arena.process.program import Program
 from arena.progress import Report, TableBotFailed
 from arena.protocol.limits import Limits
 from arena.referee.links.host import BotHost
-from arena.referee.links.launched import LaunchedLink
 from arena.referee.links.link import Unavailable
 from arena.referee.links.observer import BotObserver
 from arena.referee.play import Failure, Play, Player, Question
 from arena.referee.players.bot_player import BotPlayer
+from arena.referee.session import Session
 
 BOT_LIMITS = Limits(
     move=5.0, start=180.0
@@ -201,17 +201,16 @@ class Table:
 
     def _launch(self, name: str, program: Program) -> BotPlayer:
         observer = _FailureReporter(self._report, table=self.id, bot=name)
-        link = LaunchedLink(self._host, program, start_s=BOT_LIMITS.start, observer=observer)
-        player = BotPlayer(link, self._host.clock, BOT_LIMITS, observer)
+        session = Session(self._host, program, BOT_LIMITS, observer)
 
         async def serve() -> None:
             try:
-                await player.serve(eager=True)
+                await session.player.serve(eager=True)
             finally:
-                await link.close(wait_s=0, find_strays=True)
+                await session.link.close(wait_s=0, find_strays=True)
 
         self._bots.append(asyncio.create_task(serve()))
-        return player
+        return session.player
 
     def _finished(self, play: Play) -> None:
         self.record = play.match.record(self.id, self.id, [seat.name for seat in self.seats if seat])

@@ -1,9 +1,7 @@
 """Starts Python bots as copies of a process that has already loaded the SDK. `template.py` is that process."""
 
-import contextlib
 import marshal
 import os
-import signal
 import socket
 import subprocess
 import sys
@@ -16,6 +14,8 @@ from typing import IO, Any
 from arena.process.program import Program
 from arena.process.script import Script, script_of
 from arena.system import template
+from arena.system.cores import share_own_cores_with
+from arena.system.groups import kill_process
 from arena.system.hash_seed import steady_addresses
 from arena.system.process_tags import MARK
 
@@ -55,9 +55,7 @@ class _Template:
 
     def fork(self, descriptors: Sequence[int]) -> int:
         """The copy runs on the cores of this thread, as a child of this thread would."""
-        with contextlib.suppress(OSError):
-            os.sched_setaffinity(self._popen.pid, os.sched_getaffinity(0))
-            os.sched_setscheduler(self._popen.pid, os.sched_getscheduler(0), os.sched_getparam(0))
+        share_own_cores_with(self._popen.pid)
         pid: int = self._ask(_NEW_COPY, descriptors)
         if pid < 0:
             raise OSError(-pid, os.strerror(-pid))
@@ -115,7 +113,7 @@ class Forked:
 
     def kill(self) -> None:
         if self.poll() is None:
-            os.kill(self.pid, signal.SIGKILL)
+            kill_process(self.pid)
 
 
 class Forker:
@@ -162,7 +160,7 @@ class Forker:
 
 
 def _can_fork_here() -> bool:
-    """macOS's system libraries do not survive a fork. A relative PYTHONPATH means another folder to each bot."""
+    """A relative PYTHONPATH means another folder to each bot."""
     python_path = os.environ.get("PYTHONPATH")
     folders = python_path.split(os.pathsep) if python_path else []
-    return sys.platform == "linux" and all(map(os.path.isabs, folders))
+    return template.CAN_FORK and all(map(os.path.isabs, folders))

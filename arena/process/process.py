@@ -1,9 +1,6 @@
 """A launched process that cannot outlive its launcher."""
 
 import contextlib
-import os
-import resource
-import signal
 import subprocess
 import time
 from collections.abc import Mapping, Sequence
@@ -14,43 +11,28 @@ from arena.process.program import Program
 from arena.sandbox.handover import Handover
 from arena.sandbox.warden import Breach, Warden
 from arena.system.cores import launching_on
+from arena.system.groups import GUARDED, kill_group, start_apart
 from arena.system.hash_seed import steady_addresses
 from arena.system.process_tags import MARK, kill_marked, new_mark
+from arena.system.signals import ending_in_words
 from arena.system.usage import ProcessorMeter, members
 
-_OPEN_FILES_WANTED = 4096
 _CPU_NOISE_S = 0.015  # a waiting runtime uses a little too
 _LAST_OUTPUT_S = 0.1  # to read what a killed process left in its pipe
 _FIND_CHILDREN_EVERY_S = 1.0
-
-# The wrapper leaves a watcher in the new process group, reading a pipe that only the launcher holds. However the
-# launcher dies, the pipe closes and the watcher kills the group. It works on macOS too, unlike PR_SET_PDEATHSIG.
-_GUARD = 'exec 3<&0 </dev/null; ( (trap "" TERM INT HUP; read _ <&3; kill -KILL 0) >/dev/null 2>&1 & ); exec "$@" 3<&-'
-_GUARDED = ("/bin/sh", "-c", _GUARD, "sh")  # the command follows
-
-
-def allow_many_files() -> None:
-    """Each bot takes three descriptors, and macOS starts a process with 256."""
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    allowed = _OPEN_FILES_WANTED if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES_WANTED)
-    with contextlib.suppress(ValueError, OSError):
-        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, allowed), hard))
 
 
 def _launch(
     program: Program, variables: Mapping[str, str], readable: Sequence[str], core: int | None
 ) -> subprocess.Popen[bytes]:
     with contextlib.closing(Handover()) as handover, launching_on(core), steady_addresses():
-        return subprocess.Popen(
-            [*_GUARDED, *program.full_command(readable, handover)],
+        return start_apart(
+            [*GUARDED, *program.full_command(readable, handover)],
             cwd=program.directory,
             env={**program.environment(), **variables},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             pass_fds=handover.descriptors,
             bufsize=0,
-            start_new_session=True,
         )
 
 
@@ -70,7 +52,7 @@ class Process:
         """`kill_marked(group_mark)` finds it and all its children. In a sandbox it can also read `readable`."""
         sandbox = program.sandbox
         self._mark = group_mark + new_mark()
-        forked = forker.start(program, variables, mark=self._mark, guard=_GUARDED) if forker else None
+        forked = forker.start(program, variables, mark=self._mark, guard=GUARDED) if forker else None
         self._popen: Forked | subprocess.Popen[bytes]
         self._popen = forked or _launch(program, {**variables, MARK: self._mark}, readable, core)
         assert self._popen.stdout is not None
@@ -116,13 +98,7 @@ class Process:
         status = self.status
         if status is None:
             return None
-        if self.breach:
-            return self.breach.reason
-        if status >= 0:
-            return f"exited with status {status}"
-        with contextlib.suppress(ValueError):
-            return f"was killed by {signal.Signals(-status).name}"
-        return f"was killed by signal {-status}"
+        return self.breach.reason if self.breach else ending_in_words(status)
 
     def used_cpu(self) -> bool:
         """Whether it or its children have computed since the last call."""
@@ -149,12 +125,7 @@ class Process:
         self._killed = True
         if self.warden:
             self.warden.dismiss()
-        tree = list(members(self.pid)) if self.status is None else []
-        for member in tree:
-            with contextlib.suppress(OSError):
-                os.kill(member.pid, signal.SIGKILL)
-        with contextlib.suppress(OSError):
-            os.killpg(self._popen.pid, signal.SIGKILL)
+        kill_group(self.pid, is_alive=self.status is None)
         assert self._popen.stdin is not None
         self._popen.stdin.close()
         self._popen.wait()

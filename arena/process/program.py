@@ -62,4 +62,5 @@ class Program:
         return replace(self, command=tuple(command), sandbox=sandbox, dials_tcp=False)
 
     def __str__(self) -> str:
-        return f"{shlex.join(self.command)}  (in {self.directory})"
+        """A sandboxed bot's author may read this, and has no use for the server's paths."""
+        return shlex.join(self.command) + ("" if self.sandbox else f"  (in {self.directory})")

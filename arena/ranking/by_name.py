@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from arena.ranking.gaps import Z95, Gaps
-from arena.ranking.standings import LateMeetings, Record, Standing, Standings, Style
+from arena.ranking.standings import Record, Standing, Standings, Style
 from arena.store.versions import Version, label_of
 
 _PRIOR_MU = 25.0
@@ -58,9 +58,7 @@ def _rating(row: Standing, replaced: Standing | None, matches_each: int) -> floa
 
 
 def _under_its_name(row: Standing, version: Version, current_names: Mapping[str, str]) -> Standing:
-    against = LateMeetings(
-        lambda: {current_names[label]: meeting for label, meeting in row.against.items() if label in current_names}
-    )
+    against = {current_names[label]: meeting for label, meeting in row.against.items() if label in current_names}
     return replace(row, name=version.name, current=version.is_current, against=against)
 
 

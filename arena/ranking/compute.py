@@ -10,7 +10,6 @@ from arena.game.style import STYLE
 from arena.ranking.certainty import chance_better, covariance
 from arena.ranking.gaps import Z95
 from arena.ranking.ledger import EXCUSED, WHOLE, Ledger
-from arena.ranking.pause import Pause, no_pause
 from arena.ranking.skill import Guess, rate
 from arena.ranking.standings import Meeting, Record, Standing, Standings, Style
 from arena.ranking.update import MU, SIGMA, Bools, Ints
@@ -25,7 +24,6 @@ def _ratio(part: Any, whole: Any, digits: int = 4) -> float | None:
 def compute_standings(
     ledger: Ledger,
     names: Sequence[str],
-    pause: Pause = no_pause,
     *,
     rivals: Collection[str] | None = None,
     earlier: Sequence[Standing] = (),
@@ -42,7 +40,7 @@ def compute_standings(
     forfeiters = ledger["forfeiter"].astype(np.int64)
     seats = range(bots.shape[1])
 
-    skills = rate(ledger, bots, len(names), pause, guess=_guess(earlier, number_of))
+    skills = rate(ledger, bots, len(names), guess=_guess(earlier, number_of))
     errors = covariance(skills, bots, forfeiters, ledger["series"])
     ratings = np.round(skills.mu - 3 * skills.sigma, 3) + 0.0  # adding zero turns -0.0 into 0.0
     order = np.argsort(-ratings, kind="stable").tolist()
@@ -57,7 +55,6 @@ def compute_standings(
 
     ranking = []
     for rank, bot in enumerate(order, start=1):
-        pause()
         own_matches, own_seats = np.divmod(seatings[bot], len(seats))
         own = (own_matches, own_seats)
         played = own_matches[forfeiters[own_matches] != EXCUSED]

@@ -13,7 +13,6 @@ import numpy as np
 
 from arena.ranking.cut_short import CutShort
 from arena.ranking.ledger import WHOLE, Ledger
-from arena.ranking.pause import Pause, no_pause
 from arena.ranking.update import (
     BETA,
     DRAW_MARGIN,
@@ -58,7 +57,7 @@ class Guess(NamedTuple):
     sigma: Floats
 
 
-def rate(ledger: Ledger, bots: Ints, count: int, pause: Pause = no_pause, guess: Guess | None = None) -> Skills:
+def rate(ledger: Ledger, bots: Ints, count: int, guess: Guess | None = None) -> Skills:
     """`bots` takes the place of the ledger's own column. They are numbered below `count`."""
     places = ledger["places"].astype(np.int64)
     forfeiters = ledger["forfeiter"].astype(np.int64)
@@ -84,16 +83,16 @@ def rate(ledger: Ledger, bots: Ints, count: int, pause: Pause = no_pause, guess:
     if guess and len(examples):
         graph.mu = guess.mu
         graph.precision = guess.sigma**-2
-    graph.converge(with_package=False, pause=pause)
+    graph.converge(with_package=False)
     if len(examples) <= PACKAGE_OUTCOMES:
         with contextlib.suppress(FloatingPointError):  # its arithmetic ends at a gap of about 230
-            graph.converge(with_package=True, pause=pause)
+            graph.converge(with_package=True)
 
     pulls = np.zeros(bots.shape)
     back_to_seats = np.argsort(seat_order, axis=1)
     pulls[whole] = np.take_along_axis(graph.pull[outcome_of_match], back_to_seats, axis=1)
     pulls[begun] = cut_short.pulls(graph.mu)
-    mu, drops = _charge_forfeits(graph, bots, forfeiters, pulls, pause)
+    mu, drops = _charge_forfeits(graph, bots, forfeiters, pulls)
     return Skills(mu=mu, sigma=graph.precision**-0.5, information=graph.information, pulls=pulls, drops=drops)
 
 
@@ -129,12 +128,12 @@ class _Graph:
         self._pace: Floats = np.ones(count)
         self.information: Floats = np.zeros((count, count))
 
-    def converge(self, with_package: bool, pause: Pause) -> None:
+    def converge(self, with_package: bool) -> None:
         if len(self._bots) == 0 and len(self._cut_short.bots) == 0:
             return
         for _ in range(_MOST_SWEEPS):
-            added, pull, slope = self._rate_outcomes(with_package, pause)
-            mu_change = self._move_means(pull, slope, pause)
+            added, pull, slope = self._rate_outcomes(with_package)
+            mu_change = self._move_means(pull, slope)
             sigma_change = self._move_sigmas(added)
             del added, pull, slope  # or two sweeps' worth would be held at once
             if max(mu_change, sigma_change) < _TOLERANCE:
@@ -144,7 +143,7 @@ class _Graph:
         weighted = values * self._repeats
         return np.bincount(self._bots.ravel(), weights=weighted.ravel(), minlength=self._count).astype(float)
 
-    def _rate_outcomes(self, with_package: bool, pause: Pause) -> tuple[Floats, Floats, Floats]:
+    def _rate_outcomes(self, with_package: bool) -> tuple[Floats, Floats, Floats]:
         """Each outcome's new message, as added precision and pull, and how each pull falls as each mean rises."""
         outcomes, seats = self._bots.shape
         # What is believed of each bot without this outcome.
@@ -155,11 +154,10 @@ class _Graph:
         pull = np.empty_like(mean)
         slope = np.empty((outcomes, seats, seats))
         for start in range(0, outcomes, _CHUNK):
-            pause()
             part = slice(start, start + _CHUNK)
             added[part], pull[part], slope[part] = _update_with_slopes(mean[part], precision[part], self._tied[part])
             if with_package:
-                added[part], pull[part] = package_update(mean[part], precision[part], self._tied[part], pause)
+                added[part], pull[part] = package_update(mean[part], precision[part], self._tied[part])
 
         # An outcome's pulls cancel. What rounding leaves would, over many matches, outweigh the prior and move the
         # mean of all mu from 25.
@@ -167,12 +165,11 @@ class _Graph:
         slope -= slope.mean(axis=1, keepdims=True)
         return added, pull, slope
 
-    def _move_means(self, pull: Floats, slope: Floats, pause: Pause) -> float:
+    def _move_means(self, pull: Floats, slope: Floats) -> float:
         """Takes one Newton step, and returns the largest change."""
         count = self._count
         by_pair = np.zeros(count**2)
         for start in range(0, len(slope), _CHUNK):
-            pause()
             part = slice(start, start + _CHUNK)
             pairs = self._bots[part, :, None] * count + self._bots[part, None, :]
             weighted = slope[part] * self._repeats[part, :, None]
@@ -222,14 +219,13 @@ def _update_with_slopes(mean: Floats, precision: Floats, tied: Bools) -> tuple[F
     return added[0], pull[0], slope
 
 
-def _charge_forfeits(graph: _Graph, bots: Ints, forfeiters: Ints, pulls: Floats, pause: Pause) -> tuple[Floats, Floats]:
+def _charge_forfeits(graph: _Graph, bots: Ints, forfeiters: Ints, pulls: Floats) -> tuple[Floats, Floats]:
     """Each bot's mu after its forfeits, and each match's share of that drop."""
     mu = graph.mu.copy()
     drops = np.zeros(len(bots))
     forfeited = np.flatnonzero(forfeiters >= 0)
     forfeiting_bots = bots[forfeited, forfeiters[forfeited]]
     for bot in np.unique(forfeiting_bots):
-        pause()
         matches = forfeited[forfeiting_bots == bot]
         losses = np.bincount(bots[matches].ravel(), minlength=len(mu))  # to each bot
         losses[bot] = 0

@@ -1,8 +1,7 @@
 """The standings, as the terminal, the pages and the exports show them."""
 
-from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from typing import NamedTuple
 
 SEPARATED = 0.975  # the chance of being better at which a 95% interval of the gap leaves out zero
 
@@ -28,8 +27,7 @@ class Record:
     mean_place: float | None
 
 
-@dataclass(frozen=True)
-class Meeting:
+class Meeting(NamedTuple):
     """Two bots' places in the matches that both played and no third bot forfeited."""
 
     ahead: int
@@ -40,26 +38,6 @@ class Meeting:
     def share(self) -> float:
         matches = self.ahead + self.level + self.behind
         return (self.ahead + self.level / 2) / matches
-
-
-class LateMeetings(Mapping[str, Meeting]):
-    """By rival. They are unpacked only when asked for, since a page shows those of few bots."""
-
-    def __init__(self, unpack: Callable[[], dict[str, Meeting]]) -> None:
-        self._unpack = unpack
-
-    @cached_property
-    def _meetings(self) -> dict[str, Meeting]:
-        return self._unpack()
-
-    def __getitem__(self, name: str) -> Meeting:
-        return self._meetings[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._meetings)
-
-    def __len__(self) -> int:
-        return len(self._meetings)
 
 
 @dataclass(frozen=True)
@@ -84,7 +62,7 @@ class Standing:
     grace_s: float  # likewise
     style: Style
     by_seat: list[Record]
-    against: Mapping[str, Meeting]
+    against: dict[str, Meeting]
     # Only on a ladder:
     version: int | None = None
     current: bool | None = None  # whether this version is the one that plays under its name

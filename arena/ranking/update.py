@@ -11,8 +11,6 @@ import warnings
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.ranking.pause import Pause, no_pause
-
 with warnings.catch_warnings():
     warnings.simplefilter("ignore")  # its docstrings have escapes that Python 3.12 warns about
     import trueskill
@@ -30,12 +28,11 @@ _PASSES = 3  # down the finishing order and back; more changes nothing above 1e-
 _GRID = np.linspace(0, 1, 200)[1:]
 
 
-def package_update(mean: Floats, precision: Floats, tied: Bools, pause: Pause = no_pause) -> tuple[Floats, Floats]:
+def package_update(mean: Floats, precision: Floats, tied: Bools) -> tuple[Floats, Floats]:
     """`tied[row, j]` says that the bots in columns j and j + 1 share a place."""
     added = np.empty_like(mean)
     pull = np.empty_like(mean)
     for row in range(len(mean)):
-        pause()
         beliefs = zip(mean[row].tolist(), precision[row].tolist(), strict=True)
         teams = [(trueskill.Rating(mu, sigma=pi**-0.5),) for mu, pi in beliefs]
         ranks = [0, *np.cumsum(~tied[row]).tolist()]

@@ -13,13 +13,14 @@ from arena.game.record import FaultKind
 from arena.process.program import Program
 from arena.progress import Connected, Redialling, Report, Restarting
 from arena.protocol import CHANNEL_OPTIONS, MAX_REQUEST_BYTES, PLAY_METHOD, VERSION
+from arena.protocol.limits import Limits
 from arena.protocol.v1.referee_pb2 import Hello, PlayRequest
-from arena.referee.links.host import open_host
 from arena.referee.links.launched import LaunchedLink
 from arena.referee.links.link import Unavailable
 from arena.referee.links.output_reporter import OutputReporter
 from arena.referee.links.stream import Stream
 from arena.referee.play import Failure
+from arena.referee.session import lone_session
 from arena.text import duration
 
 log = logging.getLogger(__name__)
@@ -150,8 +151,8 @@ class _Relay:
 
 async def relay(program: Program, destination: Destination, start_s: float, report: Report) -> None:
     """Returns when the tournament is over."""
-    async with open_host(cores=1) as host:
-        link = LaunchedLink(host, program, start_s=start_s, observer=OutputReporter(report))
+    async with lone_session(program, Limits(start=start_s), OutputReporter(report)) as session:
+        link = session.link
         playing = asyncio.create_task(_Relay(link, destination, report).run())
         try:
             while not playing.done():
@@ -163,4 +164,3 @@ async def relay(program: Program, destination: Destination, start_s: float, repo
             raise ArenaError(f"the bot {error.reason}\n    command: {program}") from None
         finally:
             playing.cancel()
-            await link.close(wait_s=0)

@@ -9,17 +9,16 @@ import secrets
 import shutil
 import stat
 import time
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 import psutil
 
 from arena.errors import InputError
 from arena.intake.tree import MAX_NAMES, Walk
-from arena.process.process import Process
-from arena.process.program import Program
 from arena.sandbox import identity
+from arena.sandbox.sandbox import Sandbox
 
 MAX_FILES = MAX_NAMES
 _POLL_S = 0.01
@@ -28,30 +27,31 @@ _GATE = ': > "$0"; while [ -e "$0" ]; do /bin/sleep 0.02; done; exec "$@"'
 
 
 class BuildSpace:
-    def __init__(self, step: Program) -> None:
-        assert step.sandbox is not None and step.sandbox.building_in is not None
-        self._on_disk = Path(step.sandbox.building_in)
-        self._size_mb = step.sandbox.build_space_mb
+    def __init__(self, sandbox: Sandbox) -> None:
+        assert sandbox.building_in is not None
+        self._on_disk = Path(sandbox.building_in)
+        self._size_mb = sandbox.build_space_mb
         self._gate = self._on_disk / f".arena-{secrets.token_hex(8)}"
         self._handle: int | None = None  # keeps the folder in being after the sandbox has gone
         self._first_processes: list[psutil.Process] = []
-        command = replace(step, sandbox=None).full_command()
-        self.gated_step = replace(step, command=("/bin/sh", "-c", _GATE, str(self._gate), *command))
+
+    def gated(self, command: Sequence[str]) -> tuple[str, ...]:
+        return ("/bin/sh", "-c", _GATE, str(self._gate), *command)
 
     @property
     def _in_memory(self) -> Path:
         return Path(f"/proc/self/fd/{self._handle}")
 
-    def fill(self, process: Process) -> None:
-        """`process` runs `gated_step`. It goes on to the build when this returns."""
-        while process.status is None:
+    def fill(self, pid: int, is_running: Callable[[], bool]) -> None:
+        """That process runs a `gated` command. It goes on to the build when this returns."""
+        while is_running():
             with suppress(psutil.NoSuchProcess):
-                self._first_processes = psutil.Process(process.pid).children(recursive=True)
+                self._first_processes = psutil.Process(pid).children(recursive=True)
             for member in self._first_processes:
                 gate = Path(f"/proc/{member.pid}/root{self._gate}")
                 if os.path.exists(gate):
                     self._handle = os.open(gate.parent, os.O_RDONLY | os.O_DIRECTORY)
-                    self._first_processes = psutil.Process(process.pid).children(recursive=True)
+                    self._first_processes = psutil.Process(pid).children(recursive=True)
                     self._let_start()
                     return
             time.sleep(_POLL_S)

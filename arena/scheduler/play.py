@@ -1,19 +1,21 @@
 """Plays a tournament, from getting its bots ready to writing its ranking."""
 
 import re
+import time
+from collections.abc import Callable, Sequence
+from contextlib import closing
 
 from arena.build.entry import BrokenBots
-from arena.competition.entries import launched_entries
 from arena.competition.tournament import Tournament
 from arena.errors import ArenaError
+from arena.game.played import Played
 from arena.progress import DuplicateDealsInSandbox, GuessableSeed, PlayBegins, Report, TooManyTables
 from arena.ranking.standings import Standings
 from arena.scheduler.goals import Goal
-from arena.scheduler.refresher import Refresher
+from arena.scheduler.refresher import EVERY_S, Refresher
 from arena.scheduler.remote_runner import RemoteRunner
-from arena.scheduler.runner import Runner
+from arena.scheduler.runner import ScheduleRunner
 from arena.scheduler.workers.interface import Workers
-from arena.store.folder import write_whole
 
 _MANY_TABLES = 5000  # in a round: more than twenty bots make
 _SHORTEST_SAFE_SEED = 20  # characters
@@ -21,20 +23,34 @@ _SHORTEST_SAFE_SEED = 20  # characters
 
 def play(tournament: Tournament, workers: Workers, report: Report, goal: Goal) -> Standings:
     """Play whatever is not yet stored, and write the ranking."""
+    refresher = Refresher(tournament.folder)
     if _plan_more(tournament, goal):
         _make_ready(tournament, workers, report)
         if goal.is_kept:
             _announce(tournament, report)
-        runner_class = RemoteRunner if tournament.settings.has_remote_bots else Runner
-        refresher = Refresher(tournament)
-        while _plan_more(tournament, goal):
-            runner_class(tournament, workers, report, goal).run(after_each_batch=refresher.after_batch)
-        refresher.finish()
+        runner_class = RemoteRunner if tournament.settings.has_remote_bots else ScheduleRunner
+        after_each_batch = _refreshing(tournament, refresher)
+        with closing(refresher):
+            while _plan_more(tournament, goal):
+                runner_class(tournament, workers, report, goal).run(after_each_batch)
     if goal.is_reached():
         tournament.end_early()
-    standings = tournament.refresh_standings()
-    write_whole(tournament.folder.ranking, tournament.markdown(standings).encode())
-    return standings
+    return tournament.write_ranking(refresher.styles)
+
+
+def _refreshing(tournament: Tournament, refresher: Refresher) -> Callable[[Sequence[Played]], None]:
+    began_at = time.monotonic()
+    stored_before = tournament.store.count()
+
+    def after_batch(batch: Sequence[Played]) -> None:
+        refresher.saw(batch)
+        stored = tournament.store.count()
+        matches_a_second = (stored - stored_before) / (time.monotonic() - began_at)
+        ends_soon = tournament.planned - stored < matches_a_second * EVERY_S  # which brings a ranking anyway
+        if stored and not ends_soon:
+            refresher.tend(stored, idle=False)
+
+    return after_batch
 
 
 def _plan_more(tournament: Tournament, goal: Goal) -> bool:
@@ -49,7 +65,7 @@ def _plan_more(tournament: Tournament, goal: Goal) -> bool:
 
 def _make_ready(tournament: Tournament, workers: Workers, report: Report) -> None:
     settings = tournament.settings
-    broken = workers.make_ready(launched_entries(tournament), settings.limits, report)
+    broken = workers.make_ready(tournament.launched_entries(), settings.limits, report)
     if broken and tournament.store.count():
         raise ArenaError(f"{BrokenBots(broken)}\n\nFix it, or forfeit its remaining matches with --withdraw NAME.")
     if broken and not settings.skip_broken:
@@ -59,7 +75,7 @@ def _make_ready(tournament: Tournament, workers: Workers, report: Report) -> Non
 
 def _announce(tournament: Tournament, report: Report) -> None:
     settings = tournament.settings
-    bots = len(tournament.field)
+    bots = len(tournament.store.field)
     report(
         PlayBegins(
             name=tournament.name,

@@ -1,66 +1,94 @@
-"""Keeps a running tournament's standings fresh, in a thread that gives way to the bots."""
+"""Keeps the ranking fresh during a run. A child process does the work, so the run neither waits nor grows."""
 
-import contextlib
+import logging
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Future
+from functools import partial
 
-from arena.competition.tournament import Tournament
+from arena.competition.kinds import read_competition
 from arena.errors import ArenaError
 from arena.game.played import Played
 from arena.game.style import Styles
-from arena.ranking.kept_ledger import current_ledger, keep_ledger
-from arena.ranking.pause import ShortTurns
-from arena.ranking.read import refresh_standings
+from arena.process.errands import Errands, in_the_background
+from arena.store.folder import Folder
+from arena.system.signals import in_short_turns
 
-_EVERY_S = 3.0
-_REST = 30  # times the processor time that a refresh took, so that it takes about 3% of a core
+_log = logging.getLogger(__name__)
+
+EVERY_S = 3.0
+_REST = 10  # during play, times the processor time that the last refresh took
+_RETRY_S = 30.0
+_LONG_S = 5.0  # after a refresh this long the child is ended, to free its memory; a new one costs a second
+_ONE_CORE = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "VECLIB_MAXIMUM_THREADS": "1"}
+
+_in_a_hurry = threading.Event()  # in the child
+
+
+def _set_pace(*, hurry: bool) -> None:
+    _in_a_hurry.set() if hurry else _in_a_hurry.clear()
+
+
+def _refresh(folder: Folder, styles: Mapping[int, Styles]) -> float:
+    """Returns the processor time that it took."""
+    for draft in folder.figures.glob(".*.draft"):  # left by a refresh that was killed
+        draft.unlink(missing_ok=True)
+    began = time.process_time()
+    with in_short_turns(unless=_in_a_hurry), read_competition(folder) as competition:
+        competition.keep_up(styles)
+    return time.process_time() - began
 
 
 class Refresher:
-    def __init__(self, tournament: Tournament) -> None:
-        self._tournament = tournament
-        self._store = tournament.store
-        self._began_at = time.monotonic()
-        self._stored_before = self._store.count()
-        self._due_at = self._began_at + _EVERY_S
-        self._matches_covered = 0
-        self._styles: dict[int, Styles] = {}  # by number, of the matches that the kept ledger may lack
-        self._give_way = ShortTurns()
-        self._thread = threading.Thread()
+    def __init__(self, folder: Folder) -> None:
+        self._folder = folder
+        self._child: Errands | None = None
+        self._is_hurried = False
+        self._due_at = time.monotonic() + EVERY_S
+        self._retry_at = 0.0
+        self._under_way: Future[float] | None = None
+        self._results_under_way: object = None
+        self._styles_under_way: dict[int, Styles] = {}
+        self.styles: dict[int, Styles] = {}  # by number, of the matches that the kept ledger may lack
+        self.covered: object = None  # the results as they were when the last finished refresh began
 
-    def after_batch(self, batch: Sequence[Played]) -> None:
-        """Called with each batch once it is stored. It starts a refresh, if one is due."""
-        self._styles.update({played.number: played.styles for played in batch})
-        if time.monotonic() < self._due_at or self._thread.is_alive():
+    def saw(self, stored: Sequence[Played]) -> None:
+        self.styles.update({played.number: played.styles for played in stored})
+
+    def tend(self, results: object, *, idle: bool) -> None:
+        """Never waits. `results` changes whenever the ranking would. While play is `idle`, a refresh hurries."""
+        if self._under_way and self._under_way.done():
+            self._collect(self._under_way)
+        is_due = time.monotonic() >= (self._retry_at if idle else self._due_at)
+        if not self._under_way and results != self.covered and is_due:
+            self._child = self._child or Errands("the ranking", _ONE_CORE)
+            self._results_under_way = results
+            self._styles_under_way = dict(self.styles)
+            self._under_way = in_the_background(
+                partial(self._child.call, _refresh, self._folder, self._styles_under_way)
+            )
+        if self._child and idle != self._is_hurried:
+            self._is_hurried = idle
+            self._child.tell(partial(_set_pace, hurry=idle))
+
+    def close(self) -> None:
+        if self._child:
+            self._child.close()
+        self._child = None
+        self._is_hurried = False
+
+    def _collect(self, refresh: Future[float]) -> None:
+        self._under_way = None
+        try:
+            processor_s = refresh.result()
+        except (ArenaError, OSError, MemoryError) as error:
+            _log.warning("the ranking could not be refreshed, and will be tried again: %s", error)
+            self._due_at = self._retry_at = time.monotonic() + _RETRY_S
+            self.close()
             return
-        stored = self._store.count()
-        if stored > self._matches_covered and not self._ends_soon(stored):
-            self._thread = threading.Thread(target=self._refresh, daemon=True)
-            self._thread.start()
-
-    def _ends_soon(self, stored: int) -> bool:
-        """The end of a run brings a ranking anyway."""
-        matches_a_second = (stored - self._stored_before) / (time.monotonic() - self._began_at)
-        return self._tournament.planned - stored < matches_a_second * _EVERY_S
-
-    def finish(self) -> None:
-        """Wait for a refresh that is under way, which need no longer give way. Then keep the rest of the ledger."""
-        self._give_way.in_a_hurry = True
-        if self._thread.is_alive():
-            self._thread.join()
-        self._extend_ledger()
-
-    def _extend_ledger(self) -> None:
-        styles, self._styles = self._styles, {}
-        ledger = current_ledger(self._store, pause=self._give_way, known_styles=styles)
-        with contextlib.suppress(OSError):  # as on a full disk; the ranking then reads those matches itself
-            keep_ledger(self._store, ledger)
-
-    def _refresh(self) -> None:
-        began = time.thread_time()
-        with contextlib.suppress(ArenaError):  # the runner meets the same trouble, and reports it
-            self._extend_ledger()
-            self._matches_covered = refresh_standings(self._store, pause=self._give_way).matches
-        processor_s = time.thread_time() - began
-        self._due_at = time.monotonic() + max(_EVERY_S, _REST * processor_s)
+        self.covered = self._results_under_way
+        self.styles = {number: styles for number, styles in self.styles.items() if number not in self._styles_under_way}
+        self._due_at = time.monotonic() + max(EVERY_S, _REST * processor_s)
+        if processor_s > _LONG_S:
+            self.close()

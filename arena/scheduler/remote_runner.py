@@ -8,11 +8,11 @@ from arena.progress import AwaitingRemoteBots, RemoteBotMoved, Report
 from arena.referee.worker.messages import Event, Listening, Presence
 from arena.referee.worker.process import RefereeProcess, play_once
 from arena.scheduler.goals import Goal
-from arena.scheduler.runner import Job, Runner
+from arena.scheduler.runner import Job, ScheduleRunner
 from arena.scheduler.workers.interface import Listen, Workers
 from arena.scheduler.workers.local import LocalWorkers
-from arena.store.folder import write_whole
 from arena.system.cores import cores
+from arena.system.files import write_whole
 
 _AHEAD = 4096  # matches that the referee holds; while a bot is away, it plays those of them that it can
 
@@ -22,7 +22,7 @@ def _pass_on_events(referee: RefereeProcess, listen: Listen) -> None:
         listen(event)
 
 
-class RemoteRunner(Runner):
+class RemoteRunner(ScheduleRunner):
     def __init__(self, tournament: Tournament, workers: Workers, report: Report, goal: Goal) -> None:
         super().__init__(tournament, workers, report, goal)
         assert isinstance(workers, LocalWorkers)

@@ -7,7 +7,8 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from arena.competition.tournament import BY_THE_ORGANISER, Tournament
+from arena.competition.stored import Stored
+from arena.competition.tournament import Tournament
 from arena.competition.withdrawal import take_requests
 from arena.errors import ArenaError
 from arena.game.fixture import Fixture
@@ -21,6 +22,7 @@ from arena.scheduler.goals import Goal
 from arena.scheduler.source import HeatSource, rest_of_schedule
 from arena.scheduler.time_shares import TimeShares
 from arena.scheduler.workers.interface import Listen, RunningHeat, Workers
+from arena.store.states import Withdrawal
 
 _log = logging.getLogger(__name__)
 
@@ -49,31 +51,18 @@ class Job:
 
 
 class Runner:
-    def __init__(
-        self, tournament: Tournament, workers: Workers, report: Report, goal: Goal, source: HeatSource | None = None
-    ) -> None:
-        """With no `source`, it plays what is left of the tournament's schedule."""
+    def __init__(self, tournament: Stored, workers: Workers, report: Report, goal: Goal, heats: HeatSource) -> None:
         self._tournament = tournament
         self._workers = workers
         self._report = report
         self._goal = goal
-        self._heats = source or rest_of_schedule(
-            tournament, jobs=workers.capacity, pace=goal.pace, series_wanted=self._series_wanted
-        )
+        self._heats = heats
         self._withdrawn = tournament.withdrawn
         self._events: queue.Queue[tuple[Job, Event]] = queue.Queue(_BACKLOG)
         self._jobs: list[Job] = []
         self._unstored: list[Played] = []
         self._deaths = 0
         self._time_shares = TimeShares()
-
-    def _series_wanted(self) -> int | None:
-        """Beyond those that are being played."""
-        to_go = self._goal.series_to_go()
-        if to_go is None:
-            return None
-        being_played = {pairing.id.series for job in self._jobs for pairing in job.unplayed.values()}
-        return to_go - len(being_played)
 
     def run(self, after_each_batch: Callable[[Sequence[Played]], None]) -> None:
         """Play until the source has no more heats, or until the goal is reached."""
@@ -102,7 +91,7 @@ class Runner:
     def _follow_withdrawals(self) -> None:
         """Others can withdraw a bot too. On a ladder, they can also bring one back."""
         for bot in take_requests(self._tournament):
-            self.withdraw(Withdrawn(bot, reason=BY_THE_ORGANISER, output=""))
+            self.withdraw(Withdrawn(bot, reason=Withdrawal.BY_THE_ORGANISER, output=""))
         stored = self._tournament.withdrawn
         for bot in stored.keys() - self._withdrawn.keys():
             self._take_out(Withdrawn(bot, reason=stored[bot], output=""), finder=None)
@@ -243,3 +232,21 @@ class Runner:
                     self._handle(job, event)
         if self._unstored:
             self._store_batch()
+
+
+class ScheduleRunner(Runner):
+    """Plays what is left of a tournament's schedule."""
+
+    _tournament: Tournament
+
+    def __init__(self, tournament: Tournament, workers: Workers, report: Report, goal: Goal) -> None:
+        heats = rest_of_schedule(tournament, jobs=workers.capacity, pace=goal.pace, series_wanted=self._series_wanted)
+        super().__init__(tournament, workers, report, goal, heats)
+
+    def _series_wanted(self) -> int | None:
+        """Beyond those that are being played."""
+        to_go = self._goal.series_to_go()
+        if to_go is None:
+            return None
+        being_played = {pairing.id.series for job in self._jobs for pairing in job.unplayed.values()}
+        return to_go - len(being_played)

@@ -11,7 +11,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSeriali
 from pydantic_core import PydanticCustomError
 
 from arena.build.cache import cache_folder
-from arena.errors import InputError
+from arena.errors import FromNewerArena, InputError
 from arena.game.rules import Rules
 from arena.intake.manifest import MAX_BYTES
 from arena.intake.source import Source, checked_name
@@ -181,7 +181,7 @@ class Settings(BaseModel):
         try:
             return cls.model_validate(data, context=context)
         except ValidationError as error:
-            raise InputError(_in_words(error, name_of)) from None
+            raise _in_words(error, name_of) from None
 
     def to_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json")
@@ -202,17 +202,25 @@ class Settings(BaseModel):
             build_space_mb=self.build_space_mb,
         )
 
+    def describe_play(self) -> str:
+        return f"{self.seats} seats, {self.rules.describe()}"
+
+    @property
+    def qualifiers(self) -> tuple[Qualifier, ...]:
+        """None unless this is a final."""
+        return self.qualifying.everybody if self.qualifying else ()
+
     @property
     def has_remote_bots(self) -> bool:
         return any(bot.kind == "remote" for bot in self.bots)
 
 
-def _in_words(error: ValidationError, name_of: Callable[[Place], str]) -> str:
+def _in_words(error: ValidationError, name_of: Callable[[Place], str]) -> InputError:
     """The first thing that is wrong, and where."""
     problem = error.errors()[0]
     place = tuple(map(str, problem["loc"]))
     if key := problem.get("ctx", {}).get("key"):
         place = (*place, key)
     if problem["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
-        return f"{name_of(place)}: this setting is from a newer version of Arena; upgrade to use it"
-    return f"{name_of(place)}: {problem['msg']}"
+        return FromNewerArena(f"{name_of(place)}: this setting is from a newer version of Arena; upgrade to use it")
+    return InputError(f"{name_of(place)}: {problem['msg']}")

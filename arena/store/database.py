@@ -13,13 +13,12 @@ from tempfile import TemporaryDirectory
 
 from sqlalchemy import Connection, Engine, NullPool, QueuePool, create_engine
 
-from arena.errors import ArenaError, InputError
-from arena.store.folder import Folder
+from arena.errors import ArenaError, FromNewerArena
+from arena.store.folder import BUSY_S, Folder
 from arena.store.schema import TABLES
 
 SCHEMA = 2  # the newest migration
 MIGRATIONS = Path(__file__).with_name("migrations")
-_BUSY_S = 30  # how long to wait for another connection's lock
 
 
 UNREADABLE = object()  # stands for a column whose JSON is damaged
@@ -57,7 +56,7 @@ def _log_index_of(path: Path) -> Path:
 
 def _connect(path: Path, *, query: str = "", pragmas: tuple[str, ...] = ()) -> sqlite3.Connection:
     uri = f"{path.absolute().as_uri()}?{query}"
-    connection = sqlite3.connect(uri, uri=True, timeout=_BUSY_S, check_same_thread=False)
+    connection = sqlite3.connect(uri, uri=True, timeout=BUSY_S, check_same_thread=False)
     for pragma in pragmas:
         connection.execute(f"PRAGMA {pragma}")
     return connection
@@ -81,7 +80,7 @@ def _is_current(engine: Engine, path: Path) -> bool:
         raise StoreError(f"{path} is damaged, or is not Arena's: the number of its schema is {stored!r:.80}")
     schema = int(str(stored))
     if schema > SCHEMA:
-        raise InputError(f"{path} was written by a newer version of Arena; upgrade to open it")
+        raise FromNewerArena(f"{path} was written by a newer version of Arena; upgrade to open it")
     return schema == SCHEMA
 
 

@@ -1,23 +1,21 @@
 """What lies where in a tournament's folder, and the lock that lets only one run write there."""
 
-import fcntl
-import os
 import re
-import secrets
-import shutil
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from arena.errors import InputError
+from arena.errors import ArenaError, InputError
+from arena.system.files import remove, touch_private
+from arena.system.locks import lock
 from arena.text import file_name
 
 RESULTS = Path("results")
 _LONGEST_STEM = 60  # characters
-_LOCK_TRIES = 25  # a reader holds the lock for an instant, in `running`
-_LOCK_PAUSE_S = 0.02
+BUSY_S = 30  # how long to wait for another writer
+_FOR_A_READER_S = 0.5  # it holds the lock for an instant, in `running`
 
 
 class Locked(InputError):
@@ -117,10 +115,7 @@ class Folder:
     def clear(self) -> None:
         """Remove what Arena put here, and nothing else. The lock stays."""
         for path in self._contents():
-            if path.is_dir():
-                shutil.rmtree(path, ignore_errors=True)
-            else:
-                path.unlink(missing_ok=True)
+            remove(path)
 
     def remove_lock(self) -> None:
         self._lock.unlink(missing_ok=True)
@@ -132,15 +127,8 @@ class Folder:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """The system drops the lock when the process ends, however it ends."""
         with self._lock.open("a") as file:
-            for _ in range(_LOCK_TRIES):
-                try:
-                    fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                    break
-                except BlockingIOError:
-                    time.sleep(_LOCK_PAUSE_S)
-            else:
+            if not lock(file, patience_s=_FOR_A_READER_S):
                 raise Locked(
                     f"another run is writing the tournament in {self}; wait for it, or stop it first "
                     "(`arena tournament withdraw` and `backup` work during a run)"
@@ -150,42 +138,16 @@ class Folder:
     @contextmanager
     def turn_to_commit(self) -> Iterator[None]:
         """A ladder has several writers. SQLite up to 3.51.2 can lose pages if one checkpoints as another commits."""
-        with open(os.open(self._commit_lock, os.O_CREAT | os.O_WRONLY, 0o600)) as file:
-            fcntl.flock(file, fcntl.LOCK_EX)
+        touch_private(self._commit_lock, owned_like=self.database)
+        with self._commit_lock.open() as file:
+            if not lock(file, patience_s=BUSY_S):
+                raise ArenaError(f"cannot use {self.database}: another process has been writing it for {BUSY_S} s")
             yield
 
     def running(self) -> bool:
-        try:
-            with self._lock.open() as file:
-                fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-        except OSError as error:
-            return isinstance(error, BlockingIOError)
+        with suppress(OSError), self._lock.open() as file:
+            return not lock(file, shared=True, patience_s=0)
         return False
-
-
-def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
-    """A reader sees the old file or the new one, never a part."""
-    path.parent.mkdir(exist_ok=True)
-    draft = path.with_name(f".{secrets.token_hex(8)}.draft")
-    try:
-        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def flush_to_disk(folder: Path) -> None:
-    """After this, the folder and all that is in it would survive a power cut."""
-    for path in (*folder.rglob("*"), folder, folder.parent):
-        if not path.is_symlink():
-            descriptor = os.open(path, os.O_RDONLY)
-            try:
-                os.fsync(descriptor)
-            finally:
-                os.close(descriptor)
 
 
 def new_folder(name: str) -> Folder:

@@ -1,7 +1,7 @@
 """Reads and writes the database of one tournament."""
 
 import os
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import Any, Self
@@ -10,11 +10,10 @@ from sqlalchemy import ExceptionContext, event, func, insert, select, update
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session, col
 
-from arena import __version__
-from arena.errors import InputError, suggest
+from arena.errors import FromNewerArena, InputError, suggest
 from arena.game.notes import Note
 from arena.game.played import Played
-from arena.game.rules import Rules
+from arena.game.rules import Rules, UnknownSwitch
 from arena.game.view import End
 from arena.store.database import StoreError, create_tables, open_to_read, open_to_write
 from arena.store.folder import Folder
@@ -104,7 +103,8 @@ class Store:
         try:
             self.rules = Rules.from_json(self.row.rules)
         except ValueError as error:
-            raise InputError(f"cannot read {self.folder}: {error}") from None
+            kind = FromNewerArena if isinstance(error, UnknownSwitch) else InputError
+            raise kind(f"cannot read {self.folder}: {error}") from None
 
     # The tournament and its entrants
 
@@ -114,17 +114,27 @@ class Store:
                 return entrant
         raise InputError(f"{self.folder} has no bot named {name!r}; {suggest(name, self.names)}")
 
+    @property
+    def field(self) -> list[str]:
+        """The names of the entrants that are ranked, in their order of entry."""
+        return [entrant.name for entrant in self.entrants if not entrant.skipped]
+
     def skipped(self) -> frozenset[str]:
         return frozenset(entrant.name for entrant in self.entrants if entrant.skipped)
 
     def stamp(self) -> str:
-        """Derived figures hold only for the tournament, the field and the version of Arena that made them."""
-        return f"{__version__} {self.row.created.isoformat()} {sorted(self.skipped())}"
+        """What tells this competition, with this field, from any other."""
+        return f"{self.row.created.isoformat()} {sorted(self.skipped())}"
 
     def update(self, **values: object) -> None:
         with self.changing() as session:
             session.execute(update(TournamentRow).values(**values))
         self.reload()
+
+    def change_settings(self, change: Callable[[dict[str, Any]], dict[str, Any]]) -> None:
+        with self.changing() as session:
+            row = session.get_one(TournamentRow, 1)
+            row.settings = change(row.settings)
 
     def update_entrant(self, name: str, /, **values: object) -> None:
         with self.changing() as session:

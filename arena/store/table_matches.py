@@ -5,7 +5,7 @@ from pathlib import Path
 
 from arena.errors import ArenaError, InputError
 from arena.game.record import MatchRecord
-from arena.store.folder import write_whole
+from arena.system.files import write_whole
 
 
 def _path(home: Path, match_id: str) -> Path:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from enum import StrEnum
 from typing import Any
 
 from sqlalchemy import select
@@ -10,23 +9,8 @@ from sqlalchemy.orm import aliased
 from sqlmodel import col
 
 from arena.store.schema import Author, Entrant, Upload, VersionRow
+from arena.store.states import Withdrawal
 from arena.store.store import Store
-
-
-class UploadState(StrEnum):
-    QUEUED = "queued"
-    BUILDING = "building"
-    CHECKING = "checking"
-    ACCEPTED = "accepted"
-    REJECTED = "rejected"
-
-
-PENDING = (UploadState.QUEUED, UploadState.BUILDING, UploadState.CHECKING)
-
-# Stored words with a meaning of their own. The first is a version's `withdrawn`, and the others an upload's `outcome`.
-SET_ASIDE = "could not be started, and is tried again from time to time"
-POSTPONED = "the server could not check it, which is no fault of the bot's; it waits, and will be tried again"
-OVERTAKEN = "it was not checked, since a later upload has taken its place"
 
 
 def label_of(name: str, number: int) -> str:
@@ -76,7 +60,7 @@ def versions_of(store: Store, name: str) -> list[Version]:
 
 def set_aside_versions(store: Store) -> list[Version]:
     """Those that would be playing if they could be started."""
-    set_aside = _versions(store, col(Entrant.withdrawn) == SET_ASIDE, ~col(Author.withdrawn))
+    set_aside = _versions(store, col(Entrant.withdrawn) == Withdrawal.SET_ASIDE, ~col(Author.withdrawn))
     return [version for version in set_aside if _is_newer_than_what_plays(store, version)]
 
 

@@ -62,6 +62,13 @@ def pin_to_cores(chosen: Sequence[int]) -> None:
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
+def share_own_cores_with(pid: int) -> None:
+    """That process then runs as a child of this thread would."""
+    with contextlib.suppress(OSError):
+        os.sched_setaffinity(pid, os.sched_getaffinity(0))
+        os.sched_setscheduler(pid, os.sched_getscheduler(0), os.sched_getparam(0))
+
+
 @contextlib.contextmanager
 def launching_on(core: int | None) -> Iterator[None]:
     """What this thread launches meanwhile is on that core from its first instruction. None leaves it free."""

@@ -18,6 +18,7 @@ import sys
 import types
 from typing import Any
 
+CAN_FORK = sys.platform == "linux"  # macOS's system libraries do not survive a fork
 _PRELOADED = ("arena.sdk", "arena.client.call")
 _LOADED_BY_A_CHANNEL = "grpc._channel"
 _NEEDED_TO_EXIT = ("sys", "builtins", "threading", "__main__")  # Python looks these up by name as it ends

@@ -1,21 +1,18 @@
 """Makes the pages that only read in other processes. In a thread they would hold the GIL, and so hold up the tables."""
 
 import asyncio
-import inspect
-import multiprocessing
 import os
-import signal
-import threading
-from collections.abc import Callable, Iterable
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from http import HTTPStatus
 from typing import TypeVar
 
-from fastapi.routing import APIRoute
 from starlette.responses import PlainTextResponse
 from starlette.routing import BaseRoute, Match
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from arena.process.errands import ChildDied, Errands
 
 _PROCESSES = 2  # so that one slow page does not hold up all others; the second starts when it is first needed
 MOST_PAGES_WAITING = 200
@@ -37,18 +34,12 @@ class Readers:
     """The worker processes. Visitors who wait for the same page at once share one making of it."""
 
     def __init__(self, make_site: Callable[[], ASGIApp]) -> None:
-        """Each worker calls `make_site`, which must be picklable."""
+        """Each worker calls `make_site`, which must be picklable. This waits for the first, so that no visitor does."""
         self._make_site = make_site
-        self._pool = self._new_pool()
+        self._threads = ThreadPoolExecutor(_PROCESSES)
+        self._workers: list[Errands] = []  # the idle ones
         self._waiting: dict[_Address, asyncio.Task[list[Message]]] = {}
-
-    def _new_pool(self) -> ProcessPoolExecutor:
-        fresh_python = multiprocessing.get_context("spawn")  # a process that runs gRPC cannot be forked
-        return ProcessPoolExecutor(_PROCESSES, fresh_python, _start_worker, (self._make_site,))
-
-    def warm_up(self) -> None:
-        """Waits until a worker is ready, so that the first visitor does not."""
-        self._pool.submit(os.getpid).result()
+        self._call(os.getpid)
 
     async def respond(self, scope: Scope, receive: Receive, send: Send) -> None:
         messages = await self._reply_to(_Address(scope["path"], scope["query_string"]))
@@ -66,7 +57,7 @@ class Readers:
             self._waiting[address] = asyncio.create_task(self._make(address))
         try:
             return await asyncio.shield(self._waiting[address])
-        except BrokenExecutor:
+        except ChildDied:
             return None
 
     async def _make(self, address: _Address) -> list[Message]:
@@ -77,52 +68,43 @@ class Readers:
 
     async def run(self, make: Callable[..., Made], *arguments: object) -> Made:
         """Has a worker call `make`. It and its arguments must be picklable."""
-        pool = self._pool
+        return await asyncio.wrap_future(self._threads.submit(self._call, make, *arguments))
+
+    def _call(self, make: Callable[..., Made], *arguments: object) -> Made:
         try:
-            return await asyncio.wrap_future(pool.submit(make, *arguments))
-        except BrokenExecutor:  # a worker was killed; the next request starts new ones
-            if self._pool is pool:
-                self._pool = self._new_pool()
-            raise
+            worker = self._workers.pop()
+        except IndexError:
+            worker = Errands("a reader")
+            worker.call(_set_up, self._make_site)
+        try:
+            return worker.call(make, *arguments)
+        finally:
+            if worker.takes_messages:  # else it was killed, and the next request starts another
+                self._workers.append(worker)
 
     def close(self) -> None:
-        self._pool.shutdown(cancel_futures=True)
+        self._threads.shutdown(cancel_futures=True)
+        for worker in self._workers:
+            worker.close()
 
 
 class ToReaders:
-    """Hands over each GET whose route is a plain function. A route that needs the lobby is async, and stays here."""
+    """Hands over each request for one of these routes. They get its path and query, but no header and no lobby."""
 
-    def __init__(self, app: ASGIApp, readers: Readers, routes: Iterable[BaseRoute]) -> None:
+    def __init__(self, app: ASGIApp, readers: Readers, routes: Sequence[BaseRoute]) -> None:
         self._app = app
         self._readers = readers
-        self._routes = [route for route in routes if isinstance(route, APIRoute)]
+        self._routes = routes
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        respond = self._readers.respond if self._only_reads(scope) else self._app
+        only_reads = any(route.matches(scope)[0] is Match.FULL for route in self._routes)
+        respond = self._readers.respond if only_reads else self._app
         await respond(scope, receive, send)
 
-    def _only_reads(self, scope: Scope) -> bool:
-        if scope.get("method") != "GET":
-            return False
-        for route in self._routes:
-            match, _ = route.matches(scope)
-            if match is Match.FULL:
-                return not inspect.iscoroutinefunction(route.endpoint)
-        return False
 
-
-def _start_worker(make_site: Callable[[], ASGIApp]) -> None:
+def _set_up(make_site: Callable[[], ASGIApp]) -> None:
     global _site
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then closes the pool
-    threading.Thread(target=_end_with_server, daemon=True).start()
     _site = make_site()
-
-
-def _end_with_server() -> None:
-    server = multiprocessing.parent_process()
-    assert server is not None
-    server.join()
-    os._exit(1)
 
 
 def _make_page(address: _Address) -> list[Message]:

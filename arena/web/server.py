@@ -2,11 +2,11 @@
 
 import socket
 from collections.abc import AsyncIterator, Mapping, Sequence
-from concurrent.futures import BrokenExecutor
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import uvicorn
 from fastapi import APIRouter, FastAPI, Request, Response
@@ -27,7 +27,7 @@ from arena.web.ladder.rates import Rates
 from arena.web.proxying import HeadAsGet, UnderPath
 from arena.web.readers import Readers, ToReaders
 from arena.web.rendering import STATIC, offer_play, render
-from arena.web.results.routes import results_routes
+from arena.web.results.routes import read_only_routes
 from arena.web.tables import routes as table_routes
 
 
@@ -50,6 +50,14 @@ class Hosting:
         return {"localhost", "127.0.0.1", "::1", self.host, *(public.name for public in self.allowed_hosts)}
 
 
+class Pages(NamedTuple):
+    """What a reader must know of the `Hosting`."""
+
+    home: Path
+    play: bool
+    notes: bool
+
+
 def _explain(request: Request, error: Exception) -> Response:
     status = error.status_code if isinstance(error, HTTPException) else None
     if request.scope["path"].startswith("/api/") and not status and not isinstance(error, RequestValidationError):
@@ -64,29 +72,27 @@ def _explain(request: Request, error: Exception) -> Response:
     return HTMLResponse(render("error", message="These results cannot be read just now.", root=root), 500)
 
 
-def _routers(home: Path, play: bool, notes: bool) -> list[APIRouter]:
-    always = [results_routes(home, with_notes=notes), ladder_routes.routes]
-    return [*always, table_routes.routes] if play else always
+def _read_only_routers(pages: Pages) -> list[APIRouter]:
+    always = [read_only_routes(pages.home, with_notes=pages.notes), ladder_routes.read_only]
+    return [*always, table_routes.read_only] if pages.play else always
 
 
-def _make_site(home: Path, play: bool, notes: bool) -> FastAPI:
-    """The pages alone, as the server and each of its readers have them."""
-    offer_play(play)
+def _make_site(pages: Pages) -> FastAPI:
+    """With only the routes that a reader answers."""
+    offer_play(pages.play)
     site = FastAPI(openapi_url=None)
-    site.state.home = home
-    site.mount("/static", StaticFiles(directory=STATIC))
-    for router in _routers(home, play, notes):
+    site.state.home = pages.home
+    for router in _read_only_routers(pages):
         site.include_router(router)
-    for kind in (ArenaError, BrokenExecutor, OSError, RequestValidationError, HTTPException):
+    for kind in (ArenaError, OSError, RequestValidationError, HTTPException):
         site.add_exception_handler(kind, _explain)
     site.add_exception_handler(Refusal, ladder_routes.explain_refusal)
     return site
 
 
 def make_app(hosting: Hosting, report: Report) -> FastAPI:
-    make_site = partial(_make_site, hosting.home, hosting.play, hosting.notes)
-    readers = Readers(make_site)
-    readers.warm_up()
+    pages = Pages(hosting.home, hosting.play, hosting.notes)
+    readers = Readers(partial(_make_site, pages))
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
@@ -97,12 +103,16 @@ def make_app(hosting: Hosting, report: Report) -> FastAPI:
                 app.state.lobby = await stack.enter_async_context(lobby)
             yield
 
-    app = make_site()
+    app = _make_site(pages)
+    app.mount("/static", StaticFiles(directory=STATIC))
+    app.include_router(ladder_routes.routes)
+    if hosting.play:
+        app.include_router(table_routes.routes)
     app.router.lifespan_context = lifespan
     app.state.lobby = None
     app.state.readers = readers
     app.state.rates = Rates()
-    routes = [route for router in _routers(hosting.home, hosting.play, hosting.notes) for route in router.routes]
+    routes = [route for router in _read_only_routers(pages) for route in router.routes]
     uploads = {ladder_routes.UPLOADS, hosting.root_path + ladder_routes.UPLOADS}
     # A request meets the last of these first.
     app.add_middleware(ToReaders, readers=readers, routes=routes)

@@ -13,8 +13,8 @@ from tests.support import arena, bad, write_files
 
 def steps_of(bot, **limits):
     steps = []
-    passed = check_bot(parse_one_bot(bot), Limits(move=0.6, claim=0.6, **limits), steps.append)
-    assert passed == steps[-1].passed
+    returned = check_bot(parse_one_bot(bot), Limits(move=0.6, claim=0.6, **limits), steps.append)
+    assert returned == steps
     assert all(step.passed for step in steps[:-1])
     return steps
 

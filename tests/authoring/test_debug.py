@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from arena.competition.cases import stored_case
-from arena.competition.tournament import Tournament
+from arena.competition.kinds import read_competition
 from arena.protocol.encode import encode_decision, encode_frame
 from arena.protocol.v1.referee_pb2 import PlayResponse
 from arena.store.folder import Folder
@@ -38,7 +38,7 @@ def test_every_decision_is_rebuilt_exactly_as_it_was_sent(home):
         with path.open("rb") as file:
             notes = [pickle.load(file) for _ in iter(lambda file=file: file.peek(1), b"")][1:]
         sent |= {each.SerializeToString() for note in notes for each in PlayResponse.FromString(note).frame.decisions}
-    with Tournament.read(Folder(next((home / "results").iterdir()))) as tournament:
+    with read_competition(Folder(next((home / "results").iterdir()))) as tournament:
         decisions = [
             each for match in ("r1t1m1", "r1t1m2") for each in stored_case(tournament, "spy", match).decisions()
         ]

@@ -197,14 +197,16 @@ def test_the_roles_add_up_to_the_difference_in_points():
         )
         for number, seats in enumerate(seatings, 1)
     ]
-    gained = points_gained(records, Sides("Changed", "Counter", frozenset(["Counter", "Counter 2"])))
+    gained = points_gained(
+        records, Sides("Changed", "Counter", frozenset(["Counter", "Counter 2"]), rivals=frozenset())
+    )
     result = compare(new, COUNTER, seats=3, seed=2, max_matches=3)
     assert sum(share.points for share in result.by_role.values()) == pytest.approx(gained, abs=0.03)
     assert gained < -100
 
 
 def test_a_forfeit_is_never_a_gain_in_points():
-    sides = Sides("new", "old", frozenset(["old"]))
+    sides = Sides("new", "old", frozenset(["old"]), rivals=frozenset())
     whole = play_match([COUNTER] * 2, SHORT, names=["old", "new"])
     for seat, effect in enumerate((-POINTS_BOUND, POINTS_BOUND)):
         forfeited = MatchRecord.unplayed("r1t1m2", "r1t1", SHORT, ["new", "old"], Fault(seat, FaultKind.CRASH, "died"))

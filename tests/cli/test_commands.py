@@ -11,7 +11,7 @@ import pytest
 
 from arena import __version__
 from arena.ranking.formats import as_csv
-from arena.ranking.read import read_standings, refresh_standings
+from arena.ranking.read import Ratings
 from arena.ranking.views import VIEWS
 from arena.store.folder import Folder
 from arena.store.store import Store
@@ -114,9 +114,9 @@ def test_a_terminal_gets_a_progress_bar(tmp_path):
 def test_every_view_fits_80_columns_and_is_rebuilt_the_same(demo, tmp_path):
     copy = shutil.copytree(demo, tmp_path / "copy")
     with Store(Folder(copy), writable=True) as store:
-        kept = read_standings(store)
+        kept = Ratings(store).read()
         store.update_entrant("bold", name="an entry with a very long name " * 2)
-        rebuilt = refresh_standings(store, rebuild=True)
+        rebuilt = Ratings(store).refresh(rebuild=True)
     assert [replace(row, name="", against={}) for row in rebuilt.ranking] == [
         replace(row, name="", against={}) for row in kept.ranking
     ]

@@ -4,9 +4,9 @@ import shutil
 from contextlib import closing
 from sqlite3 import connect
 
+from arena.competition.kinds import open_ladder
 from arena.course.invitations import invite
 from arena.ladder.creating import create_ladder
-from arena.ladder.ladder import opened
 from arena.ladder.uploads import arriving
 from arena.settings.flags import Flags
 from arena.settings.ladder import resolve_ladder
@@ -45,25 +45,25 @@ def new_ladder(folder, *, sandbox=True, seats=2, matches_each=8, **terms):
 
 
 def tokens_for(folder, *names):
-    with opened(folder) as ladder:
+    with open_ladder(folder) as ladder:
         return {each.name: each.token for each in invite(ladder, names)}
 
 
 def send(folder, name, data, sent_as="bot.py"):
     """Queues an upload as the server does, and returns its id."""
-    with opened(folder) as ladder, arriving(ladder, name, sent_as) as arrival:
+    with open_ladder(folder) as ladder, arriving(ladder, name, sent_as) as arrival:
         arrival.write(data.encode() if isinstance(data, str) else data)
         return arrival.finish().id
 
 
 def upload(folder, upload_id):
-    with opened(folder) as ladder, ladder.store.reading() as session:
+    with open_ladder(folder) as ladder, ladder.store.reading() as session:
         return session.get_one(Upload, upload_id)
 
 
 def playing(folder):
     """By name, the number of its current version."""
-    with opened(folder) as ladder:
+    with open_ladder(folder) as ladder:
         return {version.name: version.number for version in current_versions(ladder.store)}
 
 

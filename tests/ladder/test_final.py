@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from arena.competition.final import finalists_of
-from arena.competition.tournament import Tournament
+from arena.competition.kinds import read_competition
 from arena.errors import InputError
 from arena.settings.flags import Flags
 from arena.settings.resolve import resolve
@@ -76,7 +76,7 @@ def test_a_final_plays_the_frozen_versions_and_everybody_gets_a_row(ladder, tmp_
     on_the_ladder = dict(rows(ladder, "SELECT name, content_hash FROM entrant"))
     expected = {name: on_the_ladder[f"{name}@{playing(ladder)[name]}"] for name in finalists}
     assert dict(rows(final, "SELECT name, content_hash FROM entrant")) == expected
-    with Tournament.read(Folder(final)) as played, Tournament.read(Folder(ladder)) as qualifier:
+    with read_competition(Folder(final)) as played, read_competition(Folder(ladder)) as qualifier:
         for setting in ("rules", "limits", "sandbox", "build_network", "deals"):
             assert getattr(played.settings, setting) == getattr(qualifier.settings, setting)
         assert played.settings.seed != qualifier.settings.seed
@@ -116,7 +116,7 @@ def test_a_backup_goes_on_with_its_waiting_uploads_and_a_final_waits_for_them(la
     send(tmp_path / "first", "bob", bot_text())
     arena("tournament", "backup", tmp_path / "first", "--out", tmp_path / "second")
     with (
-        Tournament.read(Folder(tmp_path / "second")) as copy,
+        read_competition(Folder(tmp_path / "second")) as copy,
         pytest.raises(InputError, match="1 upload still to check"),
     ):
         finalists_of(copy, top=2, report=print)
@@ -125,12 +125,12 @@ def test_a_backup_goes_on_with_its_waiting_uploads_and_a_final_waits_for_them(la
 
     arena("ladder", "add", tmp_path / "second", "late=greedy")
     arena("ladder", "invite", tmp_path / "second", "late")
-    with Tournament.read(Folder(tmp_path / "second")) as copy, pytest.raises(InputError, match="provisional: late"):
+    with read_competition(Folder(tmp_path / "second")) as copy, pytest.raises(InputError, match="provisional: late"):
         finalists_of(copy, top=2, report=print)
 
 
 def test_a_finals_own_file_and_flags_come_on_top_of_what_it_inherits(ladder, tmp_path):
-    with Tournament.read(Folder(ladder)) as qualifier:
+    with read_competition(Folder(ladder)) as qualifier:
         inheritance = finalists_of(qualifier, top=None, report=print)
     (tmp_path / "final.toml").write_text('[clock]\nstart = "5s"\n[rules]\ntarget = 500')
     settings = resolve(tmp_path / "final.toml", Flags(bots=["greedy"], sandbox=False), inheritance)

@@ -9,11 +9,9 @@ from contextlib import closing
 import psutil
 import pytest
 
-from arena.competition.tournament import Tournament
-from arena.ladder.ladder import opened
-from arena.ladder.refresher import LadderRefresher
-from arena.ranking import compute, read
-from arena.store import store
+from arena.competition.kinds import open_ladder, read_competition
+from arena.ranking import bookmark, compute, read
+from arena.scheduler.refresher import Refresher
 from arena.store.folder import Folder
 from arena.store.schema import Author
 from benchmarks.synthetic_ladder import SyntheticLadder
@@ -37,12 +35,12 @@ def large(monkeypatch):
 
 
 def standings_of(folder, **options):
-    with Tournament.read(folder) as tournament:
+    with read_competition(folder) as tournament:
         return tournament.standings(**options)
 
 
 def refreshed(folder, **options):
-    with Tournament.read(folder) as tournament:
+    with read_competition(folder) as tournament:
         return tournament.refresh_standings(**options)
 
 
@@ -55,7 +53,7 @@ def tend_until(refresher, results, condition):
 
 
 def refreshing_children():
-    return [child for child in psutil.Process().children() if "arena.ladder.refreshing" in child.cmdline()]
+    return [child for child in psutil.Process().children() if "the ranking" in child.cmdline()]
 
 
 def test_a_reader_catches_up_on_a_small_ladder(behind):
@@ -72,7 +70,7 @@ def test_a_reader_of_a_large_ladder_gets_the_kept_figures_and_is_told(behind, la
 
 def test_neither_an_upgrade_nor_lost_figures_make_a_reader_of_a_large_ladder_work(behind, large, monkeypatch):
     before = standings_of(behind)
-    monkeypatch.setattr(store, "__version__", "99.0")
+    monkeypatch.setattr(bookmark, "__version__", "99.0")
     monkeypatch.delattr(compute, "compute_standings")
     assert standings_of(behind) == before
 
@@ -99,14 +97,14 @@ def test_meetings_are_kept_among_current_versions_also_after_going_back(behind, 
     assert all(row.against for row in standings.ranking)
     assert not any(row.against for row in standings.versions if not row.current)
 
-    with opened(behind.path) as ladder, ladder.store.changing() as session:
+    with open_ladder(behind.path) as ladder, ladder.store.changing() as session:
         session.get_one(Author, 5).playing = 11
     (gone_back,) = [row for row in refreshed(behind).ranking if row.version == 2]
     assert set(gone_back.against) == {"name0", "name1", "name2", "name3", "name4"}
 
 
 def test_one_child_makes_every_refresh_and_a_killed_one_is_reported(behind, caplog):
-    with closing(LadderRefresher(behind)) as refresher:
+    with closing(Refresher(behind)) as refresher:
         tend_until(refresher, "first", lambda: refresher.covered == "first")
         assert "1,200 matches" in behind.ranking.read_text()
         (child,) = refreshing_children()
@@ -119,5 +117,5 @@ def test_one_child_makes_every_refresh_and_a_killed_one_is_reported(behind, capl
 
 
 def test_the_child_ends_when_the_run_lets_go_of_it(behind):
-    command = [sys.executable, "-m", "arena.ladder.refreshing", behind.path]
+    command = [sys.executable, "-m", "arena.process.errands", "no mark"]
     assert subprocess.run(command, input=b"", timeout=60, check=False).returncode == 0

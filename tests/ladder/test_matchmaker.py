@@ -1,7 +1,7 @@
 import pytest
 
+from arena.competition.kinds import open_ladder
 from arena.ladder.draws import store_draw
-from arena.ladder.ladder import opened
 from arena.ladder.matchmaker import Matchmaker
 from arena.store.versions import current_versions
 from benchmarks.synthetic import as_played
@@ -13,7 +13,7 @@ from tests.support import arena
 def test_a_restart_counts_what_is_stored_and_what_is_still_to_play(tmp_path):
     folder = new_ladder(tmp_path / "league", sandbox=False, seats=4, matches_each=12)
     arena("ladder", "add", folder, "greedy", "bold", "cautious", "random")
-    with opened(folder) as ladder:
+    with open_ladder(folder) as ladder:
         versions = current_versions(ladder.store)
         matchmaker = Matchmaker(ladder)
         first = store_draw(ladder.store, matchmaker.draw(versions))
@@ -31,5 +31,5 @@ def test_a_restart_counts_what_is_stored_and_what_is_still_to_play(tmp_path):
         assert restarted.draw(versions) == []
 
         arena("ladder", "set", folder, "--matches-each", 16)
-        ladder.tournament.follow_settings()
+        ladder.follow_settings()
         assert len(restarted.draw(versions)) == 1

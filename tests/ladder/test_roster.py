@@ -3,10 +3,10 @@ import io
 
 import pytest
 
-from arena.course.invitations import invite, name_with
+from arena.competition.kinds import open_ladder
+from arena.course.invitations import invite, owner_of
 from arena.course.roster import Invitee, read_roster
 from arena.errors import InputError
-from arena.ladder.ladder import opened
 from arena.store.folder import Folder
 from tests.ladder.ladders import new_ladder
 from tests.support import arena
@@ -70,11 +70,11 @@ def test_two_columns_with_one_heading_are_both_kept(tmp_path):
 
 def test_a_name_cannot_look_like_a_version_and_its_refusal_replaces_no_token(tmp_path):
     folder = new_ladder(tmp_path / "ladder")
-    with opened(folder) as ladder:
+    with open_ladder(folder) as ladder:
         (first,) = invite(ladder, ["ann@example.org"])
         with pytest.raises(InputError, match="means version 2 of 'bob'"):
             invite(ladder, ["ann@example.org"], [Invitee("bob@2", {})])
-    assert name_with(first.token, Folder(folder)) == "ann@example.org"
+    assert owner_of(first.token, Folder(folder)) == "ann@example.org"
 
 
 def invited(*words):
@@ -90,7 +90,7 @@ def test_tokens_are_stored_hashed_and_only_replaced_on_purpose(tmp_path):
     assert not any(token.encode() in path.read_bytes() for path in folder.rglob("*") if path.is_file())
 
     assert list(invited(folder, "--roster", roster(tmp_path, "name\nann\nlate\n"))) == ["late"]
-    assert name_with(token, Folder(folder)) == "ann"
+    assert owner_of(token, Folder(folder)) == "ann"
     new_token = invited(folder, "ANN")["ann"]["token"]
-    assert name_with(token, Folder(folder)) is None
-    assert name_with(new_token, Folder(folder)) == "ann"
+    assert owner_of(token, Folder(folder)) is None
+    assert owner_of(new_token, Folder(folder)) == "ann"

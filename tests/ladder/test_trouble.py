@@ -8,10 +8,10 @@ import zipfile
 
 import pytest
 
+from arena.competition.kinds import open_ladder
 from arena.ladder import health
 from arena.ladder.check_worker import check_up_to
 from arena.ladder.health import MachineTrouble
-from arena.ladder.ladder import opened
 from arena.ladder.uploads import uploads_left
 from tests.ladder.ladders import bot_file, bot_text, new_ladder, playing, send, upload
 from tests.support import ARENA, alive, arena, export, read_until, running, tagged, wait_for
@@ -79,7 +79,7 @@ def test_a_check_that_keeps_dying_holds_up_no_later_upload_and_uses_no_quota(tmp
         send(folder, "ann", bot_text())
         wait_for(lambda: playing(folder) == {"ann": 1})
     assert "a later upload has taken its place" in upload(folder, first).outcome
-    with opened(folder) as ladder:
+    with open_ladder(folder) as ladder:
         assert uploads_left(ladder, "ann") == 2
 
 
@@ -93,7 +93,7 @@ def test_a_failed_check_is_no_verdict_if_the_machine_is_unwell(tmp_path, monkeyp
         (tmp_path / "bwrap").write_text('#!/bin/sh\ncase "$*" in *bot.py*) exit 1;; esac')
         (tmp_path / "bwrap").chmod(0o755)
         monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
-    with opened(folder) as ladder, pytest.raises(MachineTrouble):
+    with open_ladder(folder) as ladder, pytest.raises(MachineTrouble):
         check_up_to(ladder, sent)
     assert upload(folder, sent).state == "building"
 
@@ -102,7 +102,7 @@ def test_an_upload_unpacks_to_at_most_four_times_the_limit_on_its_size(tmp_path)
     folder = new_ladder(tmp_path / "ladder", upload_size="1MB")
     zeros = zipped({"bot.py": bot_text(), "zeros": bytes(5 * 2**20)})
     sent = send(folder, "ann", zipped({"inner.zip": zeros}), "bot.zip")
-    with opened(folder) as ladder:
+    with open_ladder(folder) as ladder:
         assert "unpacked, it is over the limit of 4 MiB" in check_up_to(ladder, sent).evidence
     assert list((folder / "bots").iterdir()) == []
 

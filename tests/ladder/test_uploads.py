@@ -10,14 +10,16 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from arena.competition.kinds import open_ladder
 from arena.course.feedback import write_feedback
 from arena.course.invitations import invite
 from arena.course.roster import Invitee
 from arena.ladder import tidying
 from arena.ladder.check_worker import check_up_to
-from arena.ladder.ladder import opened
 from arena.ladder.uploads import NotAllowed, OverQuota, Refusal, TooLarge, arriving, queue_return
+from arena.store.names import changing_names
 from arena.store.schema import Upload
+from arena.store.uploads import accept_upload
 from arena.system.cores import cores
 from tests.ladder.ladders import bot_text, new_ladder, playing, rows, send, tokens_for, upload
 from tests.support import alive, arena, export, running, stored, tagged, wait_for
@@ -74,14 +76,14 @@ def test_a_files_name_cannot_lead_out_of_its_place(tmp_path):
 def test_the_quota_is_for_each_name_and_holds_for_uploads_that_arrive_together(tmp_path):
     folder = invited_ladder(tmp_path, uploads_a_day=2)
     first = send(folder, "ann", "x")
-    with opened(folder) as ladder, arriving(ladder, "ann", "bot.py") as slow:
+    with open_ladder(folder) as ladder, arriving(ladder, "ann", "bot.py") as slow:
         slow.write(b"x")
         send(folder, "ann", "y")
         with pytest.raises(OverQuota, match="2 uploads a day") as refusal:
             slow.finish()
     assert 23 * 3600 < refusal.value.wait_s < 24 * 3600
     send(folder, "bob", "x")
-    with opened(folder) as ladder, ladder.store.changing() as session:
+    with open_ladder(folder) as ladder, ladder.store.changing() as session:
         session.get_one(Upload, first).arrived = datetime.now(UTC) - timedelta(days=1, seconds=1)
     send(folder, "ann", "z")
     assert len(kept_files(folder)) == 4
@@ -95,7 +97,7 @@ def test_what_arrived_before_the_deadline_counts_and_nothing_after(tmp_path):
         send(folder, "bob", bot_text())
     arena("ladder", "run", folder, "--until-settled")
     assert playing(folder) == {"ann": 1}
-    with opened(folder) as ladder, pytest.raises(NotAllowed, match="closed at"):
+    with open_ladder(folder) as ladder, pytest.raises(NotAllowed, match="closed at"):
         queue_return(ladder, "ann", 1, by_organiser=False)
 
 
@@ -183,7 +185,7 @@ def test_old_uploads_builds_and_logs_are_cleared_and_versions_are_kept(tmp_path,
     def left(name):
         return sorted(path.name for path in (folder / name).glob("[!.]*") if path.suffix != ".made")
 
-    with opened(folder) as ladder:
+    with open_ladder(folder) as ladder:
         tidying.tidy(ladder, seated=set())
         assert len(left("uploads")) == 3
         monkeypatch.setattr(tidying, "REJECTED_KEPT", timedelta(0))
@@ -199,9 +201,10 @@ def test_a_withdrawn_name_plays_again_when_it_is_invited_but_not_with_a_roster(t
     folder = invited_ladder(tmp_path)
     upload_id = send(folder, "ann", bot_text())
     roster = [Invitee("ann", {"Index": "7"})]
-    with opened(folder) as ladder:
-        ladder.accept(upload_id, content_hash="0" * 64)
-        ladder.withdraw("ann")
+    with open_ladder(folder) as ladder:
+        accept_upload(ladder.store, upload_id, content_hash="0" * 64)
+        with changing_names(ladder.store) as names:
+            names.withdraw("ann")
         invite(ladder, [], roster, replace=True)
         assert playing(folder) == {}
         with pytest.raises(NotAllowed, match="withdrawn"):
@@ -212,17 +215,18 @@ def test_a_withdrawn_name_plays_again_when_it_is_invited_but_not_with_a_roster(t
 
 
 def test_a_name_that_left_before_it_sent_anything_has_its_row_of_marks(tmp_path):
-    with opened(invited_ladder(tmp_path)) as ladder:
-        ladder.withdraw("ann")
+    with open_ladder(invited_ladder(tmp_path)) as ladder:
+        with changing_names(ladder.store) as names:
+            names.withdraw("ann")
         invite(ladder, ["bob"], [Invitee("bob", {"Index": "7"})])
-        write_feedback(ladder.tournament, tmp_path / "marks")
+        write_feedback(ladder, tmp_path / "marks")
     sheet = csv.DictReader((tmp_path / "marks" / "grades.csv").read_text(encoding="utf-8-sig").splitlines())
     assert [(row["status"], row["Index"]) for row in sheet] == [("withdrawn", ""), ("sent nothing", "7")]
 
 
 def test_a_rejection_names_the_authors_files_as_they_know_them(tmp_path):
     folder = invited_ladder(tmp_path)
-    with opened(folder) as ladder:
+    with open_ladder(folder) as ladder:
         rejected = check_up_to(ladder, send(folder, "ann", "import missing", sent_as="mine.py"))
     assert rejected.outcome.startswith('it failed the step "handshake"')
     assert 'File "mine.py", line 1' in rejected.evidence
@@ -259,7 +263,7 @@ def test_a_run_that_is_stopped_in_a_check_keeps_the_upload_and_no_temporary_copy
 
 
 def test_an_upload_does_not_keep_the_ladder_in_the_servers_memory(tmp_path):
-    with opened(invited_ladder(tmp_path)) as ladder, arriving(ladder, "ann", "bot.py") as arrival:
+    with open_ladder(invited_ladder(tmp_path)) as ladder, arriving(ladder, "ann", "bot.py") as arrival:
         arrival.write(bot_text().encode())
         arrival.finish()
         store = weakref.ref(ladder.store)

@@ -5,11 +5,9 @@ from contextlib import closing
 
 import pytest
 
-from arena.competition.pool import Pool
-from arena.competition.pool_parts import stored_parts
-from arena.competition.tournament import Tournament
+from arena.competition.kinds import read_competition, read_together
+from arena.competition.pooled import Pooled
 from arena.store.folder import Folder
-from arena.store.store import Store
 from arena.web.results.pooled import PooledSite
 from tests.support import arena
 
@@ -52,16 +50,17 @@ def test_other_matches_on_the_same_cards_all_count_but_as_one_piece_of_evidence(
 
 def test_a_withdrawal_is_noted_with_its_tournament_and_its_version(demo, tmp_path):
     statement = "UPDATE entrant SET content_hash = 'new', withdrawn = 'kept crashing' WHERE name = 'bold'"
-    with Store(Folder(demo)) as first, Store(Folder(played_again(demo, tmp_path / "late", statement))) as second:
-        notes = Pool(stored_parts([first, second]), excluded=[]).standings().notes
+    late = played_again(demo, tmp_path / "late", statement)
+    with read_together([Folder(demo), Folder(late)], exclude=[]) as pooled:
+        notes = pooled.standings().notes
     assert notes[0] == "bold@new was withdrawn from late: it kept crashing."
 
 
 def test_a_pool_shows_no_cards_that_another_of_its_tournaments_has_still_to_play(demo, tmp_path):
     unfinished = played_again(demo, tmp_path / "again", "UPDATE tournament SET planned = 40")
-    with Tournament.read(Folder(demo)) as first, Tournament.read(Folder(unfinished)) as second:
-        alone = PooledSite([first], Pool(stored_parts([first.store]), excluded=[]))
-        both = PooledSite([first, second], Pool(stored_parts([first.store, second.store]), excluded=[]))
+    with read_competition(Folder(demo)) as first, read_competition(Folder(unfinished)) as second:
+        alone = PooledSite(Pooled([first], exclude=[]))
+        both = PooledSite(Pooled([first, second], exclude=[]))
         assert (len(alone.replays(200)), len(both.replays(200))) == (20, 0)
 
 

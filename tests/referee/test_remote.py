@@ -11,7 +11,7 @@ import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoReflectionDescriptorDatabase
 
-from arena.competition.tournament import Tournament
+from arena.competition.kinds import read_competition
 from arena.errors import InputError
 from arena.protocol import CHANNEL_OPTIONS, PLAY_METHOD
 from arena.protocol.listener import Listener
@@ -63,7 +63,7 @@ def test_strangers_get_clear_statuses_and_cannot_stall_play(tmp_path):
     records = export(tmp_path / "out")
     assert [record["fault"] for record in records] == [None] * 4
     assert len({str(record["deals"][0]["hands"]) for record in records}) == 4
-    with Tournament.read(Folder(tmp_path / "out")) as tournament:
+    with read_competition(Folder(tmp_path / "out")) as tournament:
         for played in tournament.store.matches():  # `bot run` passed on that the bot skips forced moves
             seat = played.record.seats.index("guest")
             moves = [turn for deal in played.record.deals for turn in deal.turns[1:] if turn.seat == seat]

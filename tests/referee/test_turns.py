@@ -189,7 +189,7 @@ def stopped_bots_of(referee):
 
 def test_stopped_bots_die_with_a_killed_referee(thinker):
     heat, _ = start_heat({"thinker": thinker, "waker": hostile("waker")}, 20)
-    referee = psutil.Process(heat._popen.pid)
+    referee = psutil.Process(heat.child.pid)
     processes = stopped_bots_of(referee)
     referee.kill()
     asyncio.run(until(lambda: all(map(gone, processes))))
@@ -199,7 +199,7 @@ def test_stopped_bots_die_with_a_killed_referee(thinker):
 @pytest.mark.long
 def test_a_stopped_referee_costs_nobody(thinker):
     heat, _ = start_heat({"thinker": thinker, "waker": hostile("waker")}, 4, move=1.0)
-    referee = psutil.Process(heat._popen.pid)
+    referee = psutil.Process(heat.child.pid)
     stopped_bots_of(referee)
     for _ in range(6):
         referee.send_signal(signal.SIGSTOP)

@@ -97,6 +97,7 @@ def test_a_switch_that_a_stored_tournament_lacks_has_its_default_in_a_pool(demo,
         connection.execute("UPDATE tournament SET created = '2020-01-01'")
         connection.execute("UPDATE tournament SET rules = json_remove(rules, '$.claims', '$.target')")
         connection.execute("UPDATE tournament SET rules = json_set(rules, '$.bombs', json('false'))")
+        connection.execute("UPDATE tournament SET settings = json_set(settings, '$.rules', json(rules))")
     for pool in ((demo, folder), (folder, demo)):
         assert arena("ranking", *pool, status=2).stderr.endswith("they differ in bombs\n")
 

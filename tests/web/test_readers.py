@@ -16,7 +16,7 @@ pytestmark = pytest.mark.xdist_group("site")
 def site_and_reader(home):
     with running("serve", home, "--port", 0, env=tagged(home)) as server:
         site = read_until(server, r"(http://127.0.0.1:\d+)/")[1]
-        (reader,) = alive(home, "--multiprocessing-fork")
+        (reader,) = alive(home, "a reader")
         yield server, site, reader
 
 

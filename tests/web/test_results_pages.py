@@ -11,8 +11,8 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
+from arena.competition.kinds import read_competition
 from arena.competition.opening import created, writable
-from arena.competition.tournament import Tournament
 from arena.game.record import Fault, FaultKind
 from arena.game.view import End
 from arena.intake.source import Source
@@ -44,7 +44,7 @@ def store_matches(tournament, most=None):
     for pairing in islice(tournament.schedule.pairings(rounds=tournament.settings.rounds), most):
         played = as_played(pairing.fixture("seed", fresh=False))
         seats, luck = played.record.seats, Random(played.number)
-        form = [tournament.field.index(name) + luck.gauss(0, len(tournament.field) / 2) for name in seats]
+        form = [tournament.store.field.index(name) + luck.gauss(0, len(tournament.store.field) / 2) for name in seats]
         record = replace(played.record, places=tuple(sorted(form).index(each) + 1 for each in form))
         if CRASHER in seats:
             fault = Fault(seats.index(CRASHER), FaultKind.CRASH, "exited with status 1")
@@ -108,7 +108,7 @@ def test_thirty_bots_fit_a_laptop_and_a_phone_shows_their_forfeits(address, new_
 
 
 def test_the_charts_of_a_large_field_say_what_they_leave_out(home):
-    with Tournament.read(Folder(home / "school")) as tournament:
+    with read_competition(Folder(home / "school")) as tournament:
         html = Site(tournament).ranking()
     assert html.count('<th scope="col"') == 32
     assert "The map shows the best 32 of 70 bots" in html and "The other 38 bots" in html
@@ -176,7 +176,7 @@ def test_a_list_holds_and_counts_every_match_and_its_filter_is_true_after_back(
     if served:
         page.goto(f"{address}/t/class/matches.html")
     else:
-        with Tournament.read(Folder(home / "class")) as tournament:
+        with read_competition(Folder(home / "class")) as tournament:
             write_report(Site(tournament, served=False), tmp_path, most_replays=2)
         page.goto((tmp_path / "matches.html").as_uri())
         expect(page.locator(".lead")).to_contain_text("lists them all, and holds replays of 2")

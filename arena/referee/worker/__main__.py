@@ -1,76 +1,50 @@
 """A referee process: reads heats and their fixtures, writes events, and ends when its input closes.
 
-`spawn_referee` starts it as `python -m arena.referee.worker PROCESS_MARK [--verbose]`.
+`start_referee` starts it.
 """
 
 import asyncio
 import contextlib
 import gc
-import logging
 import os
-import pickle
-import sys
 import threading
-from typing import BinaryIO
-
-import uvloop
 
 from arena.errors import ArenaError
+from arena.process.child import Parent
 from arena.process.forker import Forker
-from arena.process.process import allow_many_files
 from arena.referee.links.host import open_host
 from arena.referee.worker.heat import HeatReferee
-from arena.referee.worker.messages import Ended, Event, Heat, Order, Refused
+from arena.referee.worker.messages import Ended, Heat, Order, Refused
+from arena.system import event_loop
 from arena.system.cores import pin_to_cores
-
-_INPUT_CLOSED = (EOFError, pickle.UnpicklingError)  # the second, if it closed in the middle of an order
-
-
-def _write(pipe: BinaryIO, message: Event | logging.LogRecord) -> None:
-    pipe.write(pickle.dumps(message))  # one write, so that another thread's cannot come in between
-    pipe.flush()
-
-
-class _LogToParent(logging.Handler):
-    """Sends log records among the events. `RefereeProcess` takes them out again."""
-
-    def __init__(self, events: BinaryIO) -> None:
-        super().__init__()
-        self._events = events
-
-    def emit(self, record: logging.LogRecord) -> None:
-        as_text = {"msg": self.format(record), "args": None, "exc_info": None, "exc_text": None}  # these may not pickle
-        with contextlib.suppress(BrokenPipeError):
-            _write(self._events, logging.makeLogRecord(vars(record) | as_text))
+from arena.system.groups import allow_many_files
 
 
 class _Referee:
     """Plays one heat after another. Only the bots need to forget, so only they are started anew for each."""
 
-    def __init__(self, process_mark: str, forker: Forker, events: BinaryIO) -> None:
-        self._process_mark = process_mark
+    def __init__(self, parent: Parent, forker: Forker) -> None:
+        self._parent = parent
         self._forker = forker
-        self._events = events
         self._orders: asyncio.Queue[Order] = asyncio.Queue()
         self._serving: asyncio.Task[None] | None = None
 
-    async def serve(self, orders: BinaryIO) -> None:
+    async def serve(self) -> None:
         self._serving = asyncio.current_task()
-        threading.Thread(target=self._read_orders, args=[orders, asyncio.get_running_loop()], daemon=True).start()
+        threading.Thread(target=self._read_orders, args=[asyncio.get_running_loop()], daemon=True).start()
         with contextlib.suppress(asyncio.CancelledError):
             while True:
                 order = await self._orders.get()
                 if isinstance(order, Heat):  # anything else is left over from a heat that was refused
                     await self._run_heat(order)
-                    self._send(Ended())
+                    self._parent.send(Ended())
                     gc.collect()
 
-    def _read_orders(self, orders: BinaryIO, loop: asyncio.AbstractEventLoop) -> None:
+    def _read_orders(self, loop: asyncio.AbstractEventLoop) -> None:
         """Runs in its own thread, since reading blocks."""
         with contextlib.suppress(RuntimeError):  # the loop has closed
-            with contextlib.suppress(*_INPUT_CLOSED):
-                while True:
-                    loop.call_soon_threadsafe(self._orders.put_nowait, pickle.load(orders))
+            for order in self._parent.messages():
+                loop.call_soon_threadsafe(self._orders.put_nowait, order)
             loop.call_soon_threadsafe(self._stop)
 
     def _stop(self) -> None:
@@ -79,22 +53,16 @@ class _Referee:
         if serving:
             serving.cancel()
 
-    def _send(self, event: Event) -> None:
-        try:
-            _write(self._events, event)
-        except BrokenPipeError:
-            self._stop()
-
     async def _run_heat(self, heat: Heat) -> None:
         pin_to_cores(heat.pinned)
         self._forker.expect(heat.programs.values())
-        async with open_host(cores=heat.cores, group_mark=self._process_mark, forker=self._forker) as host:
-            referee = HeatReferee(heat, host, self._send)
+        async with open_host(cores=heat.cores, group_mark=self._parent.mark, forker=self._forker) as host:
+            referee = HeatReferee(heat, host, self._parent.send)
             feeding = asyncio.create_task(self._feed(referee))
             try:
                 await referee.run()
             except* ArenaError as errors:
-                self._send(Refused(str(errors.exceptions[0])))
+                self._parent.send(Refused(str(errors.exceptions[0])))
             finally:
                 feeding.cancel()
 
@@ -106,21 +74,13 @@ class _Referee:
 
 
 def main() -> None:
-    process_mark, *flags = sys.argv[1:]
-    orders = sys.stdin.buffer
-    events = sys.stdout.buffer
-    sys.stdout = sys.stderr  # a stray print must not land among the events
-    if "--verbose" in flags:
-        logger = logging.getLogger("arena")
-        logger.setLevel(logging.DEBUG)
-        logger.addHandler(_LogToParent(events))
+    parent = Parent()
     allow_many_files()
     # Matches being played are many small objects with no cycles; frequent collections would only walk them.
     gc.freeze()
     gc.set_threshold(50_000)
-    with contextlib.closing(Forker(process_mark)) as forker:
-        # With asyncio's own loop, a short tournament takes a sixth more processor time.
-        uvloop.run(_Referee(process_mark, forker, events).serve(orders))
+    with contextlib.closing(Forker(parent.mark)) as forker:
+        event_loop.run(_Referee(parent, forker).serve())
     os._exit(0)  # the thread that reads orders still holds standard input, which a normal exit would wait for
 
 

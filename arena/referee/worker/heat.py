@@ -11,11 +11,12 @@ from arena.game.match import Match
 from arena.game.played import Played
 from arena.referee.links.host import BotHost
 from arena.referee.links.launched import MAX_STARTS, LaunchedLink
-from arena.referee.links.link import Link, Unavailable
+from arena.referee.links.link import Unavailable
 from arena.referee.links.observer import BotObserver
 from arena.referee.links.remote import RemoteLink
 from arena.referee.play import Failure, Play, Question
 from arena.referee.players.bot_player import BotPlayer
+from arena.referee.session import Session
 from arena.referee.worker.concurrency import Concurrency
 from arena.referee.worker.forfeits import forfeited
 from arena.referee.worker.messages import Event, Heat, Listening, Logged, Presence, Restarted, TimeUsed, Withdrawn
@@ -71,19 +72,13 @@ class HeatReferee:
     def _new_player(self, name: str) -> BotPlayer:
         heat, host = self._heat, self._host
         observer = _EventObserver(name, self._on_bot_event)
-        link: Link
         if name in heat.tokens:
             link = RemoteLink(host, heat.tokens[name], limits=heat.limits, observer=observer, name=name)
-        else:
-            link = self._launched[name] = LaunchedLink(
-                host,
-                heat.programs[name],
-                start_s=heat.limits.start,
-                observer=observer,
-                name=name,
-                max_starts=1 if heat.roll_call else MAX_STARTS,
-            )
-        return BotPlayer(link, host.clock, heat.limits, observer)
+            return BotPlayer(link, host.clock, heat.limits, observer)
+        max_starts = 1 if heat.roll_call else MAX_STARTS
+        session = Session(host, heat.programs[name], heat.limits, observer, name=name, max_starts=max_starts)
+        self._launched[name] = session.link
+        return session.player
 
     def add(self, fixtures: Iterable[Fixture] | None) -> None:
         """None says that no more will come."""

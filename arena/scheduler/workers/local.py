@@ -8,13 +8,13 @@ from dataclasses import replace
 from arena.build.cache import Holds
 from arena.build.entry import Broken, Entry, build_all
 from arena.game.fixture import Fixture
+from arena.process.child import Child
 from arena.process.program import Program
 from arena.progress import Report
 from arena.protocol.limits import Limits
 from arena.referee.worker.messages import Ended, Event, Heat
 from arena.referee.worker.process import RefereeProcess
 from arena.referee.worker.roll_call import make_ready
-from arena.referee.worker.spawn import Spawned
 from arena.scheduler.workers.interface import Listen, RunningHeat
 from arena.system.cores import cores, jobs_at_once, usable_cores
 
@@ -26,19 +26,19 @@ class _Slot:
         self.own_cores = own_cores
         self._referee: RefereeProcess | None = None
 
-    def take_over(self, spawned: Spawned) -> None:
+    def take_over(self, spawned: Child) -> None:
         self._referee = RefereeProcess(spawned)
 
     def referee(self) -> RefereeProcess:
         """A new one, if the last was stopped or has died."""
-        if self._referee is None or not self._referee.takes_orders:
+        if self._referee is None or not self._referee.child.takes_messages:
             self.close()
             self._referee = RefereeProcess()
         return self._referee
 
     def close(self) -> None:
         if self._referee:
-            self._referee.close()
+            self._referee.child.close()
             self._referee = None
 
 
@@ -72,7 +72,7 @@ class LocalWorkers:
     A referee and its bots take turns. Left to roam, each wakes the next on an idle core, which is slow.
     """
 
-    def __init__(self, jobs: int | None = None, spawned: Sequence[Spawned] = ()) -> None:
+    def __init__(self, jobs: int | None = None, spawned: Sequence[Child] = ()) -> None:
         """It takes over the `spawned` referees, at most one for each job, and starts others when they are needed."""
         slots = jobs_at_once(jobs)
         self.programs: dict[str, Program] = {}

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from itertools import chain
 
-from arena.competition.tournament import Tournament
+from arena.competition.ladder import Ladder
 from arena.game.layout import Layout
 from arena.game.played import Played
 from arena.game.rules import PRESETS, SWITCHES
@@ -11,15 +11,12 @@ from arena.ranking.standings import Standing
 from arena.settings.model import Settings
 from arena.store.rows import Result
 from arena.store.versions import all_versions
+from arena.text import count
 from arena.web.ladder.history import History
 from arena.web.rendering import render
 from arena.web.results.pages import Site
 
 _BEYOND_ALL = 2**63 - 1  # as a match's number
-
-
-def site_of(tournament: Tournament, *, served: bool = True) -> Site:
-    return LadderSite(tournament, served=served) if tournament.settings.ladder else Site(tournament, served=served)
 
 
 def _check_flags(settings: Settings) -> str:
@@ -32,10 +29,17 @@ def _check_flags(settings: Settings) -> str:
 
 
 class LadderSite(Site):
-    def __init__(self, tournament: Tournament, *, served: bool = True) -> None:
-        super().__init__(tournament, served=served)
-        self._versions = all_versions(tournament.store)
-        tournament.store.meet_new_entrants()
+    kind = "ladder"
+    has_an_end = False
+    _tournament: Ladder
+
+    def __init__(self, ladder: Ladder, served: bool = True) -> None:
+        super().__init__(ladder, served)
+        self.terms = ladder.terms
+        self.tabs = {"Enter": "enter.html"} if served else {}
+        self.remark = f"A version is provisional until it has played {count(ladder.terms.matches_each, 'match')}."
+        self._versions = all_versions(ladder.store)
+        ladder.store.meet_new_entrants()
         # A name's page has the number of its first version, which never changes.
         first_versions = sorted((each for each in self._versions if each.number == 1), key=lambda each: each.name)
         self.bots = {version.name: version.id + 1 for version in first_versions}
@@ -51,8 +55,7 @@ class LadderSite(Site):
     def front_page(self) -> str:
         """For entrants: the rules, the limits, the deadline and how to submit."""
         settings = self._tournament.settings
-        assert settings.ladder is not None
-        closes = settings.ladder.closes
+        closes = self.terms.closes
         return render(
             "enter",
             settings=settings,
@@ -86,6 +89,9 @@ class LadderSite(Site):
         if after is None and before is None:
             before = _BEYOND_ALL
         return super().matches(bot=bot, result=result, after=after, before=before)
+
+    def charted(self, rows: list[Standing]) -> list[Standing]:
+        return [row for row in rows if row.matches]
 
     def _labels_of(self, name: str) -> list[str]:
         return [version.label for version in self._versions if version.name == name]

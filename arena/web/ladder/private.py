@@ -8,13 +8,13 @@ from itertools import islice
 from pathlib import Path
 
 from arena.audit.authors_export import write_authors_export
-from arena.competition.names import matches_of
-from arena.competition.tournament import Tournament
-from arena.ladder.ladder import Ladder
+from arena.competition.kinds import read_competition, read_ladder
+from arena.competition.ladder import Ladder
 from arena.ladder.uploads import Refusal, check_may_upload, uploads_left
 from arena.store.folder import Folder
 from arena.store.schema import Upload
-from arena.store.versions import PENDING, UploadState, Version, uploads_of, versions_of
+from arena.store.states import PENDING, UploadState
+from arena.store.versions import Version, uploads_of, versions_of
 from arena.text import printable
 from arena.web.ladder.pages import LadderSite
 from arena.web.rendering import render
@@ -32,18 +32,17 @@ def state_of(upload: Upload, versions: list[Version]) -> str:
 
 def authors_panels(folder: Folder, name: str) -> str:
     """The part of an author's page that changes."""
-    with Tournament.read(folder) as tournament:
-        ladder = Ladder(tournament)
+    with read_ladder(folder) as ladder:
         versions = versions_of(ladder.store, name)
         uploads = uploads_of(ladder.store, name)[::-1][:_UPLOADS_SHOWN]
-        standings = tournament.standings()
+        standings = ladder.standings()
         rows = {row.version: row for row in standings.versions or [] if row.name == name}
         current = next((version for version in versions if version.is_current), None)
-        faults = islice(matches_of(tournament, name, "forfeited", back=True), _FAULTS_SHOWN) if versions else []
+        faults = islice(ladder.matches_of(name, "forfeited", back=True), _FAULTS_SHOWN) if versions else []
         return render(
             "author_panels",
             name=name,
-            ladder=LadderSite(tournament),
+            ladder=LadderSite(ladder),
             pages=f"t/{folder.path.name}",
             refusal=_refusal(ladder, name),
             uploads_left=uploads_left(ladder, name),
@@ -79,7 +78,7 @@ def _end_of(log: Path) -> str:
 def authors_download(folder: Folder, name: str) -> bytes:
     """A .zip of what `arena export --bot` writes, with the latest matches and faults."""
     packed = io.BytesIO()
-    with Tournament.read(folder) as tournament, tempfile.TemporaryDirectory(prefix="arena-") as out:
+    with read_competition(folder) as tournament, tempfile.TemporaryDirectory(prefix="arena-") as out:
         write_authors_export(tournament, name, Path(out), most=MATCHES_IN_A_DOWNLOAD)
         with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
             for file in sorted(Path(out).iterdir()):

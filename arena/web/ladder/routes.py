@@ -13,9 +13,8 @@ from fastapi.responses import HTMLResponse, JSONResponse
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
 
-from arena.competition.tournament import Tournament
-from arena.course.invitations import name_with
-from arena.ladder.ladder import Ladder, opened
+from arena.competition.kinds import open_ladder, read_competition, read_ladder
+from arena.course.invitations import owner_of
 from arena.ladder.uploads import (
     NotAllowed,
     OverQuota,
@@ -40,6 +39,7 @@ _HEADER = {"WWW-Authenticate": "Bearer"}
 
 Number = Annotated[int, InPath(ge=0, lt=2**63)]
 routes = APIRouter()
+read_only = APIRouter()  # see `arena.web.readers`
 
 
 class UnknownToken(Refusal):
@@ -74,7 +74,7 @@ def explain_refusal(_request: Request, refusal: Exception) -> Response:
 def _find_caller(home: Path, token: str) -> Caller:
     """A site may hold several ladders. The token tells which is meant."""
     for folder in folders_in(home).values():
-        if folder.uploads.is_dir() and (name := name_with(token, folder)):
+        if folder.uploads.is_dir() and (name := owner_of(token, folder)):
             return Caller(folder, name)
     raise UnknownToken("this token is not known here; it may have been replaced, so ask the organiser")
 
@@ -94,7 +94,7 @@ def _rates(request: Request) -> Rates:
 Author = Annotated[Caller, Depends(_caller)]
 
 
-@routes.get("/me", response_class=HTMLResponse)
+@read_only.get("/me", response_class=HTMLResponse)
 def authors_page() -> str:
     """The same for everyone. Its script fetches the rest with the token."""
     return render("author")
@@ -114,7 +114,7 @@ async def download(request: Request, author: Author) -> Response:
 
 
 def _has_uploaded(author: Caller) -> bool:
-    with Tournament.read(author.folder) as tournament:
+    with read_competition(author.folder) as tournament:
         return bool(uploads_of(tournament.store, author.name))
 
 
@@ -123,11 +123,10 @@ async def ask_before_uploading(author: Author, size: int = 0) -> dict[str, objec
     """Refuses as an upload of this size would be refused. A sender that is cut off might not hear why."""
 
     def check() -> str:
-        with Tournament.read(author.folder) as tournament:
-            ladder = Ladder(tournament)
+        with read_ladder(author.folder) as ladder:
             check_may_upload(ladder, author.name)
             check_size(ladder, size)
-            return tournament.name
+            return ladder.name
 
     return {"name": author.name, "ladder": await run_in_threadpool(check)}
 
@@ -136,7 +135,7 @@ async def ask_before_uploading(author: Author, size: int = 0) -> dict[str, objec
 async def upload(request: Request, author: Author, file: str = "") -> dict[str, object]:
     """The body is the file itself, and `file` is its name."""
     with _rates(request).uploading(author), ExitStack() as stack:
-        ladder = await run_in_threadpool(stack.enter_context, opened(author.folder.path))
+        ladder = await run_in_threadpool(stack.enter_context, open_ladder(author.folder.path))
         check_size(ladder, int(request.headers.get("content-length", "0")))
         arrival = await run_in_threadpool(stack.enter_context, arriving(ladder, author.name, file))
         chunks = request.stream()
@@ -152,7 +151,7 @@ async def upload(request: Request, author: Author, file: str = "") -> dict[str, 
 @routes.post("/api/versions/{number}", status_code=HTTPStatus.ACCEPTED)
 async def go_back(author: Author, number: Number) -> dict[str, object]:
     def queue() -> dict[str, object]:
-        with opened(author.folder.path) as ladder:
+        with open_ladder(author.folder.path) as ladder:
             queued = queue_return(ladder, author.name, number, by_organiser=False)
         return _progress_of(author, queued.id)
 
@@ -165,7 +164,7 @@ async def progress(author: Author, upload_id: Number) -> dict[str, object]:
 
 
 def _progress_of(author: Caller, upload_id: int) -> dict[str, object]:
-    with Tournament.read(author.folder) as tournament:
+    with read_competition(author.folder) as tournament:
         own = [upload for upload in uploads_of(tournament.store, author.name) if upload.id == upload_id]
         if not own:
             raise NotFound(f"{author.name} has no upload {upload_id}")

@@ -4,11 +4,11 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from arena.competition.tournament import Tournament
-from arena.errors import ArenaError
+from arena.competition.kinds import read_competition
+from arena.errors import ArenaError, FromNewerArena
 from arena.store.folder import Folder
-from arena.web.ladder.pages import site_of
 from arena.web.rendering import render
+from arena.web.sites import site_of
 
 _BOTS_NAMED = 5
 
@@ -21,7 +21,7 @@ def front_page(folders: Mapping[str, Folder]) -> str:
 
 def _tile(folder: Folder) -> dict[str, Any]:
     try:
-        with Tournament.read(folder) as tournament:
+        with read_competition(folder) as tournament:
             site = site_of(tournament)
             summary = tournament.describe(site.stored)
             return {"problem": None, "site": site, "created": tournament.created, "summary": summary}
@@ -33,6 +33,6 @@ def _why_unreadable(folder: Folder, error: Exception) -> str:
     """The error's own words name paths on this machine, so a visitor gets plainer ones."""
     if not os.access(folder.database, os.R_OK):
         return "The server has no permission to read its database."
-    if "newer version of Arena" in str(error):
+    if isinstance(error, FromNewerArena):
         return "It was written by a newer version of Arena."
     return "Its database is damaged, or is not Arena's."

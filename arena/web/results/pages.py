@@ -7,20 +7,19 @@ from itertools import islice
 from typing import Any
 
 from arena.audit.published import published_files
-from arena.competition.comparison import ComparisonResult
-from arena.competition.tournament import Tournament
+from arena.competition.comparison import ComparisonResult, result_so_far
+from arena.competition.stored import Stored
 from arena.errors import InputError
 from arena.game.notes import Note
 from arena.game.played import Played
 from arena.game.record import MatchRecord
 from arena.ranking.formats import as_csv_file
-from arena.ranking.standings import Standings
+from arena.ranking.standings import Standing, Standings
 from arena.store.rows import Result
 from arena.web.rendering import render
 from arena.web.results.charts import MOST_CHARTED
 from arena.web.results.match_list import PAGE_SIZE, MatchLine, line_of
 from arena.web.results.replay import replay_data
-from arena.web.results.verdict import comparison_result
 
 
 def replay_page(record: MatchRecord, withheld: bool = False, notes: Sequence[Note] = (), **values: Any) -> str:
@@ -30,7 +29,11 @@ def replay_page(record: MatchRecord, withheld: bool = False, notes: Sequence[Not
 class Site:
     """Its pages all lie in one folder, so the links between them work served and from disk alike."""
 
-    def __init__(self, tournament: Tournament, *, served: bool = True) -> None:
+    kind = "tournament"
+    has_an_end = True
+    remark = ""  # below its ranking
+
+    def __init__(self, tournament: Stored, served: bool = True) -> None:
         self._tournament = tournament
         self._store = tournament.store
         self._served = served
@@ -47,11 +50,14 @@ class Site:
         # By name, the number of each bot's page.
         self.bots = {entrant.name: entrant.id + 1 for entrant in tournament.store.entrants if not entrant.skipped}
         self.parts: Sequence[object] = ()  # the tournaments of a pool
-        self.terms = tournament.settings.ladder
+        self.tabs: dict[str, str] = {}  # by title, the pages that come before its ranking
 
     def page_of(self, bot: str) -> int:
         """`bot` is as the records or the standings name it."""
         return self.bots[bot]
+
+    def charted(self, rows: list[Standing]) -> list[Standing]:
+        return rows
 
     # What the pages rest on. A pooled report has its own of each.
 
@@ -63,7 +69,7 @@ class Site:
         return self._tournament.describe(self._standings.matches)
 
     def _comparison(self) -> ComparisonResult | None:
-        return comparison_result(self._tournament)
+        return result_so_far(self._tournament)
 
     def _content_hash(self, name: str) -> str:
         return self._store.entrant(name).content_hash
@@ -100,6 +106,9 @@ class Site:
             if page_number == number:
                 return name
         raise InputError(f"there is no bot {number}")
+
+    def front_page(self) -> str:
+        raise InputError("a tournament takes no uploads")
 
     def ranking(self) -> str:
         return render(

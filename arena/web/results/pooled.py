@@ -1,17 +1,15 @@
 """The pages of a report that pools several tournaments, or leaves out some bots."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 from arena.audit.published import part_folder, published_pool_files
-from arena.competition.pool import Pool
-from arena.competition.tournament import Tournament
+from arena.competition.pooled import Pooled
 from arena.game.played import Played
 from arena.ranking.standings import Standings
-from arena.text import count
 from arena.web.results.pages import Site
 
 
@@ -29,16 +27,18 @@ class PartLine(NamedTuple):
 class PooledSite(Site):
     """Bots have the pool's names. With several tournaments, a match's id starts with its tournament's number."""
 
-    def __init__(self, tournaments: Sequence[Tournament], pool: Pool) -> None:
-        super().__init__(tournaments[0], served=False)  # the rules and seats are those of any
-        self._tournaments = tournaments
-        self._pool = pool
+    kind = "pool"
+
+    def __init__(self, pooled: Pooled, served: bool = False) -> None:
+        super().__init__(pooled.members[0], served)  # the rules and seats are those of any
+        self._pooled = pooled
+        self._tournaments = tournaments = pooled.members
+        self._pool = pool = pooled.pool
         self._counted = [pool.counted_in(index) for index in range(len(tournaments))]
         self.name = " + ".join(dict.fromkeys(tournament.name for tournament in tournaments))
         self.state = "finished" if all(each.state() == "finished" for each in tournaments) else "unfinished"
         self.stored = sum(map(len, self._counted))
         self.verifiable = all(tournament.seed_published for tournament in tournaments)
-        self.terms = None
         self.bots = {name: number for number, name in enumerate(pool.names, 1)}
         self.parts = [self._line(index) for index in range(len(tournaments))]
 
@@ -56,11 +56,10 @@ class PooledSite(Site):
 
     @cached_property
     def _standings(self) -> Standings:
-        return self._pool.standings()
+        return self._pooled.standings()
 
     def _summary(self) -> str:
-        settings = self._tournament.settings
-        return f"{count(self._standings.matches, 'match')}, {settings.seats} seats, {settings.rules.describe()}"
+        return self._pooled.describe(self._standings.matches)
 
     def _comparison(self) -> None:
         """A comparison's verdict rests on other matches than this ranking does."""

@@ -8,12 +8,13 @@ from urllib.parse import quote
 from fastapi import APIRouter, Query
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
 
-from arena.competition.tournament import Tournament
+from arena.competition.kinds import read_competition
+from arena.competition.stored import Stored
 from arena.errors import InputError
 from arena.store.folder import Folder, tournaments_in
-from arena.web.ladder.pages import LadderSite, site_of
 from arena.web.results.front_page import front_page
 from arena.web.results.replay import part_script
+from arena.web.sites import site_of
 
 MatchNumber = Annotated[int | None, Query(ge=0, lt=2**63)]  # SQLite takes no larger one
 
@@ -25,15 +26,15 @@ def folders_in(home: Path) -> dict[str, Folder]:
     return {folder.path.name: folder for folder in reversed(found)}
 
 
-def results_routes(home: Path, *, with_notes: bool) -> APIRouter:
+def read_only_routes(home: Path, *, with_notes: bool) -> APIRouter:
     """`home` is one tournament, or a folder of them."""
     routes = APIRouter(default_response_class=HTMLResponse)
 
-    def opened(slug: str) -> Tournament:
+    def opened(slug: str) -> Stored:
         folder = folders_in(home).get(slug)
         if not folder:
             raise InputError("there is no such tournament")
-        return Tournament.read(folder)
+        return read_competition(folder)
 
     @routes.get("/")
     def index() -> Response:
@@ -46,9 +47,7 @@ def results_routes(home: Path, *, with_notes: bool) -> APIRouter:
     @routes.get("/t/{slug}/enter.html")
     def enter(slug: str) -> str:
         with opened(slug) as tournament:
-            if not tournament.settings.ladder:
-                raise InputError("a tournament takes no uploads")
-            return LadderSite(tournament).front_page()
+            return site_of(tournament).front_page()
 
     @routes.get("/t/{slug}/")
     @routes.get("/t/{slug}/index.html")

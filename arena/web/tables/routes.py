@@ -29,6 +29,7 @@ _MOST_STREAMS_FOR_ONLOOKERS = 20
 _MOST_STREAMS = 40  # more, so that onlookers cannot shut out the guests who have a seat
 
 routes = APIRouter(prefix="/play")
+read_only = APIRouter(prefix="/play")  # see `arena.web.readers`
 
 
 def _tidy_name(name: str) -> str:
@@ -134,7 +135,7 @@ async def open_table(form: Opening, guest: Guest, lobby: TheLobby) -> dict[str, 
     return {"id": table.id}
 
 
-@routes.get("/finished", response_class=HTMLResponse)
+@read_only.get("/finished", response_class=HTMLResponse)
 def finished(home: Home, page: Annotated[int, Query(ge=1)] = 1) -> str:
     return finished_page(home, page)
 
@@ -149,12 +150,12 @@ async def table_page(table_id: str, request: Request, lobby: TheLobby) -> Respon
     return HTMLResponse(page, status_code=HTTPStatus.NOT_FOUND)
 
 
-@routes.get("/{table_id}/replay", response_class=HTMLResponse)
+@read_only.get("/{table_id}/replay", response_class=HTMLResponse)
 def replay(table_id: str, home: Home) -> str:
     return replay_page(kept_match(home, table_id), root="../../")
 
 
-@routes.get("/{table_id}/deals-{match_id}-{part}.js")
+@read_only.get("/{table_id}/deals-{match_id}-{part}.js")
 def replay_deals(table_id: str, part: int, home: Home) -> Response:
     return Response(part_script(kept_match(home, table_id), part), media_type="text/javascript")
 

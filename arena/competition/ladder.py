@@ -1,0 +1,161 @@
+"""A ladder: its entrants are the versions of its names, and it can always go on."""
+
+import json
+from collections.abc import Callable, Mapping
+from datetime import UTC, datetime
+
+from arena.build.entry import Entry
+from arena.competition.everybody import Participant, Status
+from arena.competition.stored import Stored
+from arena.errors import InputError, suggest
+from arena.game.record import MatchRecord
+from arena.game.style import Styles
+from arena.intake.source import Source, checked_name
+from arena.progress import LadderStillOpen, Report
+from arena.ranking.by_name import by_label, by_name
+from arena.ranking.read import LadderRatings
+from arena.ranking.standings import Standing, Standings
+from arena.settings.model import LadderTerms, Settings
+from arena.store.names import all_authors
+from arena.store.schema import Author
+from arena.store.states import PENDING, UploadState
+from arena.store.store import Store
+from arena.store.uploads import UploadLine, upload_lines
+from arena.store.versions import Version, all_versions, current_versions, set_aside_versions, split_label, versions_of
+from arena.text import count, spreadsheet
+
+
+class Ladder(Stored):
+    """The runner, the web server and commands may all change it at once."""
+
+    entrant_columns = ("bot", "version")
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self.ratings = LadderRatings(store)
+
+    @property
+    def terms(self) -> LadderTerms:
+        assert self.settings.ladder is not None
+        return self.settings.ladder
+
+    def change_settings(self, change: Callable[[Settings], Settings]) -> None:
+        """`change` gets them as they are stored, and nobody else can store any until it has returned."""
+        seed = self.settings.seed
+        self.store.change_settings(lambda stored: change(Settings.from_json(stored, seed)).to_json())
+        self.follow_settings()
+
+    def is_finished(self) -> bool:
+        return False
+
+    def check_ready_for_a_final(self, report: Report) -> None:
+        withdrawn = {author.name for author in all_authors(self.store) if author.withdrawn}
+        if waiting := [each for each in upload_lines(self.store, only_pending=True) if each.name not in withdrawn]:
+            raise InputError(
+                f"{self.folder} has {count(len(waiting), 'upload')} still to check, and what arrived in time counts; "
+                "wait for its run, or use: arena ladder run DIR --until-settled"
+            )
+        if set_aside := [version.label for version in set_aside_versions(self.store)]:
+            raise InputError(
+                f"these versions could not be started, and wait for another try: {', '.join(set_aside)}; "
+                "use `arena ladder run DIR --until-settled`, and if they still fail, `revert` or `withdraw` their names"
+            )
+        if self.terms.closes and self.terms.closes > datetime.now(UTC):
+            report(LadderStillOpen(closes=self.terms.closes))
+
+    # Who takes part
+
+    def held_source(self, name: str, *, kind: str, file_name: str, key: str) -> Source:
+        """The bot that an upload with this key brought."""
+        if kind == "sample":
+            return Source(name, kind="sample", location=file_name)
+        copy = self.folder.bot(key).absolute()
+        if kind == "file":
+            return Source(name, kind="file", location=str(copy / file_name))
+        return Source(name, kind="folder", location=str(copy))
+
+    def entry_of(self, version: Version) -> Entry:
+        return Entry(
+            source=self.held_source(version.label, kind=version.kind, file_name=version.file_name, key=version.key),
+            content_hash=version.content_hash,
+            workshop=self.folder.build(version.key),
+            sandbox=self.sandbox,
+            log=self.folder.log(version.label),
+            checked=version.accepted,
+        )
+
+    def entries(self) -> dict[str, Entry]:
+        return {version.name: self.entry_of(version) for version in current_versions(self.store)}
+
+    def entries_named(self, name: str) -> list[Entry]:
+        versions = [version for version in all_versions(self.store) if name in (version.name, version.label)]
+        return [self.entry_of(version) for version in sorted(versions, key=lambda version: version.is_current)]
+
+    def entrants_named(self, name: str) -> list[str]:
+        """A name stands for all its versions, if it has any yet, and a label such as greedy@2 for one."""
+        versions = versions_of(self.store, name)
+        if not versions:
+            versions = [each for each in all_versions(self.store) if each.label.casefold() == name.casefold()]
+        if not versions:
+            self.spelling_of(name)  # refuses an unknown one
+        self.store.meet_new_entrants()
+        return [version.label for version in versions]
+
+    def spelling_of(self, name: str) -> str:
+        names = {author.folded_name: author.name for author in all_authors(self.store)}
+        labels = {label.casefold(): label for label in self.store.names}
+        if spelling := (labels | names).get(checked_name(name).casefold()):
+            return spelling
+        raise InputError(f"{self.folder} has no bot named {name!r}; {suggest(name, names.values())}")
+
+    def _participants(self, standings: Standings) -> list[Participant]:
+        rows = {row.name: row for row in standings.ranking}
+        last_uploads = {upload.name: upload for upload in upload_lines(self.store)}
+        authors = all_authors(self.store)
+        has_invitations = any(author.token_hash for author in authors)
+        return [
+            Participant(
+                author.name,
+                *_status_and_remark(author, rows.get(author.name), last_uploads.get(author.name)),
+                roster=author.roster,
+                standing=rows.get(author.name),
+                has_entered=author.name in last_uploads,
+                is_house_bot=has_invitations and not author.token_hash,
+            )
+            for author in authors
+        ]
+
+    # Its ranking and matches
+
+    def keep_up(self, styles: Mapping[int, Styles]) -> None:
+        self.write_ranking(styles)  # since it has no end at which to do so
+
+    def _as_shown(self, rated: Standings) -> Standings:
+        return by_name(rated, all_versions(self.store), matches_each=self.terms.matches_each, seats=self.settings.seats)
+
+    def by_entrant(self, rated: Standings) -> Standings:
+        versions = all_versions(self.store)
+        return by_label(rated, versions, matches_each=self.terms.matches_each, seats=self.settings.seats)
+
+    def export_line(self, record: MatchRecord) -> str:
+        """`seats` holds the names, and `versions` their numbers."""
+        names, numbers = zip(*map(split_label, record.seats), strict=True)
+        return json.dumps(record.to_json() | {"seats": names, "versions": numbers}, ensure_ascii=False)
+
+    def cells_for(self, entrant: str) -> dict[str, str | int]:
+        name, number = split_label(entrant)
+        return {"bot": spreadsheet(name), "version": number}
+
+
+def _status_and_remark(author: Author, standing: Standing | None, last_upload: UploadLine | None) -> tuple[Status, str]:
+    if standing:
+        return Status.RANKED, "provisional" if standing.provisional else ""
+    if author.withdrawn:
+        return Status.WITHDRAWN, ""
+    if last_upload is None:
+        return Status.NOTHING_SENT, ""
+    if last_upload.state in PENDING:
+        return Status.NOT_CHECKED, ""
+    if last_upload.state == UploadState.ACCEPTED:
+        return Status.NOTHING_WORKED, "it passed its check, but later could not be started"
+    return Status.NOTHING_WORKED, f"the last upload: {last_upload.outcome}"

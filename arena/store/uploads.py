@@ -1,0 +1,127 @@
+"""A ladder's uploads, from their arrival to their verdict. Each change is one transaction."""
+
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from sqlalchemy import func
+from sqlmodel import Session, col, select
+
+from arena.store.names import Names
+from arena.store.schema import Author, Entrant, Upload, VersionRow
+from arena.store.states import PENDING, Unchecked, UploadState
+from arena.store.store import Store
+from arena.store.versions import label_of
+
+
+class Uploader(NamedTuple):
+    """What a ladder's terms ask of whoever uploads."""
+
+    author: Author
+    arrivals: list[datetime]  # of the uploads that count towards the quota, oldest first
+
+
+class UploadLine(NamedTuple):
+    """An upload without its evidence, which is long."""
+
+    id: int
+    name: str
+    key: str
+    state: str
+    outcome: str
+    arrived: datetime
+
+
+def uploader(store: Store, name: str) -> Uploader:
+    with store.reading() as session:
+        return _uploader(session, name)
+
+
+def _uploader(session: Session, name: str) -> Uploader:
+    author = Names(session).author(name)
+    counted = select(Upload.arrived).where(Upload.author == author.id, ~col(Upload.by_organiser))
+    arrivals = session.exec(counted.where(Upload.outcome != Unchecked.OVERTAKEN).order_by(col(Upload.id)))
+    return Uploader(author, [arrived.replace(tzinfo=UTC) for arrived in arrivals])
+
+
+def add_upload(store: Store, name: str, upload_by: Callable[[Uploader], Upload]) -> Upload:
+    """`upload_by` may refuse, by raising. Nothing else can be stored between its look at the sender and the upload."""
+    with store.changing() as session:
+        upload = upload_by(_uploader(session, name))
+        session.add(upload)
+    return upload
+
+
+def stored_upload(store: Store, upload_id: int) -> Upload:
+    with store.reading() as session:
+        return session.get_one(Upload, upload_id)
+
+
+def upload_lines(store: Store, *, only_pending: bool = False) -> Sequence[UploadLine]:
+    """Oldest first."""
+    columns = (Upload.id, Author.name, Upload.key, Upload.state, Upload.outcome, Upload.arrived)
+    query = select(Upload).join(Author).with_only_columns(*map(col, columns)).order_by(col(Upload.id))
+    if only_pending:
+        query = query.where(col(Upload.state).in_(PENDING))
+    with store.reading() as session:
+        return [UploadLine._make(row) for row in session.connection().execute(query)]
+
+
+def mark_upload(store: Store, upload_id: int, state: UploadState, *, outcome: str = "", evidence: str = "") -> None:
+    """One that has its verdict keeps it."""
+    with store.changing() as session:
+        upload = session.get_one(Upload, upload_id)
+        if upload.state in PENDING:
+            upload.state = state
+            upload.outcome = outcome
+            upload.evidence = evidence
+
+
+def accept_upload(store: Store, upload_id: int, content_hash: str, *, evidence: str = "") -> None:
+    """It has passed its check, and plays from now on. Content that the name has had is no new version."""
+    with store.changing() as session:
+        upload = session.get_one(Upload, upload_id)
+        author = session.get_one(Author, upload.author)
+        version = _version_with(session, author, content_hash)
+        if version is None:
+            version = _new_version(session, author, upload, content_hash)
+            upload.outcome = f"accepted as version {version.number}"
+        elif version.entrant == author.playing:
+            upload.outcome = f"the same as version {version.number}, which is already playing"
+        else:
+            upload.outcome = f"back to version {version.number}"
+        session.get_one(Entrant, version.entrant).withdrawn = None
+        upload.state = UploadState.ACCEPTED
+        upload.evidence = evidence
+        upload.version = version.entrant
+        _close_earlier_uploads(session, upload)
+        if upload.by_organiser:
+            author.withdrawn = False
+        if not author.withdrawn:
+            author.playing = version.entrant
+
+
+def _close_earlier_uploads(session: Session, accepted: Upload) -> None:
+    """Their checks were postponed. If one passed later, it would push the newer version out."""
+    earlier = select(Upload).where(Upload.author == accepted.author, Upload.id < accepted.id)
+    for upload in session.exec(earlier.where(col(Upload.state).in_(PENDING))):
+        upload.state = UploadState.REJECTED
+        upload.outcome = Unchecked.OVERTAKEN
+
+
+def _version_with(session: Session, author: Author, content_hash: str) -> VersionRow | None:
+    query = select(VersionRow).join(Entrant).where(VersionRow.author == author.id, Entrant.content_hash == content_hash)
+    return session.exec(query).first()
+
+
+def _new_version(session: Session, author: Author, upload: Upload, content_hash: str) -> VersionRow:
+    entrants = session.exec(select(func.count()).select_from(Entrant)).one()
+    earlier_versions = session.exec(select(func.count()).where(VersionRow.author == author.id)).one()
+    number = earlier_versions + 1
+    session.add(Entrant(id=entrants, name=label_of(author.name, number), content_hash=content_hash))
+    session.flush()
+    version = VersionRow(
+        entrant=entrants, author=author.id, number=number, upload=upload.id, accepted=datetime.now(UTC)
+    )
+    session.add(version)
+    return version
