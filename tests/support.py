@@ -25,6 +25,7 @@ from arena.game.match import Match
 from arena.game.moves import Kind, Move
 from arena.game.played import Played
 from arena.game.rules import PRESETS, SWITCHES, Rules, allowed_values
+from arena.game.scoring import SeatState
 from arena.game.sheet import Sheet
 from arena.intake.source import parse_bot
 from arena.pairing.schedule import RoundRobin
@@ -136,12 +137,16 @@ def cards(text):
     return tuple(map(Card.parse, text.split()))
 
 
+def seats_with(totals, bombs=None):
+    return tuple(SeatState(total, bombs=bombs[seat] if bombs else 0) for seat, total in enumerate(totals))
+
+
 def deal_of(hands, talon, moves="", rules=None, dealer=0, totals=None, bombs=None):
     """A deal from text: hands by seat, split by |, then moves, split by commas, made by whoever is to move."""
     held = [cards(hand) for hand in hands.split("|")]
     assert sorted(sum(held, cards(talon))) == list(DECK)
     zeros = (0,) * len(held)
-    deal = Deal(Sheet(rules or Rules(), 1, dealer, totals or zeros, bombs or zeros), held, cards(talon))
+    deal = Deal(Sheet(rules or Rules(), 1, dealer, seats_with(totals or zeros, bombs)), held, cards(talon))
     return make(deal, moves)
 
 

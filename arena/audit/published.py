@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from arena.competition.comparison import Tally
+from arena.competition.comparison import ComparisonScore
 from arena.competition.stored import Stored
 from arena.ranking.formats import as_json
 from arena.ranking.standings import Standings
@@ -51,9 +51,9 @@ def _public_settings(tournament: Stored) -> dict[str, Any]:
     comparison = result = None
     if settings.comparison:
         comparison = asdict(settings.comparison)
-        if settings.comparison.by == "places":  # as the first release wrote it
+        if settings.comparison.by == "places":  # a key is left out where it has its default
             del comparison["by"]
-        result = Tally(settings, tournament.store.matches()).result().to_json()
+        result = ComparisonScore(settings, tournament.store.matches()).result().to_json()
     return {
         "format": FORMAT,
         "seed": settings.seed,

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from arena.audit.difference import Difference, check_same, well_formed
 from arena.audit.published import FORMAT, MATCHES, POOL, POOL_FORMAT, RANKING, SETTINGS, part_folder
 from arena.audit.replaying import verified_record
-from arena.competition.comparison import Tally
+from arena.competition.comparison import ComparisonScore
 from arena.competition.pool import Pool
 from arena.competition.pool_parts import Part, PartBot, Version
 from arena.competition.schedules import schedule_of
@@ -81,7 +81,7 @@ def _verified_tournament(site: Path, title: str) -> tuple[Part, Standings]:
         ledger = ledger_of(matches, names, settings.seats)
         if public["format"] == 1:
             ledger["share_played"] = 0
-        result = matches.tally.result().to_json() if matches.tally else None
+        result = matches.score.result().to_json() if matches.score else None
         check_same(f"{SETTINGS}, the result", public["result"], result)
         bots = [
             PartBot(Version(bot["name"], bot["content_hash"]), withdrawn=bot["withdrawn"], skipped=bot["skipped"])
@@ -148,7 +148,7 @@ class _PublishedMatches:
         self._has_remote_bots = any(bot["remote"] for bot in bots)
         self._withdrawn = {bot["name"] for bot in bots if bot["withdrawn"]}
         self._pairings = schedule_of(settings).pairings(settings.rounds)
-        self.tally = Tally(settings, as_in_format_1=public["format"] == 1) if settings.comparison else None
+        self.score = ComparisonScore(settings, as_in_format_1=public["format"] == 1) if settings.comparison else None
 
     def __iter__(self) -> Iterator[Played]:
         with self._path.open("rb") as lines:
@@ -156,14 +156,14 @@ class _PublishedMatches:
                 where = f"line {number} of {MATCHES}"
                 with well_formed(where):
                     played = self._verified(json.loads(line), where)
-                if self.tally:
-                    self.tally.add(played)
+                if self.score:
+                    self.score.add(played)
                 yield played
         if not self._gaps_allowed() and (missing := next(self._pairings, None)):
             raise Difference(f"{MATCHES} ends before the match {missing.id}")
 
     def _gaps_allowed(self) -> bool:
-        return self.tally is not None and self.tally.decided
+        return self.score is not None and self.score.decided
 
     def _pairing_due(self, published_id: str, where: str) -> Pairing:
         for pairing in self._pairings:

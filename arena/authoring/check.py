@@ -14,9 +14,9 @@ from random import Random
 from typing import NamedTuple
 
 from arena.authoring.positions import ANY_CONTEST, DECISION_KINDS, Contest, decision_kinds, plausible_move, positions
-from arena.build.cache import Holds
+from arena.build.cache import Caching, Holds
 from arena.build.entry import UNUSABLE
-from arena.build.prepare import Caching, allowances, copy_as_entered, needs_build, origins, prepare
+from arena.build.prepare import allowances, copy_as_entered, needs_build, origins, prepare
 from arena.build.steps import BuildError
 from arena.errors import InputError
 from arena.game.match import Match

@@ -59,7 +59,7 @@ class DecisionKind:
         if not self.standing:
             return Sheet.first(self.rules, self.seats)
         deal = min(_LATE_DEAL, self.rules.deal_limit)
-        return Sheet(self.rules, deal, dealer=0, seats=[self.standing(self.rules)] * self.seats)
+        return Sheet(self.rules, deal, dealer=0, seats=(self.standing(self.rules),) * self.seats)
 
 
 def _with(*switches: str) -> Callable[[Sheet], bool]:

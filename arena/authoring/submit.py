@@ -1,12 +1,9 @@
 """Sends a bot to a ladder, and follows its check there."""
 
-import io
 import json
 import re
 import ssl
-import stat
 import time
-import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from http import HTTPStatus
@@ -20,8 +17,8 @@ from urllib.request import HTTPSHandler, ProxyHandler, Request, build_opener
 import truststore
 
 from arena.errors import ArenaError, InputError
+from arena.intake.packing import as_zip
 from arena.intake.samples import sample_folder
-from arena.intake.snapshot import PackedFile, PackedFolder, PackedLink, pack_bot
 from arena.intake.source import Source
 from arena.protocol.listener import is_loopback
 
@@ -58,23 +55,7 @@ def packed(source: Source) -> tuple[str, bytes]:
     path = sample_folder(source.location) if source.kind == "sample" else Path(source.location)
     if not path.is_dir():
         return path.name, path.read_bytes()
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
-        for name, item in pack_bot(path).items():
-            match item:
-                case PackedFolder():
-                    archive.mkdir(name)
-                case PackedLink(target):
-                    _add(archive, name, target.encode(), mode=stat.S_IFLNK | 0o777)
-                case PackedFile(permissions, content):
-                    _add(archive, name, content, mode=stat.S_IFREG | permissions)
-    return f"{path.name}.zip", data.getvalue()
-
-
-def _add(archive: zipfile.ZipFile, name: str, content: bytes, mode: int) -> None:
-    member = zipfile.ZipInfo(name)
-    member.external_attr = mode << 16
-    archive.writestr(member, content, zipfile.ZIP_DEFLATED)
+    return f"{path.name}.zip", as_zip(path)
 
 
 def _trusting(authority: Path | None) -> ssl.SSLContext:

@@ -7,8 +7,9 @@ the log of the connections that its build made.
 import hashlib
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO, Literal, NamedTuple, get_args
@@ -59,6 +60,15 @@ class Holds:
 
 
 UNTIL_EXIT = Holds()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Caching:
+    """How a caller uses the cache."""
+
+    holds: Holds = UNTIL_EXIT  # must stay open for as long as the program is in use
+    draft_of: str | None = None  # the author's folder, whose last build may be built upon, though never in a sandbox
+    on_build: Callable[[], None] = lambda: None  # called before each slow step that the cache does not spare
 
 
 @contextmanager

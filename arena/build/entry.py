@@ -6,8 +6,8 @@ from datetime import datetime
 from functools import cache
 from pathlib import Path
 
-from arena.build.cache import UNTIL_EXIT, Holds
-from arena.build.prepare import Caching, needs_build, origins, prepare
+from arena.build.cache import UNTIL_EXIT, Caching, Holds
+from arena.build.prepare import needs_build, origins, prepare
 from arena.build.steps import BuildError
 from arena.errors import ArenaError, InputError
 from arena.intake.source import Source

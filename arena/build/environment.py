@@ -2,14 +2,13 @@
 
 import os
 import sys
-from collections.abc import Callable
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from arena import __version__
-from arena.build.cache import Holds, cached, keep_connections, place_for
+from arena.build.cache import Caching, cached, keep_connections, place_for
 from arena.build.steps import BuildError, run_step
 from arena.intake.find_bot import known_file
 from arena.intake.manifest import PYPROJECT, REQUIREMENTS, read_manifest
@@ -54,16 +53,16 @@ def build_conditions(sandbox: Sandbox | None) -> Sandbox | None:
     return replace(sandbox, hidden=(), memory_mb=0) if sandbox else None
 
 
-def with_environment(program: Program, holds: Holds, on_build: Callable[[], None]) -> Program:
+def with_environment(program: Program, caching: Caching) -> Program:
     """The program, set to use its folder's own environment if it needs one."""
     requirements = _to_install(Path(program.directory))
     if requirements is None:
         return program
     home = place_for("environments", _identity(program, requirements))
     program = replace(program, python_bin=str(home / "bin"))
-    with cached(home, holds) as needed:
+    with cached(home, caching.holds) as needed:
         if needed:
-            on_build()
+            caching.on_build()
             _make_environment(home, program, requirements)
     if program.sandbox:
         identity.let_read(home)

@@ -1,58 +1,33 @@
 """From a bot's source to a program, repairing and building it if need be. The source itself is never repaired."""
 
 import atexit
-import hashlib
-import os
-import platform
 import shlex
 import shutil
-import sys
 import tempfile
-import time
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
-from arena import __version__
 from arena.build.cache import (
-    UNTIL_EXIT,
-    Holds,
+    Caching,
     Origin,
-    account_for,
     cache_folder,
-    cached,
-    keep_connections,
     origin_of,
-    place_for,
 )
-from arena.build.draft import build_draft, copy_built
-from arena.build.environment import build_conditions, needs_environment, requirements_of, with_environment
-from arena.build.repairs import describe, find_repairs, is_machine_code, make_repairs, named_by, run_command
-from arena.build.steps import once, run_step
+from arena.build.environment import needs_environment, requirements_of, with_environment
+from arena.build.repairs import describe, find_repairs, named_by, run_command
+from arena.build.steps import once
+from arena.build.working_copy import cached_build, in_working_copy, run_build
 from arena.errors import InputError
 from arena.intake.find_bot import MANIFEST, bot_root, is_archive
 from arena.intake.manifest import read_manifest
 from arena.intake.samples import sample_folder
-from arena.intake.snapshot import check_files, content_hash, copy_bot
+from arena.intake.snapshot import check_files, copy_bot
 from arena.intake.source import Source
 from arena.intake.tree import refusing_unreadable
 from arena.process.program import Program
 from arena.sandbox import identity
 from arena.sandbox.sandbox import Sandbox
 from arena.shipped import shipped
-
-_SYSTEM_LIBRARIES = Path("/etc/ld.so.cache")  # Linux's list of them
-_SAFELY_OLDER_S = 10  # some file systems round times to 2 s
-
-
-@dataclass(frozen=True, kw_only=True)
-class Caching:
-    """How a caller uses the cache."""
-
-    holds: Holds = UNTIL_EXIT  # must stay open for as long as the program is in use
-    draft_of: str | None = None  # the author's folder, whose last build may be built upon, though never in a sandbox
-    on_build: Callable[[], None] = lambda: None  # called before each slow step that the cache does not spare
-
 
 _DEFAULT_CACHING = Caching()
 
@@ -123,21 +98,27 @@ def _prepare(source: Source, workshop: Path | None, sandbox: Sandbox | None, cac
     path = Path(source.location)
     if source.kind == "file":
         return _prepare_file(path, workshop, sandbox)
+    return _prepare_folder(path, workshop, sandbox, caching)
+
+
+def _prepare_folder(path: Path, workshop: Path | None, sandbox: Sandbox | None, caching: Caching) -> Program:
+    """Each step hands the program on: from its files, to its environment, to its build."""
     with refusing_unreadable(path):
         folder = path if is_archive(path) else bot_root(path)
     if is_archive(folder) or (not workshop and _cannot_start_in_place(folder)):
         scratch = _folder_until_exit()
-        caching = caching if workshop else replace(caching, draft_of=source.location)
+        caching = caching if workshop else replace(caching, draft_of=str(path))
         folder = copy_bot(path, scratch / "bot")
         workshop = workshop or scratch / "build"
     if workshop or sandbox:
         check_files(folder)
-    program = with_environment(_as_it_stands(folder, sandbox), caching.holds, caching.on_build)
+    program = _as_it_stands(folder, sandbox)
+    program = with_environment(program, caching)
     if workshop:
-        return _in_working_copy(program, workshop.absolute(), caching)
+        return in_working_copy(program, workshop.absolute(), caching)
     if read_manifest(folder).build:
         assert not sandbox, "a sandboxed build replaces its folder, so it needs a copy"
-        _build(program, folder, caching)
+        run_build(program, folder, caching)
     return program
 
 
@@ -146,7 +127,7 @@ def _prepare_sample(name: str, sandbox: Sandbox | None, caching: Caching, *, is_
     folder = sample_folder(name)
     program = _as_it_stands(folder, sandbox)
     if (sandbox or is_entered) and read_manifest(folder).build:
-        return replace(program, directory=str(_cached_build(program, caching)))
+        return replace(program, directory=str(cached_build(program, caching)))
     return program
 
 
@@ -178,92 +159,3 @@ def _folder_until_exit() -> Path:
     folder = tempfile.mkdtemp(prefix="arena-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     return Path(folder)
-
-
-def _in_working_copy(program: Program, workshop: Path, caching: Caching) -> Program:
-    """`program` still has the source as its directory."""
-    folder = Path(program.directory)
-    manifest = read_manifest(folder)
-    if not manifest.build:
-        if not find_repairs(folder, manifest, sandboxed=program.sandbox is not None):
-            return program
-        with once(workshop) as needed:
-            if needed:
-                _copy_and_repair(program, workshop)
-    elif program.sandbox:  # there the bot cannot write to its folder, so it can run in the cache
-        return replace(program, directory=str(_cached_build(program, caching)))
-    elif caching.draft_of:
-        _build_on_draft(program, workshop, caching)
-    else:
-        built = _cached_build(program, caching)
-        with once(workshop) as needed:
-            if needed:  # what the bot writes as it plays must not reach the next tournament
-                copy_built(built, workshop)
-    return replace(program, directory=str(workshop))
-
-
-def _cached_build(program: Program, caching: Caching) -> Path:
-    """Only a clean build of the very same files is ever reused."""
-    folder = Path(program.directory)
-    subfolders = sorted(os.path.relpath(path, folder) for path, _, _ in os.walk(folder))  # the hash omits empty ones
-    built = place_for("builds", (content_hash(folder), subfolders, _surroundings(program)))
-    with cached(built, caching.holds) as needed:
-        if needed:
-            _copy_and_repair(program, built)
-            keep_connections(built, _build(program, built, caching))
-    return built
-
-
-def _build_on_draft(program: Program, workshop: Path, caching: Caching) -> None:
-    draft = place_for("drafts", (caching.draft_of, _surroundings(program)))
-    caching.holds.take(draft)
-    with tempfile.TemporaryDirectory() as scratch:
-        source = Path(scratch, "bot")
-        _copy_and_repair(program, source)
-        try:
-            build_draft(
-                draft, source, run=program.command, build=lambda: _build(program, draft, caching), copy_to=workshop
-            )
-        finally:
-            account_for(draft)
-
-
-def _surroundings(program: Program) -> object:
-    """What a build depends on beside the bot's files, as far as Arena can tell."""
-    libraries = _SYSTEM_LIBRARIES.read_bytes() if _SYSTEM_LIBRARIES.exists() else b""
-    machine = (sys.platform, platform.machine(), hashlib.sha256(libraries).hexdigest())
-    python = (sys.version, program.python_bin, __version__)
-    # A build may install into the bot's environment, and so must run again if that has been made anew.
-    environment_made = Path(program.python_bin).with_name("pyvenv.cfg")
-    made_at = environment_made.stat().st_mtime if program.has_own_environment else None
-    return (machine, python, made_at, build_conditions(program.sandbox))
-
-
-def _copy_and_repair(program: Program, copy: Path) -> None:
-    folder = Path(program.directory)
-    manifest = read_manifest(folder)
-    copy_bot(folder, copy)
-    make_repairs(find_repairs(copy, manifest, sandboxed=program.sandbox is not None), copy)
-    if manifest.build:
-        requirements = requirements_of(folder)
-        if requirements and requirements.allowances:  # the build may call pip itself
-            requirements.write_to(copy)
-        _settle_times(copy)
-
-
-def _settle_times(copy: Path) -> None:
-    """`make` goes by times. No file may lie in the future, and code that came compiled must count as stale."""
-    latest_s = time.time()
-    times_s = {path: path.stat().st_mtime for path in copy.rglob("*") if path.is_file() and not path.is_symlink()}
-    stale_s = max(min(latest_s, *times_s.values()) - _SAFELY_OLDER_S, 1)
-    for path, modified_s in times_s.items():
-        settled_s = stale_s if is_machine_code(path) else min(modified_s, latest_s)
-        os.utime(path, (settled_s, settled_s))
-
-
-def _build(program: Program, folder: Path, caching: Caching) -> list[str]:
-    """Returns the log of its connections."""
-    caching.on_build()
-    command = read_manifest(Path(program.directory)).build
-    step = replace(program, directory=str(folder)).build_step(command, writes_to=str(folder))
-    return run_step(step, "its build command")

@@ -18,6 +18,7 @@ from arena.errors import InputError
 from arena.intake.find_bot import known_file
 from arena.intake.manifest import PYPROJECT, REQUIREMENTS, words_of
 from arena.intake.tree import check_plain_file, refusing_unreadable
+from arena.system.machine import IS_MAC
 from arena.toml import MAX_FILE_BYTES, read_toml
 
 SDK_LIBRARIES = ("grpcio", "protobuf", "typing-extensions")
@@ -158,7 +159,7 @@ def _usable_line(line: str, requirements: Requirements) -> str | None:
     if requirement is None or requirement.marker:
         return line
     name = canonicalize_name(requirement.name)
-    is_for_this_mac = sys.platform == "darwin" and name.startswith("pyobjc")
+    is_for_this_mac = IS_MAC and name.startswith("pyobjc")
     if _OF_ANOTHER_SYSTEM.fullmatch(name) and not is_for_this_mac:
         requirements.allowances.append(f"left out the requirement {line:.200}, which is for another system")
         return None

@@ -19,6 +19,10 @@ def group(summary: str) -> typer.Typer:
 
 
 BOT_HELP = "A sample bot's name, a .py file, a bot's folder or .zip, or a command line; NAME=BOT names it."
+Dirs = Annotated[
+    list[Path] | None,
+    typer.Argument(metavar="[DIR]...", help="By default the newest tournament; several are pooled."),
+]
 Dir = Annotated[
     Path | None,
     typer.Argument(metavar="[DIR]", help="A tournament's or a ladder's folder; by default the newest in results/."),

@@ -12,7 +12,7 @@ from arena.cli.terminal import print_standings
 from arena.cli.verdicts import print_comparison
 from arena.cli.wording import shares_in_words
 from arena.cli.workers import WorkerChoice
-from arena.competition.comparison import Tally
+from arena.competition.comparison import ComparisonScore
 from arena.competition.tournament import Tournament
 from arena.errors import ArenaError, InputError
 from arena.scheduler.dry_run import dry_run
@@ -37,7 +37,7 @@ def play_and_show(
         with choice.open(tournament.settings) as workers:
             standings = play(tournament, workers, reporter, goal)
         title = tournament.title(standings)
-        result = goal.tally.explained(tournament.store.matches()) if isinstance(goal, UntilSure) else None
+        result = goal.score.explained(tournament.store.matches()) if isinstance(goal, UntilSure) else None
     if result is None:
         print_standings(standings, title)
     elif form == "json":
@@ -73,7 +73,7 @@ def _goal_of(tournament: Tournament, deadline: Deadline | None) -> Goal:
     if deadline and (settings.has_remote_bots or settings.comparison):
         raise InputError("--time cannot be used with remote bots or a comparison")
     if settings.comparison:
-        return UntilSure(Tally(settings, tournament.store.matches()), margin=settings.comparison.margin)
+        return UntilSure(ComparisonScore(settings, tournament.store.matches()), margin=settings.comparison.margin)
     return deadline or Goal()
 
 

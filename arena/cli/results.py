@@ -6,15 +6,12 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.options import Dir
+from arena.cli.options import Dir, Dirs
 from arena.text import count
 
 
 def ranking(
-    folders: Annotated[
-        list[Path] | None,
-        typer.Argument(metavar="[DIR]...", help="By default the newest tournament; several are pooled."),
-    ] = None,
+    folders: Dirs = None,
     exclude: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Leave out this bot's matches.")] = None,
     form: Annotated[str, typer.Option("--format", metavar="FORMAT", help="table, json, csv or markdown.")] = "table",
     view: Annotated[
@@ -26,14 +23,13 @@ def ranking(
     from arena.cli.rankings import show_ranking
     from arena.ranking.views import VIEWS
     from arena.settings import values
-    from arena.store.folder import find_folder
+    from arena.store.folder import find_folders
 
     with values.reading("--format"):
         form = values.choice(form, ("table", "json", "csv", "markdown"))
     with values.reading("--view"):
         view = values.choice(view, VIEWS)
-    found = [find_folder(path) for path in folders] if folders else [find_folder(None)]
-    show_ranking(found, exclude=exclude or [], form=form, view=view, rebuild=rebuild)
+    show_ranking(find_folders(folders), exclude=exclude or [], form=form, view=view, rebuild=rebuild)
 
 
 def export(

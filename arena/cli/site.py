@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from arena.cli.gc_tuning import collect_as_usual
-from arena.cli.options import Dir, SandboxFlag
+from arena.cli.options import Dirs, SandboxFlag
 
 
 def serve(
@@ -68,10 +68,7 @@ def serve(
 
 def report(
     out: Annotated[Path, typer.Option(metavar="SITE", help="A new folder, or an earlier report to replace.")],
-    folder: Dir = None,
-    more_folders: Annotated[
-        list[Path] | None, typer.Argument(metavar="[DIR]...", help="More tournaments, to pool with the first.")
-    ] = None,
+    folders: Dirs = None,
     exclude: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Leave out this bot's matches.")] = None,
     replays: Annotated[int, typer.Option(metavar="N", min=0, help="The most replays, at about 70 kB each.")] = 200,
     publish_seed: Annotated[
@@ -84,10 +81,9 @@ def report(
 ) -> None:
     """Write the rankings and replays as static files."""
     from arena.cli.reports import make_report
-    from arena.store.folder import find_folder
+    from arena.store.folder import find_folders
 
-    folders = [find_folder(path) for path in (folder, *(more_folders or []))]
-    make_report(folders, out, exclude=exclude or [], most_replays=replays, publish_seeds=publish_seed)
+    make_report(find_folders(folders), out, exclude=exclude or [], most_replays=replays, publish_seeds=publish_seed)
 
 
 def verify(

@@ -5,10 +5,11 @@ from collections.abc import Callable, Mapping, Sequence
 from arena.client.bot import Bot, overrides
 from arena.game.deal import Deal
 from arena.game.match import Match
+from arena.game.match_id import MatchId
 from arena.game.moves import Move
 from arena.game.record import MatchRecord
 from arena.game.rules import Rules
-from arena.game.shuffle import fresh_key, series_key
+from arena.game.shuffle import match_key
 
 
 def play_match(
@@ -24,16 +25,14 @@ def play_match(
 
     The record is the one that the referee makes for `match_id` in a tournament with this seed.
     """
-    # Any text is taken as an id, not only a MatchId: what stands before its last "m" names the series.
-    series, _, rotation = match_id.rpartition("m")
-    key = fresh_key(str(seed), series, int(rotation)) if fresh else series_key(str(seed), series)
-    match = Match.from_key(rules or Rules(), len(bots), key)
+    name = MatchId.parse(match_id)
+    match = Match.from_key(rules or Rules(), len(bots), match_key(str(seed), name, fresh))
     seated = [bot() for bot in bots]
     table = SeatedBots(match, dict(enumerate(seated)))
     while waiting := match.waiting:
         table.let_move(waiting[0])
     table.tell_the_end()
-    return match.record(match_id, series, names or [type(bot).__name__ for bot in seated])
+    return match.record(match_id, name.series, names or [type(bot).__name__ for bot in seated])
 
 
 class SeatedBots:

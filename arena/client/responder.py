@@ -11,8 +11,9 @@ from typing import Any
 from arena.client.bot import Bot, overrides
 from arena.game.deadline import DEADLINE
 from arena.game.moves import Move
+from arena.game.view import View, note_on
 from arena.protocol import VERSION
-from arena.protocol.decode import WireView, decode_deal_result, decode_frame, decode_match_result
+from arena.protocol.decode import decode_deal_result, decode_frame, decode_match_result, decode_view
 from arena.protocol.reply import encode_answer, encode_reply
 from arena.protocol.v1.referee_pb2 import Hello, PlayRequest
 
@@ -54,19 +55,19 @@ class Responder:
     def _answer_in_turn(self, decisions: list[Any], stop_at: float) -> list[bytes]:
         answers = []
         for decision in decisions:
-            view = WireView(decision.view, decision.seed)
+            view = decode_view(decision.view, decision.seed)
             legal = view.legal  # as it was sent: the bot may change its view
             if len(legal) == 1 and self._skips_forced:
                 index = 0
             else:
                 index = _index(self._bots[decision.match_id].choose(view), legal)
-            answers.append(encode_answer(decision.id, index, view._note))
+            answers.append(encode_answer(decision.id, index, note_on(view)))
             if monotonic() > stop_at:
                 break
         return answers
 
     def _answer_together(self, decisions: list[Any]) -> list[bytes]:
-        views = [WireView(decision.view, decision.seed) for decision in decisions]
+        views = [decode_view(decision.view, decision.seed) for decision in decisions]
         indices = [0] * len(decisions)  # right for a forced move
         asked = [at for at, view in enumerate(views) if not self._skips_forced or len(view.legal) > 1]
         if asked:
@@ -74,9 +75,9 @@ class Responder:
             for at, index in zip(asked, self._choose_together(bots, [views[at] for at in asked]), strict=True):
                 indices[at] = index
         answered = zip(decisions, indices, views, strict=True)
-        return [encode_answer(decision.id, index, view._note) for decision, index, view in answered]
+        return [encode_answer(decision.id, index, note_on(view)) for decision, index, view in answered]
 
-    def _choose_together(self, bots: list[Bot], views: list[WireView]) -> list[int]:
+    def _choose_together(self, bots: list[Bot], views: list[View]) -> list[int]:
         """For each decision, the index of the bot's move."""
         offered = [view.legal for view in views]
         moves = self._class.choose_many(bots, views)

@@ -69,7 +69,7 @@ class ComparisonResult:
         return data
 
 
-class Tally:
+class ComparisonScore:
     """Feeds the test whole series, in schedule order, so that the verdict does not depend on which finish first."""
 
     def __init__(self, settings: Settings, stored: Iterable[Played] = (), *, as_in_format_1: bool = False) -> None:
@@ -142,7 +142,9 @@ class Tally:
         return replace(result, by_role=by_role, differed_most=list(differed_most.values()))
 
 
-_tallies: dict[Path, tuple[Bookmark, Tally]] = {}  # by folder, since pages are read again and again during a run
+_scores: dict[
+    Path, tuple[Bookmark, ComparisonScore]
+] = {}  # by folder, since pages are read again and again during a run
 
 
 def result_so_far(competition: Stored) -> ComparisonResult | None:
@@ -150,12 +152,12 @@ def result_so_far(competition: Stored) -> ComparisonResult | None:
     if not competition.settings.comparison:
         return None
     store = competition.store
-    earlier, tally = _tallies.pop(store.folder.path, (None, None))  # so that no half-fed tally is ever found there
-    if not (earlier and tally and earlier.can_go_on(store)):
-        earlier, tally = None, Tally(competition.settings)
+    earlier, score = _scores.pop(store.folder.path, (None, None))  # so that no half-fed score is ever found there
+    if not (earlier and score and earlier.can_go_on(store)):
+        earlier, score = None, ComparisonScore(competition.settings)
     bookmark = Bookmark.at_the_end(store)
     for played in bookmark.matches_since(earlier, store, store.damaged):
-        tally.add(played)
-    result = tally.result()
-    _tallies[store.folder.path] = bookmark, tally
+        score.add(played)
+    result = score.result()
+    _scores[store.folder.path] = bookmark, score
     return result

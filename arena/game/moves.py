@@ -147,10 +147,6 @@ class Turn(_Unique):
         known: Turn | None = _MADE.get(key)
         return known or _unique(cls, key, seat=seat, move=move, _hash=hash(key))
 
-    @staticmethod
-    def of(seat: int, move: Move) -> "Turn":
-        return Turn(seat, move)
-
     def __iter__(self) -> Iterator[Any]:
         return iter((self.seat, self.move))
 

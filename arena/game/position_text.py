@@ -136,8 +136,12 @@ def sheet_from(lines: dict[str, str], heading: Heading, first_bidder: int | None
         raise ValueError(f"totals: with {max(totals)} points, the match would be over")
     with in_line("marks"):
         states = _marked_states(lines.get("marks", ""), seats)
+    for seat, total in enumerate(totals):
+        states[seat] = states[seat]._replace(total=total)
+    for seat, used in enumerate(bombs):
+        states[seat] = states[seat]._replace(bombs=used)
     dealer = 0 if first_bidder is None else (first_bidder - 1) % seats
-    return Sheet(heading.rules, heading.deal, dealer, totals, bombs, seats=states)
+    return Sheet(heading.rules, heading.deal, dealer, seats=tuple(states))
 
 
 def _marked_states(text: str, seats: int) -> list[SeatState]:

@@ -1,73 +1,49 @@
 """The score sheet as a deal begins, and the step to the next one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
 
 from arena.game.layout import Layout
-from arena.game.outcome import BOMBED, REDEALT, DealOutcome, Ending
+from arena.game.outcome import BOMBED, REDEALT, DealOutcome
 from arena.game.rules import Rules
 from arena.game.scoring import SCORING_RULES, SeatState
 
 
-class Entry(NamedTuple):
+class ScorePart(NamedTuple):
     """One part of a seat's score for a deal."""
 
     reason: str
     points: int
 
 
-class _Derived:
-    """What follows from a sheet's fields. Bots read these at most decisions, so they are worked out once."""
-
-    totals: tuple[int, ...]  # by seat
-    layout: Layout
-    active: tuple[int, ...]  # the seats that hold cards, clockwise from the dealer's left
-
-
-@dataclass(frozen=True, init=False)
-class Sheet(_Derived):
+@dataclass(frozen=True)
+class Sheet:
     """All that one deal inherits from the match. It is public."""
 
-    rules: Rules
+    rules: Rules = field(hash=False)  # they are slow to hash, and the same on every sheet of a run
     deal: int  # counts from 1, redeals included
     dealer: int
     seats: tuple[SeatState, ...]
 
-    def __init__(
-        self,
-        rules: Rules,
-        deal: int,
-        dealer: int,
-        totals: Sequence[int] = (),
-        bombs: Sequence[int] = (),
-        *,
-        seats: Sequence[SeatState] = (),
-    ) -> None:
-        """`totals` and `bombs` overrule `seats`, so that a bot can write `replace(view.sheet, totals=...)`."""
-        if totals:
-            seats = seats or [SeatState()] * len(totals)
-            seats = [state._replace(total=total) for state, total in zip(seats, totals, strict=True)]
-        if bombs:
-            seats = [state._replace(bombs=used) for state, used in zip(seats, bombs, strict=True)]
-        layout = Layout.of(len(seats), rules.two_talons)
-        vars(self).update(  # the class is frozen
-            rules=rules,
-            deal=deal,
-            dealer=dealer,
-            seats=tuple(seats),
-            totals=tuple([state.total for state in seats]),
-            layout=layout,
-            active=layout.active(dealer),
-        )
+    @cached_property
+    def totals(self) -> tuple[int, ...]:
+        """By seat."""
+        return tuple([state.total for state in self.seats])
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """A view that the first release pickled has `totals` and `bombs` in place of `seats`."""
-        vars(self).update(state if "seats" in state else vars(Sheet(**state)))
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout.of(len(self.seats), self.rules.two_talons)
+
+    @cached_property
+    def active(self) -> tuple[int, ...]:
+        """The seats that hold cards, clockwise from the dealer's left."""
+        return self.layout.active(self.dealer)
 
     @staticmethod
     def first(rules: Rules, seats: int) -> "Sheet":
-        return Sheet(rules, deal=1, dealer=0, seats=[SeatState()] * seats)
+        return Sheet(rules, deal=1, dealer=0, seats=(SeatState(),) * seats)
 
     @property
     def bombs(self) -> tuple[int, ...]:
@@ -109,31 +85,24 @@ class Sheet(_Derived):
                 state = rule(state, seat, outcome, self)
             seats.append(state)
         next_dealer = (self.dealer + 1) % len(seats)
-        return Sheet(self.rules, self.deal + 1, next_dealer, seats=seats)
+        return Sheet(self.rules, self.deal + 1, next_dealer, seats=tuple(seats))
 
-    def reasons(self, outcome: DealOutcome, seat: int) -> list[Entry]:
-        """Why the seat's score is what it is: an entry for each rule that changed its total."""
+    def reasons(self, outcome: DealOutcome, seat: int) -> list[ScorePart]:
+        """Why the seat's score is what it is: a part for each rule that changed its total."""
         if outcome.ending is REDEALT:
             return []
-        entries = []
+        parts = []
         state = self.seats[seat]
         for rule, reason in SCORING_RULES.items():
             before = state.total
             state = rule(state, seat, outcome, self)
             if state.total != before:
-                entries.append(Entry(reason, state.total - before))
-        return entries
+                parts.append(ScorePart(reason, state.total - before))
+        return parts
 
     def scores_up_to(self, later: "Sheet") -> tuple[int, ...]:
         """By seat, the change in its total."""
         return tuple([later.totals[seat] - total for seat, total in enumerate(self.totals)])
-
-    def played_scores(self, declarer: int, contract: int, points: Sequence[int]) -> tuple[int, ...]:
-        """The scores if the deal were played out with these points by seat."""
-        ending = Ending.of_contract(contract, points[declarer])
-        winners = [seat for seat, taken in enumerate(points) if taken]
-        outcome = DealOutcome(ending, declarer, contract, points, trick_winners=winners)
-        return self.scores_up_to(self.after(outcome))
 
     def bomb_scores(self, declarer: int) -> tuple[int, ...]:
         """The scores if the declarer bombed."""

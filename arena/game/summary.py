@@ -4,7 +4,7 @@ from arena.game.deal_bytes import DealRecord
 from arena.game.layout import Layout
 from arena.game.moves import BOMB, REDEAL, Kind
 from arena.game.outcome import DealOutcome, Ending
-from arena.game.tricks import tally
+from arena.game.tricks import tricks_of
 
 _LEADS = (Kind.PLAY, Kind.MARRY)
 
@@ -24,17 +24,31 @@ def outcome_of(deal: DealRecord) -> DealOutcome | None:
     contract = highest.move.amount
 
     layout = Layout.of(len(deal.hands))
-    tricks = tally(deal.turns, layout.seats, layout.players)
+    tricks = tricks_of(deal.turns, layout.players)
+    marriages = [trick.marriage for trick in tricks if trick.marriage]
+    points = [0] * layout.seats
+    winners = []
+    for trick in tricks:
+        assert trick.winner is not None, "the deal was played to its end"
+        winners.append(trick.winner)
+        points[trick.winner] += trick.points
+        if trick.marriage and trick.trump:
+            points[trick.marriage.seat] += trick.trump.marriage
+
     last_move = deal.turns[-1].move
     if last_move is BOMB:
         ending = Ending.BOMBED
     elif last_move is REDEAL:
         ending = Ending.REDEALT
     else:
-        ending = Ending.of_contract(contract, tricks.points[declarer])
-    outcome = DealOutcome(ending, declarer, contract, tuple(tricks.points))  # keywords would slow the rankings
-    outcome.claimed = tricks.claimed
-    outcome.trick_winners = tuple(tricks.winners)
-    outcome.marriages = tuple(tricks.marriages)
-    outcome.talon = deal.talon
-    return outcome
+        ending = Ending.of_contract(contract, points[declarer])
+    return DealOutcome(
+        ending,
+        declarer,
+        contract,
+        points=tuple(points),
+        claimed=any(trick.claimed for trick in tricks),
+        trick_winners=tuple(winners),
+        marriages=tuple(marriages),
+        talon=deal.talon,
+    )

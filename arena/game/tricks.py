@@ -6,22 +6,12 @@ from dataclasses import dataclass
 
 from arena.game.cards import DECK, DECK_POINTS, SUIT_MASK, Card, Suit, cards_of, mask_of
 from arena.game.layout import Layout
-from arena.game.moves import AGREE, CLAIM, KNOWN_TURNS, Kind, Move, Turn
+from arena.game.moves import AGREE, CLAIM, Kind, Turn
 from arena.game.rules import Rules
 
 _MARRY = Kind.MARRY  # quicker to read than the enum's member
 _DISCARD = Kind.DISCARD
 _TRICKS_WITH_TWO_TALONS = Layout.of(2, two_talons=True).hand_size
-
-
-def _played(move: Move) -> tuple[Card, int, int] | None:
-    """The card that the move plays, with its bit and its points, which are slow to read from the card itself."""
-    if move.card is None or move.kind not in (Kind.PLAY, Kind.MARRY):
-        return None
-    return move.card, move.card.bit, move.card.points
-
-
-_PLAYED = [_played(turn.move) for turn in KNOWN_TURNS]  # by the turn's number
 
 
 def _beaters(trump: Suit | None) -> dict[Card, int]:
@@ -165,53 +155,6 @@ def tricks_of(turns: Sequence[Turn], players: int) -> list[Trick]:
     elif len(tricks) == _TRICKS_WITH_TWO_TALONS and any(turn.move.kind is _DISCARD for turn in turns):
         tricks[-1].points += DECK_POINTS - sum(trick.points for trick in tricks)
     return tricks
-
-
-@dataclass(slots=True)
-class Tally:
-    """What a deal's tricks add up to."""
-
-    points: list[int]  # by seat: cards won and marriages declared
-    winners: list[int]  # a seat for each trick
-    marriages: list[Turn]
-    claimed: bool
-
-
-def tally(turns: Sequence[Turn], seats: int, players: int) -> Tally:
-    """The sum of a finished deal's `tricks_of`. Rankings need it for every deal, and that took 1.8 times as long."""
-    points = [0] * seats
-    winners = []
-    marriages = []
-    beaters = BEATERS[None]
-    cards = on_table = taken = to_beat = heading = 0
-    for turn in turns:
-        played = _PLAYED[turn.number]
-        if played is None:
-            continue
-        card, bit, worth = played
-        if not cards:
-            if turn.move.kind is _MARRY:
-                marriages.append(turn)
-                points[turn.seat] += card.suit.marriage
-                beaters = BEATERS[card.suit]
-            heading = turn.seat
-            to_beat = beaters[card]
-        elif bit & to_beat:
-            heading = turn.seat
-            to_beat = beaters[card]
-        on_table += worth
-        cards += 1
-        if cards == players:
-            winners.append(heading)
-            points[heading] += on_table
-            taken += on_table
-            cards = on_table = 0
-    claimant = _agreed_claimant(turns, players)
-    if claimant is not None:
-        winners.append(claimant)
-    if winners:
-        points[winners[-1]] += DECK_POINTS - taken  # the cards that were claimed, and those aside
-    return Tally(points, winners, marriages, claimant is not None)
 
 
 def _agreed_claimant(turns: Sequence[Turn], players: int) -> int | None:

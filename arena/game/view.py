@@ -46,8 +46,12 @@ class _Noted:
 
     def note(self, text: object) -> None:
         """Keep a line beside this decision, for the bot's author. A further call adds to it."""
-        earlier = getattr(self, "_note", "")
+        earlier = note_on(self)
         self._note = f"{earlier}; {text}" if earlier else str(text)
+
+
+def note_on(view: _Noted) -> str:
+    return getattr(view, "_note", "")
 
 
 @dataclass(slots=True, repr=False)

@@ -13,7 +13,7 @@ from arena.game.match import Match
 from arena.game.record import Fault, FaultKind
 from arena.game.rules import Rules
 from arena.game.view import View
-from arena.learning.observations import actions, observation, observe
+from arena.learning.observations import actions, observe
 from arena.learning.rewards import checked_reward, observation_space, rewards_after
 
 Observation = dict[str, NDArray[Any]]
@@ -24,7 +24,6 @@ class OneSeatEnv(gymnasium.Env[Observation, Any]):
     """An episode is a match."""
 
     metadata = {"render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012
-    encode = staticmethod(observation)
 
     def __init__(
         self,

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from arena.game.cards import DECK, Card, Suit, cards_of
 from arena.game.knowledge import known_aside, played_by_seat, possible_cards
 from arena.game.moves import DISCARD, HIGHEST_BID, MOVES, Kind, Move
-from arena.game.rules import Rules
+from arena.game.rules import ALWAYS_WRITTEN, SWITCHES, Rules
 from arena.game.view import Phase, View
 
 _TRUMPS = (None, *Suit)
@@ -19,7 +19,7 @@ _PER_SEAT = 2 * len(DECK) + 8
 _HOUSE_SHARED = len(DECK)
 _HOUSE_PER_SEAT = 5
 _MOVES_WITHOUT_DISCARDS = MOVES[: DISCARD[DECK[0]].number]
-_HOUSE_SWITCHES = ("marriages_cap_bids", "two_talons", "lock", "sitter_ace", "barrel", "bolts", "rospisat", "reset_555")
+_HOUSE_SWITCHES = SWITCHES.keys() - ALWAYS_WRITTEN
 _COUNTED_TO = 3  # bolts, tries and the bombs of rospisat start again at the third
 
 

@@ -11,7 +11,7 @@ from arena.game.match import Match
 from arena.game.record import Fault, FaultKind
 from arena.game.rules import Rules
 from arena.game.view import View
-from arena.learning.observations import actions, observation, observe
+from arena.learning.observations import actions, observe
 from arena.learning.rewards import checked_reward, observation_space, rewards_after
 
 
@@ -19,7 +19,6 @@ class ThousandEnv(AECEnv):  # type: ignore[misc]
     """An episode is a match."""
 
     metadata = {"name": "thousand_v0", "render_modes": ["ansi"], "is_parallelizable": False}  # noqa: RUF012
-    encode = staticmethod(observation)
 
     def __init__(self, seats: int, rules: Rules, render_mode: str | None, reward: str = "match") -> None:
         super().__init__()

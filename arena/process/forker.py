@@ -17,12 +17,9 @@ from arena.system import template
 from arena.system.cores import share_own_cores_with
 from arena.system.groups import kill_process
 from arena.system.hash_seed import steady_addresses
-from arena.system.process_tags import MARK
+from arena.system.process_tags import MARK, name_with
 
 _TEMPLATE = template.__file__
-# Each copy writes its own command line and mark over the template's, so those must be long enough.
-_COMMAND_LINE_ROOM = 400
-_MARK_ROOM = 64
 _ANSWER_BYTES = 65536
 _NEW_COPY = 0
 _POLL_S = 0.001
@@ -39,8 +36,8 @@ class _Template:
         like_a_bot = Program(("python",), directory=os.curdir).environment()
         with theirs, steady_addresses():
             self._popen = subprocess.Popen(
-                [sys.executable, "-P", _TEMPLATE, str(theirs.fileno()), " " * _COMMAND_LINE_ROOM],
-                env=like_a_bot | {MARK: mark.ljust(_MARK_ROOM, "-")},
+                [sys.executable, "-P", _TEMPLATE, str(theirs.fileno())],
+                env=like_a_bot | {MARK: mark},
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,  # as a bot's is: Python looks at its streams when it starts
                 stderr=subprocess.STDOUT,
@@ -147,8 +144,8 @@ class Forker:
             "argv": list(script.argv),
             "import_path": script.import_path,
             "directory": program.directory,
-            "variables": dict(variables),
-            "marks": {MARK: mark},
+            "variables": {**variables, MARK: mark},
+            "process_name": name_with(mark),
             "guard": list(guard),
         }
         return Forked(self._template, orders)

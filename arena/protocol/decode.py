@@ -2,11 +2,10 @@
 
 Reading a message field by field is slow in Python, and the same moves, turns and score sheets recur. So frames are
 parsed with a copy of the schema in which those fields stay bytes, and each distinct value is translated once.
+With the generated classes, the demo took 1.2 times as long, and a long run 1.4 times.
 """
 
-from collections.abc import Callable
 from functools import lru_cache
-from operator import attrgetter
 from typing import Any
 
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
@@ -104,18 +103,6 @@ _known_cards = Memo(_cards).__getitem__  # for a few cards; hands are too many t
 _deck_card = {int(card): card for card in DECK}.__getitem__
 
 
-_MANY_MOVES = 16  # only bids and raises come in longer lists, and the same few recur
-_LAST_BY_LENGTH: dict[int, tuple[list[bytes], tuple[Move, ...]]] = {}
-
-
-def _many_moves(sent: list[bytes]) -> tuple[Move, ...]:
-    """Comparing a list with the last of its length takes a quarter of the time of looking up each move."""
-    last = _LAST_BY_LENGTH.get(len(sent))
-    if last is None or last[0] != sent:
-        last = _LAST_BY_LENGTH[len(sent)] = (sent, tuple(map(_known_move, sent)))
-    return last[1]
-
-
 @lru_cache(maxsize=1024)  # twice the matches that a referee plays at once
 def _sheet(data: bytes) -> Sheet:
     message = _Sheet.FromString(data)
@@ -128,59 +115,31 @@ def decode_frame(data: bytes) -> Any:
     return _PlayResponse.FromString(data).frame
 
 
-def _on_demand(name: str, read: Callable[[Any], Any]) -> Any:
-    """A field of a WireView that is read from the message when it is first wanted, unless it was set before."""
-
-    def get(view: "WireView") -> Any:
-        known = view._known
-        if name not in known:
-            known[name] = read(view._message)
-        return known[name]
-
-    def put(view: "WireView", value: Any) -> None:
-        view._known[name] = value
-
-    return property(get, put)
-
-
-class WireView(View):
-    """A View in all that a bot can do with it. It puts off reading the fields that many decisions never need."""
-
-    __slots__ = ("_known", "_message")
-
-    def __init__(self, message: Any, seed: int = 0) -> None:
-        self._message = message
-        self._known: dict[str, Any] = {}
-        self.seat = message.seat
-        self.phase = _PHASES.get(message.phase) or Phase.UNKNOWN
-        self.trump = _TRUMPS[message.trump]
-        try:
-            self.hand = tuple(map(_deck_card, message.hand))  # each card of the deck takes one byte
-        except KeyError:
-            self.hand = _cards(message.hand)
-        self.trick = _known_cards(message.trick)
-        legal = message.legal[:]  # a slice is read in one call, not item by item
-        self.legal = tuple(map(_known_move, legal)) if len(legal) <= _MANY_MOVES else _many_moves(legal)
-        self.seed = seed
-        self._rng = None
-        self._note = ""
-
-    sheet = _on_demand("sheet", lambda message: _sheet(message.sheet))
-    declarer = _on_demand("declarer", attrgetter("declarer"))
-    contract = _on_demand("contract", attrgetter("contract"))
-    talon = _on_demand("talon", lambda message: _known_cards(message.talon))
-    shown = _on_demand("shown", lambda message: _known_cards(message.shown))
-    points = _on_demand("points", lambda message: tuple(message.points[:]))
-    history = _on_demand("history", lambda message: tuple(map(_known_turn, message.history[:])))
-
-    @property  # type: ignore[misc]
-    def __class__(self) -> type[View]:  # type: ignore[override]
-        """`==` compares this, and `dataclasses.replace` calls it, so both treat the view as a plain View."""
-        return View
+def decode_view(message: Any, seed: int = 0) -> View:
+    try:
+        hand = tuple(map(_deck_card, message.hand))  # each card of the deck takes one byte
+    except KeyError:
+        hand = _cards(message.hand)
+    return View(  # by position, since keywords make this a tenth slower
+        _sheet(message.sheet),
+        message.seat,
+        _PHASES.get(message.phase) or Phase.UNKNOWN,
+        message.declarer,
+        message.contract,
+        _TRUMPS[message.trump],
+        hand,
+        _known_cards(message.talon),
+        _known_cards(message.shown),
+        _known_cards(message.trick),
+        tuple(message.points[:]),  # a slice is read in one call, not item by item
+        tuple(map(_known_move, message.legal[:])),
+        tuple(map(_known_turn, message.history[:])),
+        seed,
+    )
 
 
 def decode_deal_result(result: Any) -> DealResult:
-    return DealResult(WireView(result.view), tuple(result.scores))
+    return DealResult(decode_view(result.view), tuple(result.scores))
 
 
 def decode_match_result(result: Any) -> MatchResult:

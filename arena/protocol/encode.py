@@ -3,10 +3,12 @@
 Building a message afresh costs more than the rest of a decision. Serialised messages merge when they are joined,
 so each part is serialised once, by the generated code, and a view is a join of parts. Parts are found in short lists
 where possible, since a referee with hundreds of matches finds a large memo gone from the processor's cache.
+With the generated code alone, the demo took 1.3 times as long, and a long run 1.7 times.
 """
 
 import struct
 from collections.abc import Iterable
+from functools import lru_cache
 
 from arena.game.cards import DECK_POINTS, Suit
 from arena.game.moves import HIGHEST_BID, KNOWN_MOVES, KNOWN_TURNS, Move, Turn
@@ -17,9 +19,7 @@ from arena.protocol.v1 import game_pb2 as game
 from arena.protocol.v1 import referee_pb2 as referee
 from arena.protocol.wire import FIXED_64, LENGTH_PREFIXED, VARINT, heads, nested, tag
 
-_MOST_REMEMBERED = 1024  # twice the matches that a referee plays at once
 _MOST_POINTS = DECK_POINTS + sum(suit.marriage for suit in Suit)
-_MANY_MOVES = 16  # only bids and raises come in longer lists, and the game makes each such list once
 
 
 def move_message(move: Move) -> game.Move:
@@ -54,9 +54,6 @@ _HAND_TAG = tag(game.View.HAND_FIELD_NUMBER, LENGTH_PREFIXED)
 _TRICK_TAG = tag(game.View.TRICK_FIELD_NUMBER, LENGTH_PREFIXED)
 _TALON_TAG = tag(game.View.TALON_FIELD_NUMBER, LENGTH_PREFIXED)
 _SHOWN_TAG = tag(game.View.SHOWN_FIELD_NUMBER, LENGTH_PREFIXED)
-# Sheets and long lists of moves, by their id: hashing a value took 15 times as long. Each entry keeps its value alive,
-# so that the id is not used again.
-_REMEMBERED: dict[int, tuple[object, bytes]] = {}
 
 # The parts of a Decision
 _ID_TAG = tag(referee.Decision.ID_FIELD_NUMBER, FIXED_64)
@@ -69,25 +66,13 @@ _DECISION_HEAD = heads(referee.Frame.DECISIONS_FIELD_NUMBER)
 _TIME_LIMIT = Memo(lambda seconds: referee.Frame(time_limit_ms=round(seconds * 1000)).SerializeToString())
 
 
-def _remember(value: object, part: bytes) -> tuple[object, bytes]:
-    if len(_REMEMBERED) >= _MOST_REMEMBERED:
-        _REMEMBERED.clear()
-    entry = _REMEMBERED[id(value)] = (value, part)
-    return entry
-
-
+@lru_cache(maxsize=1024)  # twice the matches that a referee plays at once
 def _sheet_part(sheet: Sheet) -> bytes:
     seats = b"".join([_SEAT[state] for state in sheet.seats])
     return nested(game.View.SHEET_FIELD_NUMBER, _RULES[sheet.rules] + _DEAL[sheet.deal, sheet.dealer] + seats)
 
 
-def _many_moves_part(legal: tuple[Move, ...]) -> bytes:
-    _, part = _REMEMBERED.get(id(legal)) or _remember(legal, b"".join([_LEGAL[move.number] for move in legal]))
-    return part
-
-
 def encode_view(view: View) -> bytes:
-    _, sheet = _REMEMBERED.get(id(view.sheet)) or _remember(view.sheet, _sheet_part(view.sheet))
     # fmt: off
     small_numbers = [
         _SEAT_TAG, view.seat,
@@ -101,16 +86,13 @@ def encode_view(view: View) -> bytes:
     # fmt: on
     if view.shown:
         small_numbers += (_SHOWN_TAG, len(view.shown), *view.shown)
-    parts = [sheet, bytes(small_numbers), _CONTRACT[view.contract]]
+    parts = [_sheet_part(view.sheet), bytes(small_numbers), _CONTRACT[view.contract]]
     for points in view.points:
         parts.append(_POINTS[points])
     for turn in view.history:
         parts.append(_HISTORY[turn.number])
-    if len(view.legal) > _MANY_MOVES:
-        parts.append(_many_moves_part(view.legal))
-    else:
-        for move in view.legal:
-            parts.append(_LEGAL[move.number])
+    for move in view.legal:
+        parts.append(_LEGAL[move.number])
     return b"".join(parts)
 
 

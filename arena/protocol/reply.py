@@ -1,4 +1,4 @@
-"""A bot's reply as bytes. Building it with the generated code took twice as long."""
+"""A bot's reply as bytes. It is joined from parts, as in `encode.py`."""
 
 from collections.abc import Iterable
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from math import ceil
 
-from arena.competition.comparison import Tally
+from arena.competition.comparison import ComparisonScore
 from arena.game.played import Played
 from arena.pairing.heats import Pace
 from arena.progress import EffectSoFar, GoalStatus, OnTrial, TimeLeft
@@ -73,20 +73,20 @@ class UntilSure(Goal):
     pace = Pace(heat_s=10, growth=4)  # whole series must come often, or the test learns late that it can stop
     batch_s = 0.05
 
-    def __init__(self, tally: Tally, margin: float) -> None:
+    def __init__(self, score: ComparisonScore, margin: float) -> None:
         self._margin = margin
-        self.tally = tally
+        self.score = score
 
     def is_reached(self) -> bool:
-        return self.tally.decided
+        return self.score.decided
 
     def saw(self, stored: Sequence[Played]) -> None:
         for played in stored:
-            self.tally.add(played)
+            self.score.add(played)
 
     def series_to_go(self) -> int:
         """If the effect stays as it is. The interval narrows at best in step with the series, so this errs low."""
-        test = self.tally.test
+        test = self.score.test
         low, high = test.interval
         size = abs(test.effect)
         reach_towards_zero = test.effect - low if test.effect > 0 else high - test.effect
@@ -99,7 +99,7 @@ class UntilSure(Goal):
         return ceil(test.count * (min(shrinkings) - 1))
 
     def status(self) -> GoalStatus:
-        test = self.tally.test
+        test = self.score.test
         return EffectSoFar(series=test.count, effect=test.effect, interval=test.interval)
 
 

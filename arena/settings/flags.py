@@ -90,5 +90,8 @@ def _read_switches(texts: Sequence[str]) -> dict[str, str]:
 def _flag_for(place: Place) -> str:
     if place[-1] in SWITCHES:
         return f"--rule {place[-1]}"
-    flag = next(flag for flag, its_place in _PLACES.items() if its_place == place)
-    return f"--{flag.replace('_', '-')}"
+    return as_flag(next(flag for flag, its_place in _PLACES.items() if its_place == place))
+
+
+def as_flag(option: str) -> str:
+    return f"--{option.replace('_', '-')}"

@@ -1,6 +1,5 @@
 """Checks where and how a tournament listens for remote bots."""
 
-import re
 import ssl
 from dataclasses import asdict
 from pathlib import Path
@@ -10,17 +9,8 @@ from arena.protocol.listener import Listener, is_loopback
 from arena.settings.flags import Flags
 from arena.settings.model import Settings
 
-# A certificate names its kind of key by one of these object identifiers, in DER (RFC 3279, 4055, 5480 and 8410).
-_USABLE_KEYS = {"RSA": "06092a864886f70d010101", "P-256": "06082a8648ce3d030107", "P-384": "06052b81040022"}
-_UNUSABLE_KEYS = {
-    "a P-521 key": "06052b81040023",
-    "a secp256k1 key": "06052b8104000a",
-    "a DSA key": "06072a8648ce380401",
-    "an Ed25519 key": "06032b6570",
-    "an Ed448 key": "06032b6571",
-    "an RSA-PSS key": "06092a864886f70d01010a",
-}
-_PEM_CERTIFICATE = re.compile(rb"-----BEGIN CERTIFICATE-----.*?-----END CERTIFICATE-----", re.DOTALL)
+_USABLE_KEYS = ("RSA", "P-256", "P-384")
+_CURVES = {"secp256r1": "P-256", "secp384r1": "P-384", "secp521r1": "P-521"}
 
 
 def check_listener(listener: Listener) -> None:
@@ -49,17 +39,34 @@ def _check_pair(certificate: str, key: str) -> None:
 
 def _check_kind_of_key(certificate: str) -> None:
     """With any other kind, gRPC either cannot listen or never completes a handshake, and does not say why."""
-    own_certificate = _PEM_CERTIFICATE.search(Path(certificate).read_bytes())  # those of its authorities follow it
-    if not own_certificate:
-        raise InputError(f"cannot use {certificate} for TLS: it has no line -----BEGIN CERTIFICATE-----")
-    encoded = ssl.PEM_cert_to_DER_cert(own_certificate[0].decode())
-    if any(bytes.fromhex(identifier) in encoded for identifier in _USABLE_KEYS.values()):
-        return
-    kinds = (kind for kind, identifier in _UNUSABLE_KEYS.items() if bytes.fromhex(identifier) in encoded)
-    raise InputError(
-        f"cannot use {certificate} for TLS: it has {next(kinds, 'a kind of key')}, which gRPC cannot use; "
-        f"make one with a key of one of these kinds: {', '.join(_USABLE_KEYS)}"
-    )
+    kind = _kind_of_key(certificate)
+    if kind not in _USABLE_KEYS:
+        raise InputError(
+            f"cannot use {certificate} for TLS: gRPC cannot use its {kind} key; "
+            f"make one with a key of one of these kinds: {', '.join(_USABLE_KEYS)}"
+        )
+
+
+def _kind_of_key(certificate: str) -> str:
+    from cryptography import x509  # slow to import, and few tournaments listen
+    from cryptography.hazmat.primitives.asymmetric.ec import EllipticCurvePublicKey
+
+    try:
+        own, *_authorities = x509.load_pem_x509_certificates(Path(certificate).read_bytes())
+    except ValueError:
+        raise InputError(f"cannot use {certificate} for TLS: it has no line -----BEGIN CERTIFICATE-----") from None
+    key = own.public_key()
+    if isinstance(key, EllipticCurvePublicKey):
+        return _CURVES.get(key.curve.name, key.curve.name)
+    algorithms = x509.PublicKeyAlgorithmOID
+    names = {
+        algorithms.RSAES_PKCS1_v1_5: "RSA",
+        algorithms.RSASSA_PSS: "RSA-PSS",
+        algorithms.DSA: "DSA",
+        algorithms.ED25519: "Ed25519",
+        algorithms.ED448: "Ed448",
+    }
+    return names.get(own.public_key_algorithm_oid, "kind of")
 
 
 def listener_after(flags: Flags, stored: Listener) -> Listener:

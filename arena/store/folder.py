@@ -170,6 +170,11 @@ def tournaments_in(parent: Path = RESULTS) -> list[Folder]:
     return sorted(folders, key=lambda folder: (folder.created_ns(), folder.path))
 
 
+def find_folders(paths: list[Path] | None) -> list[Folder]:
+    """With none, the newest."""
+    return [find_folder(path) for path in paths] if paths else [find_folder(None)]
+
+
 def find_folder(path: Path | None) -> Folder:
     """The named tournament, or else the newest."""
     if path is None:

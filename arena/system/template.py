@@ -1,14 +1,13 @@
 """A Python that has loaded the SDK, and forks a copy of itself to be each bot. `Forker` starts it and talks to it.
 
 It never sees a card, a token or a bot's code: each copy reads its own orders, from its own pipe. It only imports gRPC.
-Nothing starts gRPC before the fork, which would be unsafe.
+Nothing starts gRPC before the fork, which would be unsafe. With every bot launched plainly, the demo took 1.6 times
+as long, and a long run 1.3 times.
 
-It is run by its path, as `python -P template.py SOCKET PADDING`, so that it loads no more of Arena than a bot does.
+It is run by its path, as `python -P template.py SOCKET`, so that it loads no more of Arena than a bot does.
 """
 
-import atexit
-import contextlib
-import ctypes
+import builtins
 import gc
 import importlib
 import marshal
@@ -16,18 +15,12 @@ import os
 import socket
 import sys
 import types
+from importlib.machinery import SourceFileLoader
 from typing import Any
 
 CAN_FORK = sys.platform == "linux"  # macOS's system libraries do not survive a fork
 _PRELOADED = ("arena.sdk", "arena.client.call")
-_LOADED_BY_A_CHANNEL = "grpc._channel"
-_NEEDED_TO_EXIT = ("sys", "builtins", "threading", "__main__")  # Python looks these up by name as it ends
 _REQUEST_BYTES = 64
-_COMMAND_LINE_BOUNDS = slice(45, 47)  # arg_start and arg_end in /proc/PID/stat, counted from after the name (proc(5))
-
-_libc = ctypes.CDLL(None)
-_libc.getenv.restype = ctypes.c_void_p
-_libc.fopen.restype = ctypes.c_void_p
 
 
 def _serve(line: socket.socket) -> list[int]:
@@ -79,57 +72,27 @@ def _leave_watcher(guard: list[str]) -> None:
     os.close(nothing)
 
 
-def _show_to_others(command: list[str], variables: dict[str, str]) -> None:
-    """`ps` and `kill_marked` read the memory in which a process was given its command line and its variables."""
-    with open("/proc/self/stat", "rb") as stat:
-        fields = stat.read().rpartition(b")")[2].split()
-    start, end = map(int, fields[_COMMAND_LINE_BOUNDS])
-    if start:  # some container runtimes do not tell
-        words = b"\0".join(map(os.fsencode, command))
-        room = end - start
-        ctypes.memmove(start, words[: room - 1].ljust(room, b"\0"), room)
-    for name, value in variables.items():
-        room = len(os.environ[name])
-        ctypes.memmove(_libc.getenv(name.encode()), value.encode().ljust(room, b"-"), room)
-
-
 def _run_script(path: str) -> None:
-    """By the interpreter's own function for that, so that `__main__`, tracebacks and exits are as they always are."""
+    """As Python does, so that `__main__` and tracebacks are as they always are."""
     main_module = types.ModuleType("__main__")
-    vars(main_module).update(__annotations__={}, __builtins__=sys.modules["builtins"])
+    loader = SourceFileLoader("__main__", path)
+    vars(main_module).update(
+        __annotations__={}, __builtins__=builtins, __file__=path, __cached__=None, __loader__=loader
+    )
     sys.modules["__main__"] = main_module
-    file = ctypes.c_void_p(_libc.fopen(os.fsencode(path), b"rb"))
-    if not file:
-        sys.exit(f"{sys.executable}: can't open file {path!r}")
-    close_when_read = 1
-    failed = ctypes.pythonapi.PyRun_SimpleFileExFlags(file, os.fsencode(path), close_when_read, None)
-    if failed and sys.last_type is not KeyboardInterrupt:  # for that one, Python ends itself by the signal
+    try:
+        exec(compile(loader.get_data(path), path, "exec"), vars(main_module))
+    except Exception as error:
+        assert error.__traceback__ is not None
+        without_this_frame = error.__traceback__.tb_next
+        sys.excepthook(type(error), error.with_traceback(without_this_frame), without_this_frame)
         sys.exit(1)
-
-
-def _leave_standing(modules: dict[str, types.ModuleType]) -> None:
-    """Keep Python from taking these apart at exit, which would copy every page that they share with the template.
-
-    It clears each module that it finds in `sys.modules`, and frees each that nothing refers to.
-    """
-    ctypes.pythonapi.Py_IncRef(ctypes.py_object(modules))
-    for name in modules:
-        sys.modules.pop(name, None)
-
-
-def _preload() -> None:
-    shared_modules: dict[str, types.ModuleType] = {}
-    atexit.register(_leave_standing, shared_modules)  # first, so that it runs last
-    for name in _PRELOADED:
-        importlib.import_module(name)
-    with contextlib.suppress(ImportError):  # a later grpcio may rename what it does not publish
-        importlib.import_module(_LOADED_BY_A_CHANNEL)
-    shared_modules.update({name: module for name, module in sys.modules.items() if name not in _NEEDED_TO_EXIT})
 
 
 def main() -> None:
     gc.disable()
-    _preload()
+    for name in _PRELOADED:
+        importlib.import_module(name)
     if len(os.listdir("/proc/self/task")) > 1:
         sys.exit("a process with threads cannot be forked safely")
     gc.freeze()  # or each copy's collector would write to every page, and so have to copy it
@@ -139,9 +102,10 @@ def main() -> None:
         orders_pipe, output_pipe = _serve(line)
 
     orders = _take_orders(orders_pipe, output_pipe)
-    _show_to_others(orders["command"], orders["marks"])
+    with open("/proc/self/comm", "w") as own_name:
+        own_name.write(orders["process_name"])
     os.chdir(orders["directory"])
-    os.environ.update(orders["variables"], **orders["marks"], PWD=os.getcwd())
+    os.environ.update(orders["variables"], PWD=os.getcwd())
     _leave_watcher(orders["guard"])
     sys.orig_argv = orders["command"]
     sys.argv = orders["argv"]

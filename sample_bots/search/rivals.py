@@ -17,7 +17,7 @@ from arena.sdk import Rules, View
 
 PASSES, STEPS, JUMPS = range(3)  # a rival's choices: to pass, to bid one step more, or to bid higher still
 # The log odds of a step and of a jump against a pass, for the terms in `chances`. They are a logistic regression on
-# about 4,000 three-seat bids and passes by the first release's `search`.
+# about 4,000 three-seat bids and passes by a plainer search bot.
 _LOG_ODDS = np.array(
     [
         [0, 0, 0, 0, 0, 0, 0, 0],

@@ -34,7 +34,7 @@ def bombs(declarer):
 
 
 def sheet_with(preset, state, dealer=3, **switches):
-    return Sheet(Rules.of(preset, **switches), deal=1, dealer=dealer, seats=[state, *[SeatState()] * 3])
+    return Sheet(Rules.of(preset, **switches), deal=1, dealer=dealer, seats=(state, *[SeatState()] * 3))
 
 
 @pytest.mark.parametrize(

@@ -169,7 +169,7 @@ def test_late_in_a_match_every_scoring_rule_agrees_with_the_naive_rules(seats):
             break
         rules, dealer = late_rules(rng), rng.randrange(seats)
         lines = [late_line(rules, rng) for _ in range(seats)]
-        sheet = Sheet(rules, 1, dealer, seats=[SeatState(**asdict(line)) for line in lines])
+        sheet = Sheet(rules, 1, dealer, seats=tuple(SeatState(**asdict(line)) for line in lines))
         deal = Deal(sheet, *sheet.layout.deal_out(rng.sample(DECK, len(DECK)), dealer))
         model = model_of(deal, dealer, lines)
         play_deal(deal, deal, model, rng)

@@ -4,6 +4,7 @@ from arena.game.cards import Suit, spell
 from arena.game.deal import IllegalMove
 from arena.game.match import Match
 from arena.game.moves import MOVES, Move
+from arena.game.outcome import DealOutcome, Ending
 from arena.game.record import Fault, FaultKind
 from arena.game.rules import Rules
 from arena.game.sheet import Sheet, places_of
@@ -42,16 +43,22 @@ def test_the_worked_tricks(trick, trump, hand, by_online, by_classic):
     assert spell(legal_cards(cards(hand), cards(trick), trump, CLASSIC)) == by_classic
 
 
+def scores_of(rules, contract, points):
+    """With seat 1 as the declarer."""
+    outcome = DealOutcome(Ending.of_contract(contract, points[1]), 1, contract, points, trick_winners=(0, 1))
+    return Sheet.first(rules, seats=2).after(outcome).totals
+
+
 @pytest.mark.parametrize(("taken", "by_online", "by_classic"), [(25, 30, 25), (44, 40, 45), (63, 60, 65)])
 def test_a_defender_gains_its_points_rounded(taken, by_online, by_classic):
     for rules, score in ((ONLINE, by_online), (CLASSIC, by_classic)):
-        assert Sheet(rules, 1, 0, (0, 0), (0, 0)).played_scores(1, 100, (taken, 0))[0] == score
+        assert scores_of(rules, 100, points=(taken, 0))[0] == score
 
 
 @pytest.mark.parametrize("rules", [ONLINE, CLASSIC])
 @pytest.mark.parametrize(("contract", "taken", "score"), [(120, 119, -120), (100, 187, 100), (120, 120, 120)])
 def test_the_declarer_gains_or_loses_exactly_the_contract(rules, contract, taken, score):
-    assert Sheet(rules, 1, 0, (0, 0), (0, 0)).played_scores(1, contract, (0, taken))[1] == score
+    assert scores_of(rules, contract, points=(0, taken))[1] == score
 
 
 @pytest.mark.parametrize(("preset", "places"), [("online", (1, 2, 3)), ("classic", (2, 1, 3))])

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from arena.build.cache import Holds, cache_folder, cached, place_for
-from arena.build.prepare import Caching, prepare
+from arena.build.cache import Caching, Holds, cache_folder, cached, place_for
+from arena.build.prepare import prepare
 from arena.build.steps import BuildError
 from arena.errors import InputError
 from arena.intake.source import parse_one_bot

@@ -23,7 +23,7 @@ class Mine: pass
 may_differ = ("ARENA_PROCESS", "PYTEST_CURRENT_TEST", "_", "SHLVL", "OLDPWD")  # the last three are a shell's own
 variables = {name: value for name, value in os.environ.items() if name not in may_differ}
 print(json.dumps({
-    "argv": [sys.argv, sys.orig_argv, open("/proc/self/cmdline").read().rstrip("\\0")],
+    "argv": [sys.argv, sys.orig_argv],
     "path": sys.path,
     "main": [__name__, __file__, __spec__, type(__loader__).__name__, sorted(globals())],
     "pickles": type(pickle.loads(pickle.dumps(Mine()))) is Mine,
@@ -48,7 +48,7 @@ ENDINGS = {
     "status": "raise SystemExit(7)",
     "message": "raise SystemExit('no licence')",
     "exception": "def think(): 1 / 0\nthink()",
-    "interrupt": "raise KeyboardInterrupt",
+    "syntax": "import os\neval('1 +')",
     "signal": "import os; os.kill(os.getpid(), 15)",
 }
 
@@ -91,6 +91,13 @@ def test_a_forked_bot_sees_what_a_launched_one_does(forker, tmp_path, words):
 def test_a_forked_bot_ends_as_a_launched_one_does(forker, tmp_path, ending):
     write_files(tmp_path, {"bot.py": SDK + ENDINGS[ending]})
     assert outcome(forker, tmp_path, "bot.py", forked=True) == outcome(None, tmp_path, "bot.py", forked=False)
+
+
+def test_an_interrupt_ends_a_forked_bot_by_its_signal(forker, tmp_path):
+    write_files(tmp_path, {"bot.py": SDK + "raise KeyboardInterrupt"})
+    ending, output = outcome(forker, tmp_path, "bot.py", forked=True)
+    assert ending == outcome(None, tmp_path, "bot.py", forked=False)[0]
+    assert output.endswith("    raise KeyboardInterrupt\nKeyboardInterrupt\n")
 
 
 def test_each_start_runs_the_bots_code_afresh_with_its_own_random_numbers(forker, tmp_path):

@@ -1,7 +1,8 @@
 import pytest
 
 from arena.errors import InputError
-from arena.intake.snapshot import content_hash, copy_bot, pack_bot, unpack_bot
+from arena.intake.packing import as_tar, as_zip, unpack_tar
+from arena.intake.snapshot import content_hash, copy_bot
 from arena.intake.source import parse_bot
 from arena.process.logs import LOG_CAP, append_log
 
@@ -54,8 +55,9 @@ def test_a_packed_folder_keeps_its_links_and_run_bits(tmp_path):
     mine = tmp_path / "mine"
     (mine / "bot.py").chmod(0o755)
     (mine / "main.py").symlink_to("bot.py")
-    unpack_bot(pack_bot(mine), tmp_path / "copy")
-    assert content_hash(tmp_path / "copy") == content_hash(mine)
+    unpack_tar(as_tar(mine), tmp_path / "copy")
+    (tmp_path / "sent.zip").write_bytes(as_zip(mine))
+    assert content_hash(tmp_path / "copy") == content_hash(tmp_path / "sent.zip") == content_hash(mine)
 
 
 def test_a_link_out_of_a_bots_folder_is_refused(tmp_path):

@@ -8,7 +8,7 @@ from arena.game.match import Match
 from arena.game.moves import Kind
 from arena.game.rules import SWITCHES, Rules
 from arena.game.scoring import SeatState
-from arena.protocol.decode import WireView, decode_deal_result, decode_frame, decode_match_result
+from arena.protocol.decode import decode_deal_result, decode_frame, decode_match_result, decode_view
 from arena.protocol.encode import encode_deal_result, encode_decision, encode_frame, encode_match_result, move_message
 from arena.protocol.v1 import game_pb2 as game
 from arena.protocol.v1 import referee_pb2 as wire
@@ -34,7 +34,7 @@ def test_the_quick_coders_agree_with_the_generated_code():
                 data = encode_frame([encode_decision(5, 6, view)], 0.25)
                 decision = wire.Decision(id=5, match_id=6, seed=view.seed, view=built_plainly(view))
                 assert wire.PlayResponse.FromString(data).frame == wire.Frame(decisions=[decision], time_limit_ms=250)
-                assert WireView(decode_frame(data).decisions[0].view, view.seed) == view
+                assert decode_view(decode_frame(data).decisions[0].view, view.seed) == view
         result = match.deal_result(match.deal, 0)
         frame = decode_frame(encode_frame([encode_match_result(6, match.result(0)), encode_deal_result(6, result)], 1))
         assert decode_match_result(frame.match_results[0]) == match.result(0)
@@ -44,7 +44,7 @@ def test_the_quick_coders_agree_with_the_generated_code():
 
 def received(message):
     data = wire.PlayResponse(frame=wire.Frame(decisions=[wire.Decision(view=message)])).SerializeToString()
-    return WireView(decode_frame(data).decisions[0].view)
+    return decode_view(decode_frame(data).decisions[0].view)
 
 
 def test_what_a_newer_referee_adds_does_not_break_an_old_bot():

@@ -173,7 +173,7 @@ def test_a_bot_that_leaves_to_think_spends_its_grace(tmp_path):
 )
 def test_a_key_that_grpc_cannot_use_is_refused_by_name(tmp_path, key, name):
     cert, private = map(str, certificate(tmp_path, key))
-    with pytest.raises(InputError, match=f"{name} key, which gRPC cannot use"):
+    with pytest.raises(InputError, match=f"gRPC cannot use its {name} key"):
         check_listener(Listener(certificate=cert, key=private))
 
 

@@ -9,6 +9,7 @@ from arena.game.rules import Rules
 from arena.game.style import styles_in
 from arena.ranking.sequential import SequentialTest
 from arena.scheduler.goals import UntilSure
+from arena.system.process_tags import FORKED
 from tests.support import (
     alive,
     arena,
@@ -62,7 +63,7 @@ def test_forked_bots_die_with_their_referee_or_template_and_forfeit_nothing(tmp_
     file = tournament_file(tmp_path, {"greedy": "greedy", "bold": "bold"}, "rounds = 1_000_000")
     with running("tournament", "run", file, "--jobs", 1, "--out", out, env=tagged(out)) as run:
         wait_for(lambda: stored(out) > 32)  # by now a long heat has begun
-        bots = wait_for(lambda: alive(out, "bot.py"))
+        bots = wait_for(lambda: [each for each in alive(out) if each.name().startswith(FORKED)])
         template = bots[0].parent()
         referee = template.parent()
         assert "arena.referee.worker" in referee.cmdline()
@@ -82,14 +83,14 @@ def test_a_mistake_in_the_settings_leaves_no_referee_behind(tmp_path):
 
 @pytest.mark.parametrize("effects", [[0], [1, -1, 1, 0], [0.5, -0.5, 0]])
 def test_a_comparison_asks_for_no_more_series_than_its_verdict_takes(effects):
-    class Tally:
+    class Score:
         test = SequentialTest(bound=2, margin=0.1)
 
-    test = Tally.test
+    test = Score.test
     expected_totals = []
     while test.verdict == "undecided":
         if test.count and test.count % (4 * len(effects)) == 0:
-            expected_totals.append(test.count + UntilSure(Tally, margin=0.1).series_to_go())
+            expected_totals.append(test.count + UntilSure(Score, margin=0.1).series_to_go())
         test.add(effects[test.count % len(effects)])
     assert max(expected_totals) <= 1.25 * test.count
     assert expected_totals[-1] >= 0.8 * test.count

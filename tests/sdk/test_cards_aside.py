@@ -19,7 +19,7 @@ THREE_HANDS, THREE_TALON = "JS QS KS TS JC QD TC | AH TH KH QH AS AC AD | 9S 9C 
 
 def two_talons(moves, **switches):
     rules = Rules.of(two_talons=True, **switches)
-    return make(Deal(Sheet(rules, 1, 0, (0, 0)), list(map(cards, HANDS.split("|"))), cards(TALON)), moves)
+    return make(Deal(Sheet.first(rules, seats=2), list(map(cards, HANDS.split("|"))), cards(TALON)), moves)
 
 
 def named(text):

@@ -51,4 +51,8 @@ def test_the_counters_come_last_from_the_observers_own_seat():
     view = env.view("seat_1")
     seats = [SeatState(total=810, bombs=5), SeatState(total=880, tries=1), SeatState(bolts=2, bombs=3)]
     view.sheet = replace(view.sheet, seats=seats)
-    assert env.encode(view)[-15:].reshape(3, 5).tolist() == [[1, 1, 0, 0.5, 0], [0, 0, 1, 0, 0], [1, 0, 0, 0, 1]]
+    assert sdk.observe(view)["observation"][-15:].reshape(3, 5).tolist() == [
+        [1, 1, 0, 0.5, 0],
+        [0, 0, 1, 0, 0],
+        [1, 0, 0, 0, 1],
+    ]

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from arena.sdk import Move, Phase, View, sample_bot
-from tests.support import random_play
+from tests.support import random_play, seats_with
 
 HAND = "hand 9S JS QC KC TD AH TH"
 DEFENDING = """
@@ -36,7 +36,9 @@ def test_the_short_form_leaves_out_all_that_follows_from_the_rest():
     assert (view.declarer, view.phase, str(view.trick[0])) == (1, Phase.TRICKS, "AS")
     assert view.legal == (Move.parse("play 9S"), Move.parse("play JS"))
     assert View.parse("; ".join(DEFENDING.strip().splitlines())) == view
-    assert View.parse(f"{DEFENDING}\ntotals 0 0 900") == replace(view, sheet=replace(view.sheet, totals=(0, 0, 900)))
+    assert View.parse(f"{DEFENDING}\ntotals 0 0 900") == replace(
+        view, sheet=replace(view.sheet, seats=seats_with((0, 0, 900)))
+    )
 
 
 @pytest.mark.parametrize(

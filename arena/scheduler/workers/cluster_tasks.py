@@ -16,7 +16,7 @@ from arena.build.cache import Holds
 from arena.build.entry import Broken, BrokenBots, Entry, build_all
 from arena.build.steps import once
 from arena.errors import ArenaError
-from arena.intake.snapshot import pack_bot, unpack_bot
+from arena.intake.packing import as_tar, unpack_tar
 from arena.progress import ignore
 from arena.protocol.limits import Limits
 from arena.referee.worker.messages import Ended, Event, Refused
@@ -36,13 +36,13 @@ class BotFiles(WorkerPlugin):  # type: ignore[misc]
 
     def __init__(self, entry: Entry) -> None:
         self._content_hash = entry.content_hash
-        self._files = pack_bot(Path(entry.source.location))
+        self._files = as_tar(Path(entry.source.location))
 
     def setup(self, worker: Any) -> None:
         folder = _home(worker, self._content_hash) / "bot"
         with once(folder) as needed:
             if needed:
-                unpack_bot(self._files, folder)
+                unpack_tar(self._files, folder)
 
 
 def _on_this_worker(entry: Entry) -> Entry:

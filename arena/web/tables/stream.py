@@ -11,9 +11,7 @@ from arena.web.tables.state import state_for
 
 _HEARTBEAT_S = 1.0  # static/play-stream.js gives a connection up after a few of these are missed
 _MOST_DRIFT_S = 1.0  # between the page's countdown and the guest's real clock
-# A browser hides comments from the page, so this is an event. With no colon after `data`, a script that
-# picks out the states by `data:` passes over it.
-_HEARTBEAT = "event: heartbeat\ndata\n\n"
+_HEARTBEAT = "event: heartbeat\ndata:\n\n"  # an event, since a browser hides comments from the page
 
 
 async def table_events(table: Table, guest: str) -> AsyncIterator[str]:
