@@ -6,13 +6,12 @@ PIP := $(BUILD_CONSTRAINTS) $(BIN)/python -m pip install --quiet --constraint re
 PROTOS := $(wildcard protos/arena/protocol/v1/*.proto)
 PROTO_OUT ?= .
 STARTERS := sample_bots/starters
-RELEASE := 6826486
 RELEASED_PROTOS := $(wildcard tests/release/*/protos.binpb)
 GO_MODULES := $(STARTERS)/go/go.mod $(wildcard tests/release/*/inputs/go/go.mod)
 OF_THE_SANDBOX_AND_ARCHIVES := $(addprefix tests/launching/test_,sandbox.py ordinary_machine.py build_network.py packing.py)
 GO_OPTIONS := module=bot$(subst $() ,,$(foreach proto,$(PROTOS:protos/%=%),,M$(proto)=bot/pb))
 
-.PHONY: demo install test test-long test-floors test-newest lint bench rehearsal protos lock
+.PHONY: demo install test test-long test-floors test-newest lint bench pictures rehearsal protos lock
 
 demo: install
 	$(BIN)/arena tournament run
@@ -56,9 +55,11 @@ lint: .venv/installed-test .venv/installed-lint
 	diff -r -x __pycache__ -x __init__.py build/protos/arena/protocol/v1 arena/protocol/v1
 	diff -r build/protos/$(STARTERS)/go/pb $(STARTERS)/go/pb
 
-bench: install .venv/release/installed .venv/rivals/installed
-	$(BIN)/python -m benchmarks.beside_release .venv/release/bin/python
+bench: install .venv/rivals/installed
 	$(BIN)/python -m benchmarks.speed .venv/rivals/bin/python
+
+pictures: .venv/installed-test
+	$(BIN)/python -m benchmarks.pictures
 
 rehearsal: install
 	$(BIN)/python -m pip download --quiet --constraint requirements.lock --dest build/wheels numpy
@@ -85,12 +86,6 @@ lock: .venv/installed
 
 .venv/installed-%: .venv/installed
 	$(PIP) --editable '.[$*]'
-	touch $@
-
-.venv/release/installed: | .venv/installed
-	rm -rf build/release && mkdir -p build/release && git archive $(RELEASE) | tar -x -C build/release
-	$(PYTHON) -m venv .venv/release
-	$(BUILD_CONSTRAINTS) .venv/release/bin/python -m pip install --quiet --constraint requirements.lock ./build/release
 	touch $@
 
 .venv/rivals/installed: | .venv/installed

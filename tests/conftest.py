@@ -11,7 +11,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "demo" in item.fixturenames:  # one worker takes all these tests, so that the demo is played once
             item.add_marker(pytest.mark.xdist_group("demo"))
-        if "browser" in item.fixturenames:  # each takes seconds
+        is_slow = {"browser", "search"} & set(item.fixturenames)  # each takes seconds
+        if is_slow and not item.get_closest_marker("quick"):
             item.add_marker(pytest.mark.long)
 
 

@@ -15,8 +15,7 @@ def run(*words, **options):
     return done.stdout
 
 
-@pytest.mark.long
-@pytest.mark.parametrize("origin", ["wheel", "git"])
+@pytest.mark.parametrize("origin", ["wheel", pytest.param("git", marks=pytest.mark.long)])
 def test_an_installed_arena_works_outside_the_checkout(origin, tmp_path):
     source, home = tmp_path / "source", tmp_path / "elsewhere"
     for part in ("arena", "sample_bots", "protos"):

@@ -5,7 +5,9 @@ from collections import Counter, defaultdict
 
 import pytest
 
+from arena.competition.kinds import open_ladder
 from arena.errors import InputError
+from arena.ladder.creating import change_terms
 from arena.settings.flags import Flags
 from arena.settings.ladder import resolve_ladder
 from tests.ladder.ladders import bot_file, new_ladder, playing, rows
@@ -36,7 +38,6 @@ def test_the_last_good_version_plays_and_the_same_content_is_no_new_version(tmp_
     assert rows(folder, "SELECT name FROM entrant ORDER BY id") == [("ann@1",), ("ann@2",)]
 
 
-@pytest.mark.long
 def test_a_league_settles_and_a_new_version_meets_only_other_names(tmp_path):
     folder = tmp_path / "league"
     arena("ladder", "create", folder, "--seats", 3, "--matches-each", 12, "--rule", "deal_limit=2")
@@ -82,6 +83,15 @@ def test_a_version_that_no_longer_starts_gives_way_to_the_last_good_one(tmp_path
     matches = export(folder)
     assert {match["seats"][match["fault"]["seat"]] for match in matches if match["fault"]} == {"ann@2"}
     assert sum("ann@1" in match["seats"] for match in matches) >= 8
+
+
+def test_two_changes_of_terms_at_once_are_both_kept(tmp_path):
+    folder = new_ladder(tmp_path / "league", sandbox=False)
+    with open_ladder(folder) as slower:  # it has read the terms before the other command changes them
+        arena("ladder", "set", folder, "--uploads-a-day", 4)
+        change_terms(slower, {"matches_each": 44})
+    with open_ladder(folder) as ladder:
+        assert (ladder.terms.uploads_a_day, ladder.terms.matches_each) == (4, 44)
 
 
 @pytest.mark.long

@@ -30,6 +30,17 @@ def unbroken(tmp_path_factory):
     return file, outcome(home / "out")
 
 
+def test_a_killed_run_resumes_to_the_result_of_an_unbroken_one(tmp_path):
+    file = tournament_file(tmp_path, BOTS, "rounds = 30", "deal_limit = 2")
+    arena("tournament", "run", file, "--out", tmp_path / "whole")
+    with running("tournament", "run", file, "--jobs", 1, "--out", tmp_path / "killed") as run:
+        wait_for(lambda: stored(tmp_path / "killed"))
+        run.kill()
+    assert stored(tmp_path / "killed") < stored(tmp_path / "whole")
+    arena("tournament", "resume", tmp_path / "killed")
+    assert outcome(tmp_path / "killed") == outcome(tmp_path / "whole")
+
+
 @pytest.mark.xdist_group("unbroken")
 @pytest.mark.long
 def test_twenty_kills_and_any_number_of_jobs_give_the_result_of_an_unbroken_run(unbroken, tmp_path):
@@ -77,7 +88,7 @@ def test_a_killed_referee_a_full_disk_and_an_extension_change_nothing(unbroken, 
     assert "already has 200" in arena("tournament", "resume", out, "--rounds", 3, status=2).stderr
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("how", [signal.SIGINT, pytest.param(signal.SIGTERM, marks=pytest.mark.long), signal.SIGKILL])
 def test_a_stopped_run_leaves_no_process_and_no_forfeit(tmp_path, how):
     out = tmp_path / "my cup"
     file = tournament_file(tmp_path, {"stubborn": bad("rude", "stubborn"), "greedy": "greedy"}, "rounds = 10_000_000")

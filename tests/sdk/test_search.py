@@ -26,7 +26,7 @@ from arena.sdk import Card, Phase, View, play_match, possible_cards, sample_bot,
 from arena.sdk import marriages as sdk_marriages
 from tests.support import ROOT, arena, random_move, require
 
-pytestmark = [pytest.mark.long, pytest.mark.xdist_group("search")]  # compiling the bot takes most of a minute
+pytestmark = pytest.mark.xdist_group("search")  # compiling the bot takes most of a minute
 FOLDER = ROOT / "sample_bots" / "search"
 
 
@@ -288,6 +288,7 @@ def test_it_compiles_nothing_during_a_move():
     assert late.strip() == "[]"
 
 
+@pytest.mark.quick
 def test_it_plays_over_grpc_and_a_flag_sets_its_effort(search):
     search.warm_up()
     assert "classic matches" in arena("bot", "check", f"python {FOLDER / 'bot.py'} --samples 1").stdout
@@ -299,6 +300,7 @@ def test_without_the_extra_it_says_how_to_install_it(monkeypatch):
         parse_bot("search")
 
 
+@pytest.mark.long
 def test_in_the_sandbox_it_starts_without_compiling():
     require(shutil.which("bwrap"), "bubblewrap")
     program = prepare(parse_one_bot("search"), sandbox=Sandbox(memory_mb=2048))

@@ -77,6 +77,7 @@ def test_a_reader_goes_from_the_ranking_to_a_bot_to_its_matches(site, cup, new_p
     assert overflow(page) == 0
 
 
+@pytest.mark.quick
 def test_the_replay_steps_by_move_trick_and_deal_and_a_link_leads_to_the_move(site, cup, new_page):
     record = next(each for each in export(cup) if not each["fault"] and len(each["deals"][0]["moves"]) > 25)
     page, first = new_page(), record["deals"][0]
