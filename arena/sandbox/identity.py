@@ -11,6 +11,8 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
+from arena.system.hash_seed import to_keep_addresses_steady
+
 USER = "bot"
 HOST = "sandbox"
 HOME = "/tmp"
@@ -47,7 +49,7 @@ def as_the_user(bwrap: list[str], command: list[str]) -> list[str]:
     for_setpriv = ["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID", "--cap-add", "CAP_SETPCAP"]
     setpriv = shutil.which("setpriv", path=os.defpath) or "/usr/bin/setpriv"  # the bot's own programs lead the PATH
     drop = [setpriv, f"--reuid={ID}", f"--regid={ID}", "--clear-groups", "--inh-caps=-all", "--bounding-set=-all"]
-    return [*in_namespace, *options, *for_setpriv, *drop, *command]
+    return [*in_namespace, *options, *for_setpriv, *drop, *to_keep_addresses_steady(), *command]
 
 
 def let_read(folder: Path) -> None:

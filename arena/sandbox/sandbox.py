@@ -108,11 +108,6 @@ class Sandbox:
     def max_threads(self) -> int:
         return _BUILD_THREADS if self.building_in else MAX_THREADS
 
-    @property
-    def filters_calls(self) -> bool:
-        """Whether the whole filter holds, which is so for a bot and not for a build."""
-        return not self.building_in and can_filter()
-
     def wrap(self, command: Iterable[str], directory: str, readable: Iterable[str], handover: Handover) -> list[str]:
         """The command that runs `command` in this sandbox. It must be started with the descriptors of `handover`."""
         bwrap = shutil.which("bwrap") or "bwrap"

@@ -5,6 +5,7 @@ The hash of a text is salted by PYTHONHASHSEED. Before Python 3.12, the hash of 
 
 import ctypes
 import os
+import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +15,7 @@ _RESTARTED = "ARENA_RESTARTED"  # holds the pid, which a restart keeps and a chi
 
 # For personality(2).
 _ONLY_ASK = 0xFFFFFFFF
+_REFUSED = -1
 _ADDR_NO_RANDOMIZE = 0x0040000
 
 
@@ -31,6 +33,14 @@ def steady_addresses() -> Iterator[None]:
         yield
     finally:
         personality(before)
+
+
+def to_keep_addresses_steady() -> list[str]:
+    """Words to put before a command. The kernel forgets `steady_addresses` when a program gains capabilities."""
+    flags = ctypes.CDLL(None).personality(ctypes.c_ulong(_ONLY_ASK))
+    is_steady = flags != _REFUSED and flags & _ADDR_NO_RANDOMIZE
+    setarch = shutil.which("setarch", path=os.defpath)
+    return [setarch, "--addr-no-randomize"] if is_steady and setarch else []
 
 
 def restart_to_hash_like_a_bot() -> None:

@@ -40,9 +40,9 @@ def test_against_a_field_both_versions_get_the_same_cards_seats_and_rivals(tmp_p
 
 
 @pytest.mark.long
-def test_in_the_sandbox_a_comparison_keeps_duplicate_deals_and_a_tournament_is_warned_of_them(tmp_path):
+def test_in_the_sandbox_a_comparison_has_fresh_deals_and_duplicate_ones_are_warned_of(tmp_path):
     require(shutil.which("bwrap"), "bubblewrap")
     compared = arena("compare", "greedy", "bold", "--seats", 2, "--max-matches", 2, "--sandbox", cwd=tmp_path).stderr
-    assert "duplicate deals" in compared and "can pass cards" not in compared
+    assert "fresh deals" in compared and "can pass cards" not in compared
     flags = ["--bot", "greedy", "--bot", "bold", "--rounds", 1, "--sandbox", "--deals", "duplicate"]
     assert "can pass cards" in arena("tournament", "run", *flags, cwd=tmp_path).stderr

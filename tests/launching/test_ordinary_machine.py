@@ -12,6 +12,7 @@ from arena.build.steps import run_step
 from arena.errors import InputError
 from arena.process.process import Process
 from arena.process.program import Program
+from arena.sandbox.identity import let_read
 from arena.sandbox.sandbox import Sandbox
 from arena.settings.flags import Flags
 from arena.settings.model import Settings
@@ -38,6 +39,7 @@ def playing(folder, *command, **settings):
 def building(folder, script, **settings):
     program = Program(("true",), str(folder), sandbox=Sandbox(**settings))
     run_step(program.build_step(("sh", "-c", f"({script}) > said 2>&1; true"), writes_to=str(folder)), "the build")
+    let_read(folder)  # as `prepare` does
     return (folder / "said").read_text()
 
 

@@ -49,7 +49,7 @@ def store_matches(tournament, most=None):
         if CRASHER in seats:
             fault = Fault(seats.index(CRASHER), FaultKind.CRASH, "exited with status 1")
             places = tuple(4 if name == CRASHER else 1 for name in seats)
-            record = replace(record, fault=fault, end=End.FORFEIT, places=places)
+            record = replace(record, fault=fault, end=End.FORFEIT, places=places, packed=b"")
         matches.append(replace(played, record=record))
     tournament.store.add(matches)
 
@@ -140,7 +140,7 @@ def test_a_finished_page_notices_an_extension(home, address, new_page, name):
     page.clock.install()
     page.goto(f"{address}/t/{folder.path.name}/{name}")
     expect(page.locator("h1")).to_contain_text("Finished")
-    with writable(folder) as tournament:
+    with writable(folder, if_a_ladder="") as tournament:
         tournament.set_rounds(4)
         page.clock.fast_forward(5000)
         expect(page.locator("h1")).to_contain_text("Live", timeout=30_000)
