@@ -13,8 +13,7 @@ from playwright.sync_api import expect
 
 from arena.competition.kinds import read_competition
 from arena.competition.opening import created, writable
-from arena.game.record import Fault, FaultKind
-from arena.game.view import End
+from arena.game.record import Fault, FaultKind, MatchRecord
 from arena.intake.source import Source
 from arena.progress import ignore
 from arena.settings.comparison import comparison_settings
@@ -48,8 +47,7 @@ def store_matches(tournament, most=None):
         record = replace(played.record, places=tuple(sorted(form).index(each) + 1 for each in form))
         if CRASHER in seats:
             fault = Fault(seats.index(CRASHER), FaultKind.CRASH, "exited with status 1")
-            places = tuple(4 if name == CRASHER else 1 for name in seats)
-            record = replace(record, fault=fault, end=End.FORFEIT, places=places, packed=b"")
+            record = MatchRecord.unplayed(record.id, record.series, record.rules, seats, fault)
         matches.append(replace(played, record=record))
     tournament.store.add(matches)
 
