@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple
 
 from arena.game.layout import Layout
@@ -26,20 +25,15 @@ class Sheet:
     deal: int  # counts from 1, redeals included
     dealer: int
     seats: tuple[SeatState, ...]
+    # These follow from the rest. Bots read them at most decisions, so they are worked out once.
+    totals: tuple[int, ...] = field(init=False, compare=False, repr=False)  # by seat
+    layout: Layout = field(init=False, compare=False, repr=False)
+    active: tuple[int, ...] = field(init=False, compare=False, repr=False)  # seats with cards, from the dealer's left
 
-    @cached_property
-    def totals(self) -> tuple[int, ...]:
-        """By seat."""
-        return tuple([state.total for state in self.seats])
-
-    @cached_property
-    def layout(self) -> Layout:
-        return Layout.of(len(self.seats), self.rules.two_talons)
-
-    @cached_property
-    def active(self) -> tuple[int, ...]:
-        """The seats that hold cards, clockwise from the dealer's left."""
-        return self.layout.active(self.dealer)
+    def __post_init__(self) -> None:
+        layout = Layout.of(len(self.seats), self.rules.two_talons)
+        totals = tuple([state.total for state in self.seats])
+        vars(self).update(totals=totals, layout=layout, active=layout.active(self.dealer))  # the class is frozen
 
     @staticmethod
     def first(rules: Rules, seats: int) -> "Sheet":

@@ -5,6 +5,8 @@ parsed with a copy of the schema in which those fields stay bytes, and each dist
 With the generated classes, the demo took 1.2 times as long, and a long run 1.4 times.
 """
 
+from collections.abc import Callable
+from copy import copy
 from functools import lru_cache
 from typing import Any
 
@@ -115,27 +117,52 @@ def decode_frame(data: bytes) -> Any:
     return _PlayResponse.FromString(data).frame
 
 
+# The fields that many decisions never need. Reading them all at once made a long run take 1.1 times as long.
+_READ_WHEN_WANTED: dict[str, Callable[[Any], object]] = {
+    "sheet": lambda message: _sheet(message.sheet),
+    "declarer": lambda message: message.declarer,
+    "contract": lambda message: message.contract,
+    "talon": lambda message: _known_cards(message.talon),
+    "shown": lambda message: _known_cards(message.shown),
+    "points": lambda message: tuple(message.points[:]),
+    "history": lambda message: tuple(map(_known_turn, message.history[:])),
+}
+
+
+class _WireView(View):
+    """A View that keeps its message, and fills in each missing field when it is first wanted."""
+
+    __slots__ = ("_message",)
+    _message: Any
+    __hash__ = View.__hash__
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in _READ_WHEN_WANTED:
+            raise AttributeError(f"'View' object has no attribute {name!r}", name=name, obj=self)
+        value = _READ_WHEN_WANTED[name](self._message)
+        setattr(self, name, value)
+        return value
+
+    def __eq__(self, other: object) -> bool:
+        return copy(self) == other  # a copy is a plain View
+
+
 def decode_view(message: Any, seed: int = 0) -> View:
+    view = _WireView.__new__(_WireView)
+    view._message = message
+    view.seat = message.seat
+    view.phase = _PHASES.get(message.phase) or Phase.UNKNOWN
+    view.trump = _TRUMPS[message.trump]
     try:
-        hand = tuple(map(_deck_card, message.hand))  # each card of the deck takes one byte
+        view.hand = tuple(map(_deck_card, message.hand))  # each card of the deck takes one byte
     except KeyError:
-        hand = _cards(message.hand)
-    return View(  # by position, since keywords make this a tenth slower
-        _sheet(message.sheet),
-        message.seat,
-        _PHASES.get(message.phase) or Phase.UNKNOWN,
-        message.declarer,
-        message.contract,
-        _TRUMPS[message.trump],
-        hand,
-        _known_cards(message.talon),
-        _known_cards(message.shown),
-        _known_cards(message.trick),
-        tuple(message.points[:]),  # a slice is read in one call, not item by item
-        tuple(map(_known_move, message.legal[:])),
-        tuple(map(_known_turn, message.history[:])),
-        seed,
-    )
+        view.hand = _cards(message.hand)
+    view.trick = _known_cards(message.trick)
+    view.legal = tuple(map(_known_move, message.legal[:]))  # a slice is read in one call, not item by item
+    view.seed = seed
+    view._rng = None
+    view._note = ""
+    return view
 
 
 def decode_deal_result(result: Any) -> DealResult:

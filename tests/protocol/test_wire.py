@@ -1,5 +1,5 @@
 import pickle
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import pytest
 
@@ -72,6 +72,15 @@ def test_what_a_newer_referee_adds_does_not_break_an_old_bot():
     assert sdk.legal_cards(view.hand, view.trick, view.trump, view.rules) == view.hand[:-2]
     assert sdk.possible_cards(view)[2] == view.hand[:-2]
     assert len(sdk.Suit) == 4
+
+
+def test_a_received_view_compares_and_changes_like_any_other():
+    view = Match.from_key(Rules(), 3, b"").view(2)
+    view.seed = 0
+    one, other = received(built_plainly(view)), received(built_plainly(view))
+    assert one == view == other == one
+    assert replace(one, contract=110) == replace(view, contract=110) != other
+    assert not hasattr(one, "hands")
 
 
 def test_an_end_from_a_newer_referee_is_unknown():
