@@ -15,6 +15,8 @@ from typing import Any
 
 from arena.authoring.starters import write_starter
 from arena.intake.samples import sample_folder
+from arena.store.folder import Folder
+from arena.store.store import Store
 from benchmarks import offenders
 from benchmarks.measure import ARENA
 
@@ -91,6 +93,12 @@ def hash_announced_by(line: str, printed: str) -> dict[str, str]:
     return {f"HASH_OF_{folder[1].upper()}": announced[1]}
 
 
+def write_roster(home: Path) -> None:
+    """Of everybody who entered, and one who did not."""
+    with Store(Folder(home / "results" / "late")) as store:
+        (home / "class.csv").write_text("\n".join(["name", "absent", *store.names]))
+
+
 def follow_the_guide(home: Path) -> None:
     environment = os.environ | {
         "PATH": f"{os.path.dirname(sys.executable)}:{os.environ['PATH']}",
@@ -105,6 +113,8 @@ def follow_the_guide(home: Path) -> None:
         for line in text.splitlines():
             for written, typed in replacements.items():
                 line = line.replace(written, typed)
+            if "--roster class.csv" in line:
+                write_roster(home)
             printed = run_line(line, home, environment)
             replacements |= hash_announced_by(line, printed)
 

@@ -50,6 +50,7 @@ def write_authors_export(tournament: Stored, name: str, out: Path, most: int | N
 
     With `most`, it has only that many of the latest matches, and that many of the latest faults.
     """
+    name = tournament.spelling_of(name)
     uploads = uploads_of(tournament.store, name)
     entrants = tournament.entrants_named(name)
     make_private_folder(out)
@@ -58,7 +59,6 @@ def write_authors_export(tournament: Stored, name: str, out: Path, most: int | N
     _write_log(tournament, entrants, out / "bot.log")
     if uploads:
         (out / "uploads.txt").write_text("".join(map(_upload_lines, uploads)), encoding="utf-8")
-    name = tournament.spelling_of(name)
     index = {"format": FORMAT, "name": name, "clock": asdict(tournament.settings.limits), "matches": cases}
     (out / _INDEX).write_text(json.dumps(index))
     return len(cases)

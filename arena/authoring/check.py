@@ -14,6 +14,7 @@ from random import Random
 from typing import NamedTuple
 
 from arena.authoring.positions import ANY_CONTEST, DECISION_KINDS, Contest, decision_kinds, plausible_move, positions
+from arena.build.advice import with_advice
 from arena.build.cache import Caching, Holds
 from arena.build.entry import UNUSABLE
 from arena.build.prepare import allowances, copy_as_entered, needs_build, origins, prepare
@@ -255,9 +256,11 @@ def check_bot(
 
     An `incremental` check may build on the last check of the same folder, unless it is sandboxed.
     """
-    steps = []
+    steps: list[Step] = []
 
     def report(step: Step) -> None:
+        if not step.passed:
+            step = replace(step, evidence=with_advice(step.evidence, Path(home, "bot")))
         steps.append(step)
         on_step(step)
 

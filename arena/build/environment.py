@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from arena import __version__
 from arena.build.cache import Caching, cached, keep_connections, place_for
 from arena.build.steps import BuildError, run_step
-from arena.intake.find_bot import known_file
+from arena.intake.find_bot import known_file, wheels_in
 from arena.intake.manifest import PYPROJECT, REQUIREMENTS, read_manifest
 from arena.intake.snapshot import content_hash, copy_bot
 from arena.process.program import Program
@@ -26,7 +26,8 @@ _CONSTRAINTS = "constraints.txt"
 
 
 def requirements_of(folder: Path) -> "Requirements | None":
-    if not known_file(folder, REQUIREMENTS).is_file() and not (folder / PYPROJECT).is_file():
+    has_a_list = known_file(folder, REQUIREMENTS).is_file() or (folder / PYPROJECT).is_file()
+    if not has_a_list and not wheels_in(folder):
         return None
     from arena.build.requirements import read_requirements  # slow to import, and most bots have no such file
 

@@ -11,11 +11,12 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from packaging.requirements import InvalidRequirement, Requirement
-from packaging.utils import canonicalize_name
+from packaging.tags import sys_tags
+from packaging.utils import InvalidWheelFilename, canonicalize_name, parse_wheel_filename
 from packaging.version import InvalidVersion, Version
 
 from arena.errors import InputError
-from arena.intake.find_bot import known_file
+from arena.intake.find_bot import known_file, wheels_in
 from arena.intake.manifest import PYPROJECT, REQUIREMENTS, words_of
 from arena.intake.tree import check_plain_file, refusing_unreadable
 from arena.system.machine import IS_MAC
@@ -33,6 +34,7 @@ _ARENAS_LOCATION = re.compile(
 _EDITABLE_ARENA = re.compile(r"# Editable .*\(thousand[-_.]arena==", re.IGNORECASE)  # pip's comment above a path
 _INCLUDE = re.compile(r"(-r|-c|--requirement|--constraint)[\s=]*(?P<name>\S+)")
 _LEADS_OUT = re.compile(r"(?P<option>-[erc])? *(?P<path>\.\./.*)")
+_FINDS_LINKS = re.compile(r"-f\b|--find-links")  # then the list chooses among the wheels itself
 _NAMES_A_FILE = re.compile(r"^[-.]|/|\.(whl|zip|gz)\b")
 
 
@@ -84,7 +86,24 @@ def read_requirements(folder: Path) -> Requirements:
             _add_list(requirements, folder, REQUIREMENTS, _lines_of(file))
         if not requirements.lines and (dependencies := _dependencies_in(folder / PYPROJECT)):
             _add_list(requirements, folder, REQUIREMENTS, dependencies)
+        for wheel in wheels_in(folder):
+            _add_wheel(requirements, wheel.relative_to(folder))
     return requirements
+
+
+def _add_wheel(requirements: Requirements, wheel: Path) -> None:
+    try:
+        name, _version, _build, tags = parse_wheel_filename(wheel.name)
+    except (InvalidWheelFilename, InvalidVersion):
+        return
+    is_provided = name in (*_ARENA, *SDK_LIBRARIES)
+    if is_provided or any(wheel.name in line or _FINDS_LINKS.match(line) for line in requirements.lines):
+        return
+    if tags.isdisjoint(sys_tags()):
+        requirements.allowances.append(f"left out {wheel}, which is for another system or Python")
+        return
+    requirements.lists.setdefault(REQUIREMENTS, []).append(f"./{wheel.as_posix()}")
+    requirements.allowances.append(f"installed {wheel}")
 
 
 def _lines_of(file: Path) -> list[str]:

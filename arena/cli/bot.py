@@ -130,7 +130,7 @@ def debug(
 
     from arena.authoring.attached import Attachment
     from arena.cli.debugging import debug_decision
-    from arena.intake.source import split_command
+    from arena.intake.manifest import split_command
 
     if under and wait:
         raise InputError("--under starts the bot, and --wait leaves that to you; give one of them")

@@ -32,18 +32,18 @@ class Check:
 
 def check_as_table(sources: list[Source], check: Check) -> bool:
     """A line for each step of one bot, or for each of many bots; then the evidence of each failure."""
-    name_width = max(len(source.name) for source in sources) + 2
+    name_width = max(len(source.with_senders) for source in sources) + 2
     failures = []
     for source in sources:
         if len(sources) == 1:
             steps = check.steps(source, alone=True, on_step=print_step)
         else:
             steps = check.steps(source, alone=False)
-            _print_line(source.name, name_width, _summary(steps))
+            _print_line(source.with_senders, name_width, _summary(steps))
         if not steps[-1].passed:
             failures.append((source, steps[-1].evidence))
     for source, evidence in failures:
-        print(printable(f"\n{source.name}:\n{indent(evidence)}"))
+        print(printable(f"\n{source.with_senders}:\n{indent(evidence)}"))
         if source.kind in _WHAT_IS_COPIED and any(sign in evidence for sign in _SIGNS_OF_A_MISSING_FILE):
             print(_WHAT_IS_COPIED[source.kind])
     return not failures

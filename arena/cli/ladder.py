@@ -9,6 +9,7 @@ import typer
 from arena.cli.gc_tuning import collect_as_usual
 from arena.cli.options import (
     Cluster,
+    Columns,
     Insecure,
     Jobs,
     MoveTime,
@@ -18,6 +19,7 @@ from arena.cli.options import (
     Seed,
     StartTime,
     Switches,
+    TeamColumn,
     group,
 )
 from arena.text import printable
@@ -156,7 +158,7 @@ def revert(
     from arena.ladder.uploads import queue_return
 
     with open_ladder(folder) as ladder:
-        name = ladder.spelling_of(name)
+        name = ladder.name_of(name)
         upload = queue_return(ladder, name, version, by_organiser=True)
         if not check_and_show(ladder, name, upload, show_steps=False):
             raise typer.Exit(1)
@@ -194,22 +196,63 @@ def invite(
         list[str] | None, typer.Argument(metavar="[NAME]...", help="A name that has a token gets a new one.")
     ] = None,
     roster: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="A class list, with headings.")] = None,
-    column: Annotated[str | None, typer.Option(metavar="HEADING", help="The roster's column of names.")] = None,
-    replace: Annotated[bool, typer.Option("--replace", help="Also replace the tokens of the roster's names.")] = False,
+    columns: Columns = None,
+    team_column: TeamColumn = None,
+    replace: Annotated[bool, typer.Option("--replace", help="Also replace the tokens of the roster's people.")] = False,
 ) -> None:
-    """Make a token for each name, and print CSV with the columns name, token and link."""
-    from arena.cli.ladder_work import invite_all
+    """Make a token for each person, and print CSV with the columns name, token and link, and then the roster's."""
+    from arena.cli.people import invite_all, invitees_in
     from arena.competition.kinds import open_ladder
-    from arena.course.roster import read_roster
     from arena.errors import InputError
     from arena.intake.source import checked_name
 
     if not names and not roster:
         raise InputError("give the names to invite, or --roster FILE.csv")
     named = [checked_name(name) for name in names or []]
-    from_roster = read_roster(roster, column) if roster else []
+    from_roster = invitees_in(roster, columns, team_column)
     with open_ladder(folder) as ladder:
         invite_all(ladder, named, from_roster, replace=replace)
+
+
+@app.command()
+def rename(
+    folder: LadderDir,
+    old: Annotated[str, typer.Argument(metavar="OLD", help="A name, or the name or number of a person behind it.")],
+    new: Annotated[str, typer.Argument(metavar="NEW", help="It is public.")],
+) -> None:
+    """Change a name, in its past matches too."""
+    from arena.competition.kinds import open_ladder
+    from arena.ladder import renaming
+
+    with open_ladder(folder) as ladder:
+        old = ladder.name_of(old)
+        if renaming.rename(ladder, old, new):
+            ladder.write_ranking()
+            print(printable(f"{old} is now {new}."))
+        else:
+            print(printable(f"{old} becomes {new} as soon as the run can pause, usually within ten minutes."))
+
+
+@app.command()
+def forget(
+    folder: LadderDir,
+    name: Annotated[
+        str | None, typer.Argument(metavar="[NAME]", help="A person's name or number, or a name with all its people.")
+    ] = None,
+    everybody: Annotated[bool, typer.Option("--everybody", help="Everybody but the house bots.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False,
+) -> None:
+    """Remove a person's details, code, logs and notes for good. Their matches stay. Stop the run first."""
+    from arena.cli.people import ask_and_forget
+    from arena.competition.kinds import open_ladder
+    from arena.course.forgetting import plan_for, plan_for_everybody
+    from arena.errors import InputError
+
+    if bool(name) == everybody:
+        raise InputError("give either a NAME or --everybody")
+    with open_ladder(folder) as ladder, ladder.folder.writing():
+        plan = plan_for(ladder, name) if name else plan_for_everybody(ladder)
+        ask_and_forget(ladder, plan, is_confirmed=yes)
 
 
 @app.command()
@@ -229,7 +272,7 @@ def withdraw(folder: LadderDir, name: Name) -> None:
     from arena.store.names import changing_names
 
     with open_ladder(folder) as ladder:
-        name = ladder.spelling_of(name)
+        name = ladder.name_of(name)
         with changing_names(ladder.store) as stored:
             stored.withdraw(name)
     print(printable(f"{name} is withdrawn. `arena ladder add`, `revert` or `invite NAME` brings it back."))

@@ -1,9 +1,8 @@
 """What the `arena ladder` commands do and print."""
 
-import csv
 import shlex
-import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import typer
@@ -15,18 +14,16 @@ from arena.cli.terminal import print_columns, print_standings
 from arena.cli.workers import WorkerChoice
 from arena.competition.kinds import open_ladder
 from arena.competition.ladder import Ladder
-from arena.course.invitations import invite
-from arena.course.roster import Invitee
+from arena.course.invitations import under_their_senders_names
 from arena.errors import InputError
 from arena.intake.source import Source
 from arena.ladder.check_worker import check_up_to
-from arena.ladder.run import LadderRun
+from arena.ladder.run import play_ladder
 from arena.ladder.uploads import check_can_be_added, queue_organisers
-from arena.settings.model import LadderTerms
+from arena.store.names import all_authors
 from arena.store.schema import Upload
 from arena.store.states import UploadState
-from arena.system.files import keep_private
-from arena.text import count, indent, printable, spreadsheet
+from arena.text import indent, printable
 
 _INTERRUPTED = 130  # the exit status that shells give for Ctrl-C
 
@@ -35,9 +32,27 @@ def add_all(ladder: Ladder, sources: Sequence[Source]) -> None:
     """A bot that fails does not keep the others out."""
     for source in sources:
         check_can_be_added(source)
+    sources = _as_named_here(ladder, sources)
     passed = [_add(ladder, source, show_steps=len(sources) == 1) for source in sources]
     if not all(passed):
         raise typer.Exit(1)
+
+
+def _as_named_here(ladder: Ladder, sources: Sequence[Source]) -> list[Source]:
+    """A bot for a person goes under the name that they play under."""
+    known = {author.folded_name for author in all_authors(ladder.store)}
+    typed = [
+        source
+        if source.name.casefold() in known
+        else replace(source, name=ladder.name_behind(source.name) or source.name)
+        for source in sources
+        if not source.has_generated_name
+    ]
+    downloaded = under_their_senders_names(ladder, [source for source in sources if source.has_generated_name])
+    for source in downloaded:
+        if source.name not in known:
+            say(f"{source.with_senders} is new to this ladder.")
+    return typed + downloaded
 
 
 def _add(ladder: Ladder, source: Source, *, show_steps: bool) -> bool:
@@ -58,39 +73,21 @@ def check_and_show(ladder: Ladder, name: str, upload: Upload, *, show_steps: boo
     return False
 
 
-def invite_all(ladder: Ladder, named: Sequence[str], from_roster: Sequence[Invitee], *, replace: bool) -> None:
-    keep_private(sys.stdout)
-    invitations = invite(ladder, named, from_roster, replace=replace)
-
-    print("name,token,link")
-    # All is quoted: where the separator is a semicolon, an unquoted one would start a new cell.
-    writer = csv.writer(sys.stdout, lineterminator="\n", quoting=csv.QUOTE_ALL)
-    writer.writerows([spreadsheet(each.name), each.token, each.link] for each in invitations)
-
-    invited = {each.name.casefold() for each in invitations}
-    if kept := sum(invitee.name.casefold() not in invited for invitee in from_roster):
-        say(f"Left out, since they have a token already: {count(kept, 'name')}. --replace gives them new ones.")
-    if replaced := [each.name for each in invitations if each.replaces]:
-        say(f"These names' earlier tokens no longer work: {', '.join(replaced)}")
-    if not ladder.settings.sandbox:
-        say("Warning: this ladder has no sandbox, so it refuses uploads. For a contest, create it with --sandbox.")
-    elif ladder.terms.url == LadderTerms().url:
-        say("Warning: these links open only on this computer. Give the site's address with `arena ladder set --url`.")
-
-
 def print_names(ladder: Ladder) -> None:
     rows = []
+    people = ladder.people()
     for each in ladder.everybody():
         version = str(each.standing.version) if each.standing else ""
-        rows.append([each.name, version, each.status, each.remark])
-    print_columns(["Name", "Version", "Status", "Remark"], rows, left=[0, 2, 3], fold=3)
+        team = [str(person) for person in people.get(each.name, []) if str(person) != each.name]
+        rows.append([each.name, version, each.status, "; ".join(filter(None, [*team, each.remark]))])
+    print_columns(["Name", "Version", "Status", "People and remark"], rows, left=[0, 2, 3], fold=3)
 
 
 def run_ladder(path: Path, choice: WorkerChoice, *, seconds: float | None, until_settled: bool) -> None:
     try:
         with open_ladder(path) as ladder, ladder.folder.writing(), Reporter() as reporter:
             with choice.open(ladder.settings) as workers:
-                standings = LadderRun(ladder, workers, reporter, seconds=seconds, until_settled=until_settled).play()
+                standings = play_ladder(ladder, workers, reporter, seconds=seconds, until_settled=until_settled)
             title = ladder.title(standings)
     except KeyboardInterrupt:
         say(f"Stopped. Nothing is lost, and uploads wait. To go on: arena ladder run {shlex.quote(str(path))}")

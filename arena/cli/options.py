@@ -19,6 +19,13 @@ def group(summary: str) -> typer.Typer:
 
 
 BOT_HELP = "A sample bot's name, a .py file, a bot's folder or .zip, or a command line; NAME=BOT names it."
+Columns = Annotated[
+    list[str] | None,
+    typer.Option("--column", metavar="HEADING", help="The roster's column of public names; two are joined."),
+]
+TeamColumn = Annotated[
+    str | None, typer.Option(metavar="HEADING", help="The roster's column of teams, whose people share one name.")
+]
 Dirs = Annotated[
     list[Path] | None,
     typer.Argument(metavar="[DIR]...", help="By default the newest tournament; several are pooled."),

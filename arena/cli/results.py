@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.options import Dir, Dirs
+from arena.cli.options import Columns, Dirs, TeamColumn
 from arena.text import count
 
 
@@ -33,7 +33,7 @@ def ranking(
 
 
 def export(
-    folder: Dir = None,
+    folders: Dirs = None,
     bot: Annotated[str | None, typer.Option(metavar="NAME", help="Only this bot's matches.")] = None,
     out: Annotated[
         Path | None,
@@ -45,7 +45,11 @@ def export(
     roster: Annotated[
         Path | None, typer.Option(metavar="FILE.csv", help="With --all-bots: a class list; all on it get a row.")
     ] = None,
-    column: Annotated[str | None, typer.Option(metavar="HEADING", help="The roster's column of names.")] = None,
+    columns: Columns = None,
+    team_column: TeamColumn = None,
+    exclude: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="With --all-bots: leave out this bot's matches.")
+    ] = None,
     form: Annotated[
         str, typer.Option("--format", metavar="FORMAT", help="jsonl, or csv with a row for each seat in each deal.")
     ] = "jsonl",
@@ -54,11 +58,9 @@ def export(
     from arena.audit.authors_export import write_authors_export
     from arena.competition.deal_rows import write_deal_rows
     from arena.competition.kinds import read_competition
-    from arena.course.feedback import GRADES, write_feedback
-    from arena.course.roster import read_roster
     from arena.errors import InputError
     from arena.settings import values
-    from arena.store.folder import find_folder
+    from arena.store.folder import find_folders
 
     with values.reading("--format"):
         form = values.choice(form, ("jsonl", "json", "csv"))
@@ -66,17 +68,20 @@ def export(
         raise InputError("--format csv goes to standard output; to save it, use: arena export --format csv > FILE")
     if all_bots and (bot or not out):
         raise InputError("--all-bots needs --out FOLDER, and no --bot")
-    if roster and not all_bots:
-        raise InputError("--roster goes with --all-bots")
+    found = find_folders(folders)
+    if not all_bots and (roster or columns or team_column or exclude or len(found) > 1):
+        raise InputError("--roster, its columns, --exclude and several folders go with --all-bots")
     if out and not bot and not all_bots:
         raise InputError(
             "--out goes with --bot NAME or --all-bots; to save every match, redirect the output: arena export > FILE"
         )
-    with read_competition(find_folder(folder)) as tournament:
-        if all_bots and out:
-            rows = write_feedback(tournament, out, read_roster(roster, column) if roster else ())
-            print(f"Wrote {out / GRADES}, with {count(rows, 'row')}, and a folder for each entry.")
-        elif bot and out:
+    if all_bots and out:
+        from arena.cli.people import export_marks, invitees_in
+
+        export_marks(found, out, invitees_in(roster, columns, team_column), exclude or [])
+        return
+    with read_competition(found[0]) as tournament:
+        if bot and out:
             matches = write_authors_export(tournament, bot, out)
             print(f"Wrote {count(matches, 'match')} to {out}.")
         elif form == "csv":

@@ -1,6 +1,6 @@
 """Everybody who was entered or invited, and what became of each."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
 
 from arena.ranking.standings import Standing
@@ -13,6 +13,8 @@ class Status(StrEnum):
     NOT_CHECKED = "not yet checked"
     NOTHING_WORKED = "nothing that worked"
     NOTHING_SENT = "sent nothing"
+    EXCLUDED = "excluded"
+    UNCLEAR = "unclear"  # which entry is theirs
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,9 @@ class Participant:
     name: str
     status: Status
     remark: str = ""
-    roster: dict[str, str] = field(default_factory=dict)  # the other columns of their row in a roster
     standing: Standing | None = None
     has_entered: bool = True  # whether they handed anything in
-    is_house_bot: bool = False  # others were invited to its ladder, and nobody for this name
+    is_house_bot: bool = False  # the organiser's own, among other people's
+    is_abandoned: bool = False  # its people were forgotten, or moved to another team
+    last_upload: str = ""  # when it came, where that is known
+    author: int | None = None  # its id on a ladder

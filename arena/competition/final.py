@@ -7,6 +7,7 @@ from arena.competition.cut import through
 from arena.competition.everybody import Participant, Status
 from arena.competition.stored import Stored
 from arena.errors import InputError
+from arena.intake.source import Source
 from arena.progress import Report
 from arena.ranking.gaps import Gaps
 from arena.settings.model import Qualifier, Qualifying, Typed
@@ -29,12 +30,19 @@ def finalists_of(qualifier: Stored, top: int | None, report: Report) -> Inherita
     records = [_record_of(each, is_through=each in finalists, checked=checked.get(each.name)) for each in everybody]
     return Inheritance(
         written=_terms_of_play(qualifier, finalists=len(finalists)),
-        bots=tuple(replace(entries[each.name].source, name=each.name) for each in finalists),
+        bots=tuple(_as_finalist(entries[each.name].source, each.name) for each in finalists),
         qualifying=Qualifying(
-            folder=str(qualifier.folder.path.absolute()), everybody=_with_earlier(qualifier, records)
+            folder=str(qualifier.folder.path.absolute()),
+            everybody=_with_earlier(qualifier, records),
+            has_people=any(qualifier.people().values()),
+            created=qualifier.created.isoformat(),
         ),
         qualified_under=qualifier.settings,
     )
+
+
+def _as_finalist(source: Source, name: str) -> Source:
+    return replace(source, name=name, sent_by=(), has_generated_name=False)
 
 
 def _record_of(participant: Participant, *, is_through: bool, checked: datetime | None) -> Qualifier:
@@ -44,25 +52,30 @@ def _record_of(participant: Participant, *, is_through: bool, checked: datetime 
         name=participant.name,
         status=Status.NOT_IN_THE_FINAL if is_cut else participant.status,
         remark=participant.remark,
-        roster=participant.roster,
+        roster={},
         rank=standing.rank if standing else None,
         rating=standing.rating if standing else None,
         version=standing.version if standing else None,
         is_house_bot=participant.is_house_bot,
         checked=checked,
+        author=participant.author,
+        last_upload=participant.last_upload,
     )
 
 
 def _with_earlier(qualifier: Stored, records: list[Qualifier]) -> tuple[Qualifier, ...]:
-    """A semi-final hands on the roster that it was given, with those who went out before it."""
+    """A semi-final hands on the versions that it was given, and those who went out before it."""
     earlier = {each.name: each for each in qualifier.settings.qualifiers}
-    with_rosters = []
+    with_versions = []
     for record in records:
         before = earlier.pop(record.name, None)
         if before:
-            record = replace(record, roster=before.roster, version=before.version)
-        with_rosters.append(record)
-    return (*with_rosters, *(replace(each, rank=None, rating=None) for each in earlier.values()))
+            record = replace(record, version=before.version)
+        with_versions.append(record)
+    return (
+        *with_versions,
+        *(replace(each, rank=None, rating=None, roster={}, author=None) for each in earlier.values()),
+    )
 
 
 def _terms_of_play(qualifier: Stored, finalists: int) -> Typed:

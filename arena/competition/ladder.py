@@ -1,11 +1,13 @@
 """A ladder: its entrants are the versions of its names, and it can always go on."""
 
 import json
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 
 from arena.build.entry import Entry
 from arena.competition.everybody import Participant, Status
+from arena.competition.people import Person
 from arena.competition.stored import Stored
 from arena.errors import InputError, suggest
 from arena.game.record import MatchRecord
@@ -16,8 +18,8 @@ from arena.ranking.by_name import by_label, by_name
 from arena.ranking.read import LadderRatings
 from arena.ranking.standings import Standing, Standings
 from arena.settings.model import LadderTerms, Settings
-from arena.store.names import all_authors
-from arena.store.schema import Author
+from arena.store.names import all_authors, all_people
+from arena.store.schema import Author, PersonRow
 from arena.store.states import PENDING, UploadState
 from arena.store.store import Store
 from arena.store.uploads import UploadLine, upload_lines
@@ -95,35 +97,61 @@ class Ladder(Stored):
         """A name stands for all its versions, if it has any yet, and a label such as greedy@2 for one."""
         versions = versions_of(self.store, name)
         if not versions:
-            versions = [each for each in all_versions(self.store) if each.label.casefold() == name.casefold()]
-        if not versions:
-            self.spelling_of(name)  # refuses an unknown one
+            name = self.spelling_of(name)
+            versions = [each for each in all_versions(self.store) if name in (each.name, each.label)]
         self.store.meet_new_entrants()
         return [version.label for version in versions]
 
     def spelling_of(self, name: str) -> str:
         names = {author.folded_name: author.name for author in all_authors(self.store)}
+        self.store.meet_new_entrants()
         labels = {label.casefold(): label for label in self.store.names}
-        if spelling := (labels | names).get(checked_name(name).casefold()):
+        if spelling := (labels | names).get(checked_name(name).casefold()) or self.name_behind(name):
             return spelling
         raise InputError(f"{self.folder} has no bot named {name!r}; {suggest(name, names.values())}")
+
+    def name_of(self, text: str) -> str:
+        """As `spelling_of`, but a version's label stands for its name."""
+        spelling = self.spelling_of(text)
+        return split_label(spelling)[0] if spelling in self.store.names else spelling
+
+    def people(self) -> dict[str, list[Person]]:
+        by_name = defaultdict(list)
+        for name, row in all_people(self.store):
+            by_name[name].append(person_from(row))
+        return dict(by_name)
+
+    def people_by_author(self) -> dict[int, list[Person]]:
+        by_name = self.people()
+        return {author.id: by_name.get(author.name, []) for author in all_authors(self.store)}
+
+    def house_bots(self) -> set[str]:
+        """The names that nobody was invited for, if anybody was invited at all."""
+        authors = all_authors(self.store)
+        has_invitations = any(author.is_invited for author in authors)
+        return {author.name for author in authors if has_invitations and not author.is_invited}
 
     def _participants(self, standings: Standings) -> list[Participant]:
         rows = {row.name: row for row in standings.ranking}
         last_uploads = {upload.name: upload for upload in upload_lines(self.store)}
-        authors = all_authors(self.store)
-        has_invitations = any(author.token_hash for author in authors)
-        return [
-            Participant(
-                author.name,
-                *_status_and_remark(author, rows.get(author.name), last_uploads.get(author.name)),
-                roster=author.roster,
-                standing=rows.get(author.name),
-                has_entered=author.name in last_uploads,
-                is_house_bot=has_invitations and not author.token_hash,
+        house_bots = self.house_bots()
+        people = self.people()
+        everybody = []
+        for author in all_authors(self.store):
+            name = author.name
+            last_upload = last_uploads.get(name)
+            participant = Participant(
+                name,
+                *_status_and_remark(author, rows.get(name), last_upload),
+                standing=rows.get(name),
+                has_entered=last_upload is not None,
+                is_house_bot=name in house_bots,
+                is_abandoned=author.is_invited and name not in people,
+                last_upload=f"{last_upload.arrived:%Y-%m-%d %H:%M:%S} UTC" if last_upload else "",
+                author=author.id,
             )
-            for author in authors
-        ]
+            everybody.append(participant)
+        return everybody
 
     # Its ranking and matches
 
@@ -145,6 +173,10 @@ class Ladder(Stored):
     def cells_for(self, entrant: str) -> dict[str, str | int]:
         name, number = split_label(entrant)
         return {"bot": spreadsheet(name), "version": number}
+
+
+def person_from(row: PersonRow) -> Person:
+    return Person(row.full_name, row.details, team=row.team, id=row.id)
 
 
 def _status_and_remark(author: Author, standing: Standing | None, last_upload: UploadLine | None) -> tuple[Status, str]:

@@ -121,9 +121,9 @@ def resumed(folder: Folder, flags: Flags, withdraw: Sequence[str], report: Repor
             tournament.set_listener(listener_after(flags, listener))
         if flags.rounds is not None and not flags.time:  # with --time, the rounds are only a cap
             _extend(tournament, flags.rounds)
-        entrants = [tournament.store.entrant(name) for name in withdraw]  # so that a mistyped name withdraws nobody
-        for entrant in entrants:
-            tournament.withdraw(entrant.name, Withdrawal.BY_THE_ORGANISER)
+        names = [tournament.spelling_of(name) for name in withdraw]  # so that a mistyped name withdraws nobody
+        for name in names:
+            tournament.withdraw(name, Withdrawal.BY_THE_ORGANISER)
         for change in changes_since_entry(tournament):
             report(change)
         yield tournament

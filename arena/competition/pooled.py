@@ -1,6 +1,7 @@
 """Several stored competitions as one, or one without some of its bots."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import combinations
 
 from arena.competition.competition import Competition
@@ -22,6 +23,7 @@ class Pooled(Competition):
         if len(set(titles)) < len(titles):
             titles = [f"{title} ({number})" for number, title in enumerate(titles, 1)]
         self.members = members
+        exclude = [name for text in exclude for name in _names_meant(text, members)]
         self.pool = Pool([_part_of(*each, rebuild=rebuild) for each in zip(members, titles, strict=True)], exclude)
 
     @property
@@ -38,6 +40,15 @@ class Pooled(Competition):
     def check_none_damaged(self) -> None:
         for member in self.members:
             member.check_none_damaged()
+
+
+def _names_meant(text: str, members: Sequence[Stored]) -> set[str]:
+    """A person may have another name in each tournament. What means nobody is left for the pool to refuse."""
+    names = set()
+    for member in members:
+        with suppress(InputError):
+            names.add(member.spelling_of(text))
+    return names or {text}
 
 
 def _part_of(member: Stored, title: str, *, rebuild: bool) -> Part:

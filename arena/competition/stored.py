@@ -2,6 +2,7 @@
 
 import hashlib
 import heapq
+import os
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping
 from datetime import datetime
@@ -10,6 +11,8 @@ from typing import Literal, Self
 from arena.build.entry import Entry
 from arena.competition.competition import Competition
 from arena.competition.everybody import Participant
+from arena.competition.people import Person, called
+from arena.errors import InputError
 from arena.game.match_id import MatchId
 from arena.game.played import Played
 from arena.game.record import MatchRecord
@@ -92,6 +95,7 @@ class Stored(Competition):
         if settings.qualifying:
             hidden.append(settings.qualifying.folder)
         hidden += [bot.location for bot in settings.bots if bot.is_copied]
+        hidden += sorted({os.path.dirname(sender.sent_as) for bot in settings.bots for sender in bot.sent_by})
         return settings.make_sandbox(hidden=tuple(hidden))
 
     @property
@@ -114,7 +118,27 @@ class Stored(Competition):
 
     @abstractmethod
     def spelling_of(self, name: str) -> str:
-        """A name as it is written here."""
+        """A name as it is written here. A person's name or number stands for the one that they play under."""
+
+    @abstractmethod
+    def people(self) -> dict[str, list[Person]]:
+        """By name, who is behind it."""
+
+    def people_by_author(self) -> dict[int, list[Person]]:
+        """By the id that a name has on a ladder."""
+        return {}
+
+    def person_meant(self, text: str) -> Person | None:
+        """By their name, number or address."""
+        people = called(text, [person for team in self.people().values() for person in team])
+        if len(people) > 1:
+            raise InputError(f"{text!r} may be {' or '.join(map(str, people))}; give a number or an address")
+        return people[0] if people else None
+
+    def name_behind(self, text: str) -> str | None:
+        """The name that a person plays under."""
+        person = self.person_meant(text)
+        return next((name for name, team in self.people().items() if person in team), None)
 
     @abstractmethod
     def _participants(self, standings: Standings) -> list[Participant]: ...

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from arena.build.entry import Broken, Entry
 from arena.competition.everybody import Participant, Status
+from arena.competition.people import Person
 from arena.competition.schedules import schedule_of
 from arena.competition.stored import Stored
 from arena.errors import InputError
@@ -16,7 +17,8 @@ from arena.progress import BotSkipped, Report
 from arena.protocol.listener import Listener
 from arena.ranking.read import Ratings
 from arena.ranking.standings import Standings
-from arena.settings.field import check_field
+from arena.settings.field import check_field, seats_that_fit
+from arena.store.folder import Folder
 from arena.store.schema import Entrant
 from arena.store.store import Store
 from arena.text import count
@@ -86,11 +88,49 @@ class Tournament(Stored):
         return [self.spelling_of(name)]
 
     def spelling_of(self, name: str) -> str:
-        return self.store.entrant(name).name
+        is_a_name = name.casefold() in map(str.casefold, self.store.names)
+        return self.store.entrant(name if is_a_name else self.name_behind(name) or name).name
+
+    def people(self) -> dict[str, list[Person]]:
+        senders = {bot.name: list(map(Person.who_sent, bot.sent_by)) for bot in self.settings.bots if bot.sent_by}
+        return self._people_who_qualified() | senders
+
+    def _people_who_qualified(self) -> dict[str, list[Person]]:
+        """A final holds no people. They stay in the ladder or the tournament before it."""
+        from arena.competition.kinds import read_competition  # it rests on this module
+
+        qualifying = self.settings.qualifying
+        if not qualifying or not qualifying.has_people:
+            return {each.name: [Person(each.name, each.roster)] for each in self.settings.qualifiers if each.roster}
+        # The two may have been moved together.
+        places = [Folder(Path(qualifying.folder)), Folder(self.folder.path.parent / Path(qualifying.folder).name)]
+        found = [folder for folder in places if folder.database.is_file() and folder != self.folder]
+        if not found:
+            raise InputError(f"the people of {self.folder} are in {places[0]}; put that back, or at {places[1]}")
+        with read_competition(found[0]) as earlier:
+            if earlier.created.isoformat() != qualifying.created:
+                raise InputError(f"the people of {self.folder} are in what was {places[0]}; {found[0]} is another")
+            by_name = earlier.people()
+            by_author = earlier.people_by_author()
+        return {
+            each.name: by_author.get(each.author, []) if each.author else by_name.get(each.name, [])
+            for each in qualifying.everybody
+        }
+
+    def _house_bots(self) -> set[str]:
+        """The samples among other entries. Unless those were handed in, a sample under another name is an entry."""
+        qualifiers = self.settings.qualifiers
+        added = [bot for bot in self.settings.bots if bot.name not in {each.name for each in qualifiers}]
+        are_handed_in = any(bot.is_handed_in for bot in added)
+        house_bots = {bot.name for bot in added if bot.kind == "sample" and (are_handed_in or bot.name == bot.location)}
+        house_bots |= {each.name for each in qualifiers if each.is_house_bot}
+        return house_bots if len(house_bots) < len(self.settings.bots) else set()
 
     def _participants(self, standings: Standings) -> list[Participant]:
         rows = {row.name: row for row in standings.ranking}
-        house_bots = {each.name for each in self.settings.qualifiers if each.is_house_bot}
+        house_bots = self._house_bots()
+        last_uploads = {each.name: each.last_upload for each in self.settings.qualifiers}
+        last_uploads |= {bot.name: bot.sent_by[0].when for bot in self.settings.bots if bot.sent_by}
         everybody = []
         for entrant in self.store.entrants:
             if entrant.skipped:
@@ -100,9 +140,15 @@ class Tournament(Stored):
             else:
                 status, remark = Status.RANKED, ""
             name = entrant.name
-            everybody.append(
-                Participant(name, status, remark, standing=rows.get(name), is_house_bot=name in house_bots)
+            participant = Participant(
+                name,
+                status,
+                remark,
+                standing=rows.get(name),
+                is_house_bot=name in house_bots,
+                last_upload=last_uploads.get(name, ""),
             )
+            everybody.append(participant)
         return everybody
 
     # Changing it
@@ -138,6 +184,9 @@ class Tournament(Stored):
             report(BotSkipped(bot=bot.name, reason=bot.reason, details=bot.details))
             append_log(self.folder.log(bot.name), f"{bot}\n")
             self.store.update_entrant(bot.name, skipped=bot.reason)
+        if self.settings.fits_its_seats:
+            self.settings = self.settings.changed(seats=seats_that_fit(self.settings, self.store.skipped()))
+            self.store.update(seats=self.settings.seats)
         check_field(self.settings, self.store.skipped())
         self.set_rounds(self.settings.rounds)
 

@@ -24,7 +24,7 @@ _PATIENCE_S = 10.0
 def withdraw(folder: Folder, name: str) -> bool:
     """Returns False if a run has yet to see the request, as while it builds the bots. It will before it plays on."""
     with open_tournament(folder, if_a_ladder=_ON_A_LADDER) as tournament:
-        name = tournament.store.entrant(name).name
+        name = tournament.spelling_of(name)
         if tournament.state() == "finished":
             raise InputError(
                 f"{folder} is finished, so {name} has no match left to forfeit; "

@@ -1,83 +1,109 @@
-"""The end of a course or contest: a folder for each entrant, and a sheet from which to give marks."""
+"""The end of a course or contest: a folder for each entry, and a sheet with a row for each person."""
 
 import csv
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from arena.audit.authors_export import make_private_folder, write_authors_export
-from arena.competition.everybody import Participant, Status
+from arena.competition.everybody import Status
 from arena.competition.stored import Stored
-from arena.course.roster import Invitee
-from arena.settings.model import Qualifier
+from arena.course.credit import Credit, Credits
+from arena.course.results import Result, results_of
+from arena.course.roster import Invitee, roster_columns
+from arena.ranking.gaps import Gaps
+from arena.ranking.standings import Standing
 from arena.text import file_name, spreadsheet
 
 GRADES = "grades.csv"
-_FIGURES = ("rank", "rating", "mu", "mu_low", "mu_high", "matches", "wins", "mean_place", "forfeits")
+_FIGURES = ("rating", "mu", "mu_low", "mu_high", "matches", "wins", "mean_place", "forfeits")
 
 Row = dict[str, object]
 
 
-def write_feedback(tournament: Stored, out: Path, roster: Sequence[Invitee] = ()) -> int:
-    """Returns the number of rows in the sheet. A `roster` adds those whom the tournament does not know."""
+class Feedback(NamedTuple):
+    rows: int
+    problems: list[str]  # why the sheet is not complete
+
+
+def write_feedback(
+    members: Sequence[Stored], out: Path, roster: Sequence[Invitee] = (), exclude: Sequence[str] = ()
+) -> Feedback:
+    """Several `members` are pooled. A `roster` adds those whom they do not know."""
+    results, gaps = results_of(members, exclude)
+    credits = Credits(results, roster)
+    entries = [each for each in results if each not in credits.house_bots and not each.participant.is_abandoned]
     make_private_folder(out)
-    here = tournament.everybody()
-    folders = {}
-    for participant in here:
-        if participant.has_entered:
-            folders[participant.name] = file_name(participant.name)
-            write_authors_export(tournament, participant.name, out / folders[participant.name])
-
-    qualifiers = {each.name: each for each in tournament.settings.qualifiers}
-    everybody = _with_roster(_with_qualifiers(here, qualifiers), roster)
-    rows = [
-        _row(each, qualifiers.get(each.name), folders.get(each.name, ""), is_final=bool(qualifiers))
-        for each in everybody
-    ]
-    _write_sheet(out / GRADES, _with_roster_columns(rows, everybody))
-    return len(rows)
+    for result in entries:
+        if folder := _folder_of(result):
+            write_authors_export(result.competition, result.name, out / folder)
+    marks = _Marks(entries, credits.house_bots, gaps)
+    rows = [marks.row(credit) for credit in credits.rows]
+    details = [credit.person.details if credit.person else {} for credit in credits.rows]
+    columns = roster_columns(details, own=rows[0] if rows else ())
+    for row, cells in zip(rows, details, strict=True):
+        row |= {column: cells.get(heading, "") for heading, column in columns.items()}
+    _write_sheet(out / GRADES, rows)
+    return Feedback(len(rows), credits.problems)
 
 
-def _with_qualifiers(here: list[Participant], qualifiers: dict[str, Qualifier]) -> list[Participant]:
-    everybody = [
-        replace(each, roster=qualifiers[each.name].roster) if each.name in qualifiers else each for each in here
-    ]
-    names_here = {each.name for each in here}
-    went_out = [each for each in qualifiers.values() if each.name not in names_here]
-    return everybody + [Participant(each.name, Status(each.status), each.remark, each.roster) for each in went_out]
+def _folder_of(result: Result) -> str:
+    return file_name(result.label) if result.has_played_here and result.participant.has_entered else ""
 
 
-def _with_roster(everybody: list[Participant], roster: Sequence[Invitee]) -> list[Participant]:
-    by_name = {each.name.casefold(): each for each in everybody}
-    for invitee in roster:
-        known = by_name.get(invitee.name.casefold(), Participant(invitee.name, Status.NOTHING_SENT))
-        by_name[invitee.name.casefold()] = replace(known, roster=known.roster | invitee.details)
-    return list(by_name.values())
+class _Marks:
+    def __init__(self, entries: Sequence[Result], house_bots: Sequence[Result], gaps: Gaps) -> None:
+        """`entries` are best first."""
+        self._entries = entries
+        self._gaps = gaps
+        self._ranked = _standings_of(entries)
+        self._ranks = {label: rank for rank, label in enumerate(self._ranked, 1)}
+        self._yardsticks = _standings_of(house_bots)
+        self._is_final = any(result.qualifier for result in entries)
+
+    def row(self, credit: Credit) -> Row:
+        result = credit.result
+        standing = result.participant.standing if result else None
+        qualifier = result.qualifier if result else None
+        without_a_result = Status.UNCLEAR if credit.doubt else Status.NOTHING_SENT
+        row: Row = {
+            "name": result.label if result else credit.chosen_name,
+            "status": str(result.participant.status if result else without_a_result),
+            "rank": self._ranks.get(result.label) if result else None,
+            **{key: getattr(standing, key, None) for key in _FIGURES},
+            "version": getattr(qualifier or standing, "version", None),
+        }
+        if self._is_final:
+            row["qualifying_rank"] = qualifier.rank if qualifier else None
+            row["qualifying_rating"] = qualifier.rating if qualifier else None
+        row["remark"] = result.participant.remark if result else credit.doubt
+        row["folder"] = _folder_of(result) if result else ""
+        row["too close to"] = self._too_close_to(standing) if standing else ""
+        for name, yardstick in self._yardsticks.items():
+            row[f"beats {name}"] = self._gaps.beats(standing, yardstick) if standing else ""
+        row["last upload"] = result.participant.last_upload if result else ""
+        row["same files as"] = self._twins_of(result) if result else ""
+        return row
+
+    def _too_close_to(self, standing: Standing) -> str:
+        """The ranks that the results cannot tell from this one."""
+        close = [
+            self._ranks[label]
+            for label, other in self._ranked.items()
+            if other is not standing and self._gaps.beats(standing, other) == "unclear"
+        ]
+        return ", ".join(f"#{rank}" for rank in close)
+
+    def _twins_of(self, result: Result) -> str:
+        twins = [other for other in self._entries if other is not result and other.files == result.files]
+        return ", ".join(other.label for other in twins) if result.files else ""
 
 
-def _row(participant: Participant, qualifier: Qualifier | None, folder: str, *, is_final: bool) -> Row:
-    standing = participant.standing
-    row: Row = {"name": participant.name, "status": str(participant.status)}
-    row |= {key: getattr(standing, key, None) for key in _FIGURES}
-    row["version"] = getattr(qualifier or standing, "version", None)
-    if is_final:
-        row["qualifying_rank"] = qualifier.rank if qualifier else None
-        row["qualifying_rating"] = qualifier.rating if qualifier else None
-    return row | {"remark": participant.remark, "folder": folder}
+def _standings_of(results: Sequence[Result]) -> dict[str, Standing]:
+    return {result.label: result.participant.standing for result in results if result.participant.standing}
 
 
-def _with_roster_columns(rows: list[Row], everybody: list[Participant]) -> list[Row]:
-    """They come last, and give way to a column of ours that has the same heading."""
-    headings = dict.fromkeys(heading for participant in everybody for heading in participant.roster)
-    own_headings = set(rows[0]) if rows else set()
-    columns = {heading: f"roster {heading}" if heading.casefold() in own_headings else heading for heading in headings}
-    return [
-        row | {column: participant.roster.get(heading, "") for heading, column in columns.items()}
-        for row, participant in zip(rows, everybody, strict=True)
-    ]
-
-
-def _write_sheet(path: Path, rows: list[Row]) -> None:
+def _write_sheet(path: Path, rows: Sequence[Mapping[str, object]]) -> None:
     def as_cell(value: object) -> object:
         return spreadsheet(value) if isinstance(value, str) else value
 

@@ -1,15 +1,18 @@
-"""The token that lets an author upload under a name. Only its hash is stored."""
+"""Gives people a name on a ladder, and each a token that lets them upload under it. Only its hash is stored."""
 
 import hashlib
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from arena.competition.ladder import Ladder
+from arena.competition.ladder import Ladder, person_from
+from arena.competition.people import Person, called, who_may_be
 from arena.course.roster import Invitee
+from arena.errors import InputError
+from arena.intake.source import Source
 from arena.store.folder import Folder
-from arena.store.names import changing_names, name_with
-from arena.store.schema import Author
+from arena.store.names import Names, changing_names, name_with
+from arena.store.schema import Author, PersonRow
 
 _TOKEN_BYTES = 16  # too many to guess, so a quick hash is enough
 
@@ -17,6 +20,7 @@ _TOKEN_BYTES = 16  # too many to guess, so a quick hash is enough
 @dataclass(frozen=True)
 class Invitation:
     name: str
+    person: Person
     token: str
     link: str
     replaces: bool  # an earlier token, which no longer works
@@ -26,34 +30,128 @@ def _hash_of(token: str) -> str:
     return hashlib.sha256(token.strip().lower().encode(errors="replace")).hexdigest()
 
 
+def owner_of(token: str, folder: Folder) -> str | None:
+    return name_with(_hash_of(token), folder)
+
+
+class _Register:
+    """A ladder's people, within one transaction."""
+
+    def __init__(self, stored: Names) -> None:
+        self._stored = stored
+        self._rows = {row.id: row for row in stored.people()}
+        self._people = {row.id: person_from(row) for row in self._rows.values()}
+
+    def meant_by(self, text: str) -> list[PersonRow]:
+        """All the people of a name, or else one person, or else somebody new who plays under this name."""
+        if not self._stored.find(text) and (person := _only(called(text, self._everybody()), text)):
+            return [self._row_of(person)]
+        author = self._stored.author(text)
+        team = [row for row in self._rows.values() if row.author == author.id]
+        return team or [self._keep(PersonRow(author=author.id, full_name=author.name))]
+
+    def enrol(self, invitee: Invitee, others: Sequence[PersonRow] = ()) -> PersonRow:
+        """They may be known already, though not as one of `others`. A later roster can move them to another team."""
+        person = invitee.person
+        taken = {row.id for row in others}
+        known = [each for each in self._everybody() if each.id not in taken]
+        may_be = who_may_be(person, known)
+        if not may_be and invitee.name:  # they were invited by that name alone
+            may_be = who_may_be(replace(person, full_name=invitee.name), known)
+        same = _only(may_be, str(person))
+        if same is None:
+            row = PersonRow(author=self._name_for(invitee).id, full_name=person.full_name)
+        else:
+            row = self._row_of(same)
+            if person.team and person.team.casefold() != row.team.casefold():
+                row.author = self._name_after_a_move(invitee, row).id
+        if not person.sender:  # a download tells less than a roster
+            row.full_name = person.full_name
+            row.details = row.details | person.details
+        row.team = person.team or row.team
+        return self._keep(row)
+
+    def _name_after_a_move(self, invitee: Invitee, row: PersonRow) -> Author:
+        """Somebody who played alone, and founds a team, brings their name with them."""
+        is_alone = not row.team and sum(each.author == row.author for each in self._rows.values()) == 1
+        if is_alone and not self._team_of(invitee.person):
+            return self._stored.author_of(row)
+        return self._name_for(invitee)
+
+    def _name_for(self, invitee: Invitee) -> Author:
+        if author := self._team_of(invitee.person):
+            return author
+        author = self._stored.author(invitee.name or self._stored.unused_name())
+        if owners := [person for person in self._everybody() if self._row_of(person).author == author.id]:
+            raise InputError(
+                f"{invitee.person} cannot have the name {author.name!r}, which belongs to {owners[0]}; "
+                "take the names from another --column, or from none"
+            )
+        return author
+
+    def _team_of(self, person: Person) -> Author | None:
+        mates = [row for row in self._rows.values() if person.team and row.team.casefold() == person.team.casefold()]
+        return self._stored.author_of(mates[0]) if mates else None
+
+    def _keep(self, row: PersonRow) -> PersonRow:
+        self._stored.add_person(row)
+        self._rows[row.id] = row
+        self._people[row.id] = person_from(row)
+        return row
+
+    def _everybody(self) -> list[Person]:
+        return list(self._people.values())
+
+    def _row_of(self, person: Person) -> PersonRow:
+        assert person.id is not None
+        return self._rows[person.id]
+
+
+def _only(people: Sequence[Person], wanted: str) -> Person | None:
+    if len(people) > 1:
+        raise InputError(f"{wanted} may be {' or '.join(map(str, people))}; give a number or an address")
+    return people[0] if people else None
+
+
 def invite(
     ladder: Ladder, names: Sequence[str], roster: Sequence[Invitee] = (), *, replace: bool = False
 ) -> list[Invitation]:
-    """Each of `names` gets a new token, and comes back if it was withdrawn. It is all stored, or none of it.
+    """Whoever `names` mean gets a new token, and comes back if they were withdrawn. It is all stored, or none of it.
 
-    A roster can be read again: its names stay withdrawn, and without `replace` they keep their tokens.
+    A roster can be read again: its people stay withdrawn, and without `replace` they keep their tokens.
     """
-    invited: dict[str, Author] = {}  # by name, so that each is invited once
+    invited: dict[int, PersonRow] = {}  # by id, so that each is invited once
     with changing_names(ladder.store) as stored:
+        register = _Register(stored)
         for name in names:
-            author = stored.author(name)
-            stored.bring_back(author)
-            invited[author.name] = author
+            for row in register.meant_by(name):
+                stored.bring_back(stored.author_of(row))
+                invited[row.id] = row
+        enrolled: list[PersonRow] = []
         for invitee in roster:
-            author = stored.author(invitee.name)
-            author.roster = author.roster | invitee.details
-            if replace or author.token_hash is None:
-                invited[author.name] = author
-        return [_give_token(author, ladder.terms.url) for author in invited.values()]
+            enrolled.append(register.enrol(invitee, others=enrolled))
+        invited |= {row.id: row for row in enrolled if replace or row.token_hash is None}
+        return [_give_token(row, stored.author_of(row).name, ladder.terms.url) for row in invited.values()]
 
 
-def _give_token(author: Author, url: str) -> Invitation:
-    had_token = author.token_hash is not None
+def _give_token(row: PersonRow, name: str, url: str) -> Invitation:
+    had_token = row.token_hash is not None
     token = secrets.token_hex(_TOKEN_BYTES)
-    author.token_hash = _hash_of(token)
+    row.token_hash = _hash_of(token)
     # A browser sends nobody what follows the #, so it reaches no log and no referrer.
-    return Invitation(name=author.name, token=token, link=f"{url}/me#{token}", replaces=had_token)
+    return Invitation(name, person_from(row), token=token, link=f"{url}/me#{token}", replaces=had_token)
 
 
-def owner_of(token: str, folder: Folder) -> str | None:
-    return name_with(_hash_of(token), folder)
+def under_their_senders_names(ladder: Ladder, sources: Sequence[Source]) -> list[Source]:
+    """A bot from a download is the next version of each who sent it. Somebody new is enrolled, without a token."""
+    named = []
+    enrolled: list[PersonRow] = []
+    with changing_names(ladder.store) as stored:
+        register = _Register(stored)
+        for source in sources:
+            names = []
+            for sender in source.sent_by:
+                enrolled.append(register.enrol(Invitee(Person.who_sent(sender)), others=enrolled))
+                names.append(stored.author_of(enrolled[-1]).name)
+            named += [replace(source, name=name) for name in dict.fromkeys(names)]
+    return named

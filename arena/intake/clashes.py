@@ -6,11 +6,24 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena.errors import InputError
+from arena.generated_names import generated_name
 from arena.intake.find_bot import is_archive
 from arena.intake.snapshot import file_digests
 from arena.intake.source import MAX_NAME, Source
 
 _NUMBER_WIDTH = 6  # characters of a name that " (256)" takes
+
+
+def with_generated_names_apart(sources: Sequence[Source]) -> list[Source]:
+    """Those from different patterns may have drawn the same one. The earlier keeps it."""
+    taken = {source.name.casefold() for source in sources if not source.has_generated_name}
+    apart = []
+    for source in sources:
+        if source.has_generated_name and source.name in taken:
+            source = replace(source, name=generated_name(source.name, taken))
+        taken.add(source.name.casefold())
+        apart.append(source)
+    return apart
 
 
 def without_doubles(sources: Sequence[Source]) -> list[Source]:

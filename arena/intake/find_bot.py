@@ -2,13 +2,15 @@
 
 import os
 import re
+from contextlib import suppress
 from fnmatch import fnmatch
 from itertools import islice
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from arena.errors import InputError
 
 MANIFEST = "bot.toml"
+ARCHIVES = (".zip", ".tar.gz", ".tgz")
 # What archivers and file managers leave behind.
 LITTER = ("__MACOSX", "._*", ".DS_Store", "Thumbs.db", "desktop.ini", "*:Zone.Identifier")
 # What tools keep in a project's folder.
@@ -28,7 +30,32 @@ _CANDIDATES_NAMED = 10
 
 
 def is_archive(path: Path) -> bool:
-    return path.suffix.lower() == ".zip" and not os.path.isdir(path)
+    return suffix_of(path) in ARCHIVES and not os.path.isdir(path)
+
+
+def suffix_of(path: PurePath) -> str:
+    return ".tar.gz" if path.name.lower().endswith(".tar.gz") else path.suffix.lower()
+
+
+def why_it_cannot_play(path: Path) -> str | None:
+    """If it is a kind of file that cannot, or a folder with only such. The words follow "it", and can be published."""
+    if not os.path.isdir(path):
+        return cannot_play_as(suffix_of(path))
+    with suppress(OSError):
+        contents = _contents(path)
+        if not any(os.path.isdir(each) for each in contents) and not _has_manifest(path):
+            reasons = [cannot_play_as(suffix_of(each)) for each in contents]
+            return reasons[0] if reasons and all(reasons) else None
+    return None
+
+
+def cannot_play_as(suffix: str) -> str | None:
+    if suffix == ".py" or suffix in ARCHIVES:
+        return None
+    if suffix == ".ipynb":
+        return "is a notebook, which cannot play; export it as a script, and send that .py file"
+    kind = f"a {suffix} file" if re.fullmatch(r"\.[a-z0-9]{1,4}", suffix) else "a file"
+    return f"is {kind} that cannot play; send a .py file, or the bot's folder as a .zip or a .tar.gz"
 
 
 def is_litter(name: str) -> bool:
@@ -55,6 +82,12 @@ def _contents(folder: Path) -> list[Path]:
 
 def _scripts_in(folder: Path) -> list[Path]:
     return [path for path in _contents(folder) if path.suffix.lower() == ".py"]
+
+
+def wheels_in(folder: Path) -> list[Path]:
+    """Beside the bot, or in a folder there. Those that Python's tools build of the bot itself do not count."""
+    wheels = [*folder.glob("*.whl"), *folder.glob("*/*.whl")]
+    return sorted(wheel for wheel in wheels if wheel.parent != folder / "dist" and wheel.is_file())
 
 
 def known_file(folder: Path, name: str) -> Path:

@@ -2,13 +2,13 @@
 
 import os
 import re
+import shlex
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 from arena.errors import InputError
 from arena.intake.find_bot import MANIFEST, known_file, main_file
-from arena.intake.source import split_command
 from arena.intake.tree import check_plain_file, refusing_unreadable
 from arena.toml import MAX_FILE_BYTES, checked_table, read_toml
 
@@ -35,6 +35,13 @@ class Manifest:
 def with_plain_spaces(shell_text: str) -> str:
     """No-break spaces become plain ones, and those of no width go. Quoted text stays as it is."""
     return _QUOTED_COMMENT_OR_OTHER.sub(lambda found: found["kept"] or found[0].translate(_ODD_SPACES), shell_text)
+
+
+def split_command(command: str) -> tuple[str, ...]:
+    try:
+        return tuple(shlex.split(command.replace("\xa0", " ")))
+    except ValueError as error:
+        raise InputError(f"cannot read the command {command!r}: {str(error).lower()}") from None
 
 
 def words_of(value: object) -> tuple[str, ...]:

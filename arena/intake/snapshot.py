@@ -13,9 +13,16 @@ from pathlib import Path
 
 from arena.errors import InputError
 from arena.intake.archive import unpack
-from arena.intake.find_bot import MANIFEST, bot_root, is_archive, is_foreign, is_never_source, known_file
+from arena.intake.find_bot import (
+    MANIFEST,
+    bot_root,
+    is_archive,
+    is_foreign,
+    is_never_source,
+    known_file,
+    why_it_cannot_play,
+)
 from arena.intake.manifest import MAX_BYTES, read_manifest
-from arena.intake.source import Source
 from arena.intake.tree import Walk, check_plain_file, refusing_unreadable
 
 MAX_FILES = 20_000
@@ -52,8 +59,8 @@ def _opened(path: Path, max_bytes: int = MAX_BYTES) -> Iterator[_Contents]:
             with _unwrapped(path, max_bytes) as contents:
                 yield contents
             return
-        if path.suffix.lower() != ".py":
-            raise InputError(f"{path} is not a .py file, a folder or a .zip; unpack it, or move it away")
+        if reason := why_it_cannot_play(path):
+            raise InputError(f"{path} {reason}")
         check_plain_file(path, MAX_BYTES)
         yield _Contents(files={path.name: path.resolve()}, folders=[], allowances=[])
 
@@ -128,7 +135,7 @@ def _leads_outside(path: Path, root: Path) -> bool:
     return written.is_absolute() or not Path(target).is_relative_to(root)
 
 
-def _digest(file: Path) -> str:
+def digest_of(file: Path) -> str:
     with refusing_unreadable(file), file.open("rb") as content:
         return hashlib.file_digest(content, "sha256").hexdigest()
 
@@ -138,7 +145,7 @@ def _is_single_file(path: Path) -> bool:
 
 
 def _digest_or_target(file: Path) -> str:
-    return f"link {file.readlink()}" if file.is_symlink() else _digest(file)
+    return f"link {file.readlink()}" if file.is_symlink() else digest_of(file)
 
 
 def file_digests(path: Path) -> dict[str, str]:
@@ -150,7 +157,7 @@ def file_digests(path: Path) -> dict[str, str]:
 def content_hash(path: Path) -> str:
     """Of a file's bytes, or of the names, run bits and bytes in a folder or archive."""
     if _is_single_file(path):
-        return _digest(path)
+        return digest_of(path)
     listing = hashlib.sha256()
     with _opened(path) as contents:
         for name, file in contents.files.items():
@@ -168,15 +175,3 @@ def copy_bot(path: Path, folder: Path, *, max_bytes: int = MAX_BYTES) -> Path:
         for name, file in contents.files.items():
             shutil.copy2(file, folder / name, follow_symlinks=False)
     return folder / path.name if _is_single_file(path) else folder
-
-
-def named_files(source: Source) -> dict[str, str]:
-    """The hash of each file that a bare command names."""
-    hashes = {}
-    for word in source.command:
-        _option, _, value = word.partition("=")  # as in --weights=model.bin
-        for name in (word, value):
-            path = Path(source.location, name)
-            if os.path.isfile(path) and os.access(path, os.R_OK):
-                hashes[str(path)] = _digest(path)
-    return hashes

@@ -2,24 +2,25 @@
 
 import glob
 import os
-import re
 import shlex
 import shutil
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Literal
 
 from arena.errors import InputError, suggest
-from arena.intake.find_bot import is_archive, is_never_source
+from arena.generated_names import generated_name
+from arena.intake.downloads import Sender, deliveries_in, is_from_a_download
+from arena.intake.find_bot import is_archive, is_never_source, suffix_of
+from arena.intake.manifest import split_command
 from arena.intake.samples import SAMPLES, missing_extra, sample_folder
 from arena.text import printable
 
 MAX_NAME = 64  # characters
 _EMOJI_JOINER = "\u200d"  # not printable by itself, but it makes one emoji of two
-# Moodle's "download all submissions" names each folder, or each file, after its author in this way.
-_MOODLE_NAME = re.compile(r"(?P<author>.+?)_\d+_assignsubmission_")
 
 
 @dataclass(frozen=True)
@@ -32,11 +33,18 @@ class Source:
     command: tuple[str, ...] = ()
     refusal: str = ""  # why it cannot play, where that was known before its files were read
     is_handed_in: bool = field(default=False, compare=False)  # a pattern found it; see `arena.settings.trust`
+    sent_by: tuple[Sender, ...] = ()  # if it comes from a course system's download
+    has_generated_name: bool = False
 
     @property
     def is_copied(self) -> bool:
         """Whether a tournament takes a copy of it."""
         return self.kind in ("file", "folder")
+
+    @property
+    def with_senders(self) -> str:
+        """Its name for the organiser's eyes alone."""
+        return f"{self.name} ({', '.join(sender.who for sender in self.sent_by)})" if self.sent_by else self.name
 
     def __str__(self) -> str:
         return shlex.join(self.command) or self.location or self.kind
@@ -52,9 +60,7 @@ def checked_name(name: str) -> str:
 
 def _name_from(path: Path) -> str:
     """A file's name is a stranger's choice, so it is repaired rather than refused."""
-    written = path.name if os.path.isdir(path) else path.stem
-    if from_moodle := _MOODLE_NAME.match(written):
-        written = from_moodle["author"]
+    written = path.name if os.path.isdir(path) else path.name[: -len(suffix_of(path)) or None]
     repaired = unicodedata.normalize("NFC", printable(written)).strip()[:MAX_NAME]
     return checked_name(repaired or "bot")
 
@@ -68,7 +74,7 @@ def from_sample(sample: str, name: str | None = None) -> Source:
 
 
 def _is_bot(path: Path) -> bool:
-    return os.path.isdir(path) or path.suffix.lower() in (".py", ".zip")
+    return os.path.isdir(path) or path.suffix.lower() == ".py" or is_archive(path)
 
 
 def from_path(text: str, base: Path, name: str | None = None) -> list[Source]:
@@ -78,7 +84,7 @@ def from_path(text: str, base: Path, name: str | None = None) -> list[Source]:
         path = Path(os.path.abspath(base / text))
         if not _is_bot(path):
             raise InputError(f"{text} is not a .py file, a folder or a .zip; enter another program by its command")
-        return [_source_at(path, name)]
+        return from_paths([path], name)
     if not glob.has_magic(text):
         raise InputError(f"there is no file or folder {base / text}{_hint_for(text, base)}")
     return _from_pattern(text, base, name)
@@ -105,22 +111,27 @@ def _from_pattern(pattern: str, base: Path, name: str | None) -> list[Source]:
     paths = [path for path in found if not is_never_source(path.name)]
     if not any(_is_bot(path) for path in paths):
         raise InputError(f"the pattern {pattern!r} finds no .py file or folder, and no .zip, in {base}")
-    if name and len(paths) > 1:
-        raise InputError(f"the pattern {pattern!r} finds {len(paths)} bots, which cannot share a name; leave it out")
-    return [replace(_source_at(path, name), is_handed_in=True) for path in paths]
+    sources = from_paths(paths, name)
+    if name and len(sources) > 1:
+        raise InputError(f"the pattern {pattern!r} finds {len(sources)} bots, which cannot share a name; leave it out")
+    return [replace(source, is_handed_in=True) for source in sources]
+
+
+def from_paths(paths: Sequence[Path], name: str | None = None) -> list[Source]:
+    """What comes from a download is named and ordered by its content, since its order would give its senders away."""
+    sources = [_source_at(path, name) for path in paths if not is_from_a_download(path)]
+    taken = {source.name.casefold() for source in sources}
+    for delivery in sorted(deliveries_in(paths), key=lambda delivery: delivery.content_hash):
+        source = _source_at(delivery.path, name or generated_name(delivery.content_hash, taken))
+        sources.append(replace(source, is_handed_in=True, sent_by=delivery.senders, has_generated_name=not name))
+        taken.add(source.name)
+    return sources
 
 
 def _source_at(path: Path, name: str | None) -> Source:
     """An archive counts as a folder, which is what its copy will be."""
     is_folder = os.path.isdir(path) or is_archive(path)
     return Source(name or _name_from(path), kind="folder" if is_folder else "file", location=str(path))
-
-
-def split_command(command: str) -> tuple[str, ...]:
-    try:
-        return tuple(shlex.split(command.replace("\xa0", " ")))
-    except ValueError as error:
-        raise InputError(f"cannot read the command {command!r}: {str(error).lower()}") from None
 
 
 def from_command(words: tuple[str, ...], directory: Path, name: str | None = None) -> Source:

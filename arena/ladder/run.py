@@ -11,6 +11,7 @@ from arena.ladder.check_queue import Checks
 from arena.ladder.comebacks import Comebacks
 from arena.ladder.field import Field
 from arena.ladder.matchmaker import Matchmaker
+from arena.ladder.renaming import carry_out_renames, renames_wait
 from arena.ladder.source import DrawnHeats
 from arena.ladder.tidying import tidy
 from arena.process.logs import append_log
@@ -25,6 +26,7 @@ from arena.store.states import Withdrawal
 
 _TEND_S = 0.5  # how often it looks for uploads and withdrawals
 _TIDY_S = 600.0
+_RENAMES_S = 600.0  # between pauses for renames, so that nobody can keep slow matches from ending
 _PREPARING_S = 0.02  # how often, while it has nothing to do but wait for versions to be ready
 _PATIENCE_S = 5.0  # for the rest of the versions to be ready, before it plays with those that are
 
@@ -32,13 +34,14 @@ _PATIENCE_S = 5.0  # for the rest of the versions to be ready, before it plays w
 class _Climb(Goal):
     """Play for as long as there are tables to draw, or until the time is up."""
 
-    def __init__(self, field: Field, matchmaker: Matchmaker, seconds: float | None) -> None:
+    def __init__(self, field: Field, matchmaker: Matchmaker, ends_at: float) -> None:
         self._field = field
         self._matchmaker = matchmaker
-        self._ends_at = time.monotonic() + (seconds or inf)
+        self._ends_at = ends_at
+        self.pauses_for_renames = False
 
     def is_reached(self) -> bool:
-        return time.monotonic() >= self._ends_at
+        return self.pauses_for_renames or time.monotonic() >= self._ends_at
 
     def saw(self, stored: Sequence[Played]) -> None:
         self._matchmaker.saw(stored)
@@ -56,13 +59,37 @@ class _LadderRunner(Runner):
         self._report(VersionOutOfPlay(label=event.bot, reason=event.reason, output=event.output))
 
 
-class LadderRun:
-    """Whoever makes one must hold the folder's lock."""
+def play_ladder(
+    ladder: Ladder, workers: Workers, report: Report, *, seconds: float | None, until_settled: bool
+) -> Standings:
+    """It needs the folder's lock. To change a name it stops and begins again, which loses as little as a kill."""
+    if sandbox := ladder.sandbox:
+        sandbox.check()
+    ladder.folder.make_private()
+    ladder.store.reload()  # another run may have ended just before the lock was taken
+    report(LadderBegins(name=ladder.name, summary=ladder.describe(ladder.store.count())))
+    ends_at = time.monotonic() + (seconds or inf)
+    renames_at = 0.0
+    while True:
+        carry_out_renames(ladder)
+        run = _Run(ladder, workers, report, ends_at=ends_at, renames_at=renames_at, until_settled=until_settled)
+        if standings := run.play():
+            return standings
+        renames_at = time.monotonic() + _RENAMES_S
 
+
+class _Run:
     def __init__(
-        self, ladder: Ladder, workers: Workers, report: Report, *, seconds: float | None, until_settled: bool
+        self,
+        ladder: Ladder,
+        workers: Workers,
+        report: Report,
+        *,
+        ends_at: float,
+        renames_at: float,
+        until_settled: bool,
     ) -> None:
-        ladder.store.reload()  # another run may have ended just before the lock was taken
+        self._renames_at = renames_at
         self._ladder = ladder
         self._workers = workers
         self._report = report
@@ -70,7 +97,7 @@ class LadderRun:
         self._field = Field(ladder, workers, report)
         matchmaker = Matchmaker(ladder)
         self._heats = DrawnHeats(ladder, self._field, matchmaker, plays_while_idle=not until_settled)
-        self._goal = _Climb(self._field, matchmaker, seconds)
+        self._goal = _Climb(self._field, matchmaker, ends_at)
         self._runner = _LadderRunner(ladder, workers, report, self._goal, self._heats)
         self._checks = Checks(ladder, report, cores=workers.spare_cores)
         self._comebacks = Comebacks(ladder)
@@ -80,12 +107,9 @@ class LadderRun:
         self._preparing_since: float | None = None
         self._last_rest: object = None
 
-    def play(self) -> Standings:
+    def play(self) -> Standings | None:
+        """None if it has paused for renames."""
         ladder = self._ladder
-        if sandbox := self._ladder.sandbox:
-            sandbox.check()
-        self._ladder.folder.make_private()
-        self._report(LadderBegins(name=ladder.name, summary=ladder.describe(ladder.store.count())))
         is_over = False
         with closing(self._checks), closing(self._refresher):
             while not is_over and not self._goal.is_reached():
@@ -107,6 +131,9 @@ class LadderRun:
                 else:
                     self._rest()
                 time.sleep(_TEND_S)
+        if self._goal.pauses_for_renames:
+            return None
+        carry_out_renames(ladder)
         standings = self._ladder.write_ranking(self._refresher.styles)
         if is_over:
             self._checks.check_none_waits()
@@ -132,6 +159,8 @@ class LadderRun:
         self._ladder.follow_settings()
         self._tend_checks()
         self._comebacks.tend()
+        if time.monotonic() >= self._renames_at and self._checks.is_idle and renames_wait(self._ladder):
+            self._goal.pauses_for_renames = True
         seated = self._heats.seated() | self._runner.seated()
         for bot in self._field.follow(seated):
             append_log(self._ladder.folder.log(bot.name), f"{bot}\n")
@@ -152,6 +181,7 @@ class LadderRun:
 
     def _rest(self) -> None:
         """Once the ranking is up to date, say why nothing is played. That is said once for each pause."""
+        self._renames_at = 0.0  # nothing would be cut short
         results = self._results()
         self._refresher.tend(results, idle=True)
         if self._refresher.covered == results and results != self._last_rest:

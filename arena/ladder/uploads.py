@@ -13,6 +13,7 @@ from typing import BinaryIO
 
 from arena.competition.ladder import Ladder
 from arena.errors import InputError
+from arena.intake.find_bot import cannot_play_as, is_archive, suffix_of
 from arena.intake.snapshot import copy_bot
 from arena.intake.source import Source
 from arena.store.names import check_not_a_label
@@ -25,7 +26,6 @@ from arena.text import count, file_name
 
 _DAY = timedelta(days=1)
 _STEM_LENGTH = 60  # characters
-_KINDS = {".py": "file", ".zip": "folder"}
 
 
 class Refusal(InputError):
@@ -57,6 +57,12 @@ def check_may_upload(ladder: Ladder, name: str) -> None:
     _check_terms(ladder, uploader(ladder.store, name), datetime.now(UTC))
 
 
+def check_may_rename(ladder: Ladder, name: str) -> None:
+    author = uploader(ladder.store, name).author
+    if author.withdrawn or not author.is_invited:
+        raise NotAllowed(f"{author.name} is withdrawn or has just changed, so ask the organiser")
+
+
 def uploads_left(ladder: Ladder, name: str) -> int:
     arrivals = _in_the_last_day(uploader(ladder.store, name), datetime.now(UTC))
     return max(0, ladder.terms.uploads_a_day - len(arrivals))
@@ -68,6 +74,8 @@ def _check_terms(ladder: Ladder, sender: Uploader, now: datetime) -> None:
         raise NotAllowed("this ladder has no sandbox, so it takes no uploads")
     if terms.closes and now > terms.closes:
         raise NotAllowed(f"the ladder closed at {terms.closes.isoformat(sep=' ')}, and takes no more uploads")
+    if not sender.author.is_invited:
+        raise NotAllowed(f"{sender.author.name} has just changed its name; send the upload again")
     if sender.author.withdrawn:
         raise NotAllowed(f"the organiser has withdrawn {sender.author.name}, so it cannot upload")
     arrivals = _in_the_last_day(sender, now)
@@ -139,7 +147,7 @@ class Arriving:
         self._file.flush()
         place = self._path.parent
         flush_to_disk(place)
-        kind = _KINDS[self._path.suffix]
+        kind = "folder" if is_archive(self._path) else "file"
         self.upload = _queue(
             self._ladder, self._name, kind=kind, file=self._path.name, key=place.name, by_organiser=False
         )
@@ -151,9 +159,9 @@ def arriving(ladder: Ladder, name: str, sent_as: str) -> Iterator[Arriving]:
     """Refuses what it can before any byte is read. Nothing is kept unless the block calls `finish`."""
     check_may_upload(ladder, name)
     sent = PureWindowsPath(sent_as)  # which knows both kinds of slash
-    suffix = sent.suffix.lower()
-    if suffix not in _KINDS:
-        raise Refusal(f"{sent.name!r:.80} is neither a .py file nor a .zip; pack the bot's folder as a .zip")
+    suffix = suffix_of(sent)
+    if reason := cannot_play_as(suffix):
+        raise Refusal(f"{sent.name!r:.80} {reason}")
     with _new_place(ladder, name) as place:
         path = place / f"{_harmless(sent.stem)}{suffix}"
         with path.open("wb") as file:

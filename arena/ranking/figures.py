@@ -25,7 +25,9 @@ class Figures:
         return self.bookmark.matches - len(self.damaged)
 
     def cover_all_of(self, store: Store) -> bool:
-        return self.bookmark == Bookmark.at_the_end(store)
+        store.meet_new_entrants()
+        has_todays_names = {row.name for row in self.ranking} <= set(store.names)
+        return has_todays_names and self.bookmark == Bookmark.at_the_end(store)
 
 
 @cache
@@ -36,6 +38,11 @@ def _in_json() -> TypeAdapter[Figures]:
 def keep_figures(store: Store, figures: Figures) -> None:
     with suppress(OSError):  # on a read-only or full disk, readers work them out for themselves
         write_whole(_path(store), _in_json().dump_json(figures))
+
+
+def drop_figures(store: Store) -> None:
+    for path in (_path(store), *store.folder.figures.glob(".*.draft")):
+        path.unlink(missing_ok=True)
 
 
 def kept_figures(store: Store) -> Figures | None:

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from statistics import NormalDist
+from typing import Literal
 
-from arena.ranking.standings import Standing
+from arena.ranking.standings import SEPARATED, Standing
 
 Z95 = NormalDist().inv_cdf(0.975)
 _LEAST_ERROR = 0.001  # the rounding of a row
@@ -22,6 +23,12 @@ class Gaps:
     def chance_better(self, row: Standing, other: Standing) -> float:
         variance = self._own_variance(row) + self._own_variance(other)
         return round(NormalDist().cdf((row.mu - other.mu) / variance**0.5), 4)
+
+    def beats(self, row: Standing, other: Standing) -> Literal["yes", "no", "unclear"]:
+        chance = self.chance_better(row, other)
+        if max(chance, 1 - chance) < SEPARATED:
+            return "unclear"
+        return "yes" if chance >= SEPARATED else "no"
 
     def _own_variance(self, row: Standing) -> float:
         """An interval is relative to the field's mean. In a small field that mean follows the row, and hides error."""

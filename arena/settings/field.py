@@ -3,7 +3,16 @@
 from collections.abc import Set
 
 from arena.errors import InputError
+from arena.game.rules import SEAT_COUNTS
 from arena.settings.model import MAX_BOTS, Settings
+
+
+def seats_that_fit(settings: Settings, skipped: Set[str] = frozenset()) -> int:
+    """The largest table that the field can fill."""
+    can_meet = len(settings.bots) - len(skipped)
+    if challengers := set(settings.challengers) - skipped:
+        can_meet -= len(challengers) - 1  # they never meet each other
+    return max((seats for seats in SEAT_COUNTS if seats <= can_meet), default=min(SEAT_COUNTS))
 
 
 def check_field(settings: Settings, skipped: Set[str] = frozenset()) -> None:

@@ -97,12 +97,14 @@ class Qualifier:
     name: str
     status: str
     remark: str
-    roster: dict[str, str]
+    roster: dict[str, str]  # only in older finals; people now stay where they qualified
     rank: int | None
     rating: float | None
     version: int | None  # on a ladder
     is_house_bot: bool = False
     checked: datetime | None = None  # when the ladder accepted that version
+    author: int | None = None  # its id on a ladder, where its name may change
+    last_upload: str = ""
 
 
 @dataclass(frozen=True)
@@ -111,6 +113,8 @@ class Qualifying:
 
     folder: str
     everybody: tuple[Qualifier, ...]
+    has_people: bool = False  # whether that folder knows who is behind the names
+    created: str = ""  # when its competition was, which tells it from another in the same place
 
 
 class Settings(BaseModel):
@@ -155,11 +159,12 @@ class Settings(BaseModel):
     qualifying: Qualifying | None = None
     file: str | None = None  # the tournament file, which a sandbox hides
     trusts_every_bot: bool = False  # a ladder was made with --no-sandbox
+    fits_its_seats: bool = False  # nobody chose them, so they follow the size of the field
 
     @classmethod
     def file_keys(cls) -> list[str]:
         """The keys and sections at the top of a tournament file."""
-        worked_out = ("challengers", "comparison", "ladder", "qualifying", "file", "trusts_every_bot")
+        worked_out = ("challengers", "comparison", "ladder", "qualifying", "file", "trusts_every_bot", "fits_its_seats")
         keys = [str(field.validation_alias or name) for name, field in cls.model_fields.items()]
         return [key for key in keys if key not in worked_out]
 

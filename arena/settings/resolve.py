@@ -7,14 +7,13 @@ from math import ceil, comb
 from pathlib import Path
 
 from arena.errors import InputError
-from arena.game.rules import SEAT_COUNTS
-from arena.intake.clashes import with_clashes_refused, without_doubles
+from arena.intake.clashes import with_clashes_refused, with_generated_names_apart, without_doubles
 from arena.intake.samples import DEFAULT_SAMPLES
 from arena.intake.source import Source, from_sample, parse_bot
 from arena.progress import Report, ignore
 from arena.protocol.listener import Listener
 from arena.sandbox.sandbox import MEMORY_MB
-from arena.settings.field import check_field
+from arena.settings.field import check_field, seats_that_fit
 from arena.settings.file import read_file
 from arena.settings.flags import Flags
 from arena.settings.listener import check_listener
@@ -130,7 +129,7 @@ def _with_challengers(settings: Settings, texts: Sequence[str]) -> Settings:
 
 
 def _with_names_settled(settings: Settings) -> Settings:
-    bots = without_doubles(settings.bots)
+    bots = without_doubles(with_generated_names_apart(settings.bots))
     if settings.skip_broken:  # without it, a clash is left for `check_field` to refuse
         bots = with_clashes_refused(bots)
     return settings.changed(bots=tuple(bots))
@@ -161,11 +160,7 @@ def _with_seats(settings: Settings) -> Settings:
     """By default, tables are as large as the field allows."""
     if settings.is_given("seats"):
         return settings
-    can_meet = len(settings.bots)
-    if settings.challengers:
-        can_meet -= len(settings.challengers) - 1  # they never meet each other
-    fitting = [seats for seats in SEAT_COUNTS if seats <= can_meet]
-    return settings.changed(seats=max(fitting, default=min(SEAT_COUNTS)))
+    return settings.changed(seats=seats_that_fit(settings), fits_its_seats=True)
 
 
 def with_deals(settings: Settings) -> Settings:

@@ -17,7 +17,7 @@ from arena.errors import ArenaError, FromNewerArena
 from arena.store.folder import BUSY_S, Folder
 from arena.store.schema import TABLES
 
-SCHEMA = 2  # the newest migration
+SCHEMA = 3  # the newest migration
 MIGRATIONS = Path(__file__).with_name("migrations")
 
 

@@ -1,6 +1,7 @@
 """The names on a ladder, and which version plays under each. Each change is one transaction."""
 
 import re
+import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -8,12 +9,13 @@ from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session, col, select
 
 from arena.errors import InputError
+from arena.generated_names import generated_name
 from arena.store.database import StoreError, open_to_read
 from arena.store.folder import Folder
-from arena.store.schema import Author, Entrant, Upload
+from arena.store.schema import Author, Entrant, PersonRow, Upload, VersionRow
 from arena.store.states import Withdrawal
 from arena.store.store import Store
-from arena.store.versions import Version
+from arena.store.versions import Version, label_of
 
 
 def check_not_a_label(name: str) -> None:
@@ -27,15 +29,59 @@ class Names:
     def __init__(self, session: Session) -> None:
         self._session = session
 
+    def find(self, name: str) -> Author | None:
+        return self._session.exec(select(Author).where(Author.folded_name == name.casefold())).first()
+
     def author(self, name: str) -> Author:
         """Makes one, if the name is new."""
-        author = self._session.exec(select(Author).where(Author.folded_name == name.casefold())).first()
+        author = self.find(name)
         if author is None:
-            check_not_a_label(name)
+            self._check_is_free(name)
             author = Author(name=name, folded_name=name.casefold())
             self._session.add(author)
             self._session.flush()
         return author
+
+    def author_of(self, person: PersonRow) -> Author:
+        return self._session.get_one(Author, person.author)
+
+    def people(self) -> Sequence[PersonRow]:
+        return self._session.exec(select(PersonRow).order_by(col(PersonRow.id))).all()
+
+    def add_person(self, person: PersonRow) -> None:
+        self._session.add(person)
+        self.author_of(person).is_invited = True
+        self._session.flush()
+
+    def unused_name(self) -> str:
+        return generated_name(secrets.token_hex(), taken=self._taken())
+
+    def _taken(self, besides: Author | None = None) -> set[str]:
+        others = self._session.exec(
+            select(Author.name, Author.wanted_name).where(Author.id != (besides and besides.id))
+        )
+        return {name.casefold() for names in others for name in names if name}
+
+    def _check_is_free(self, name: str, besides: Author | None = None) -> None:
+        check_not_a_label(name)
+        if name.casefold() in self._taken(besides):
+            raise InputError(f"the name {name!r} is taken; choose another")
+
+    def ask_for(self, author: Author, name: str) -> None:
+        self._check_is_free(name, besides=author)
+        author.wanted_name = None if name == author.name else name
+
+    def rename_as_asked(self) -> None:
+        for author in self._session.exec(select(Author).where(col(Author.wanted_name).is_not(None))).all():
+            self.rename(author, author.wanted_name or author.name)
+
+    def rename(self, author: Author, name: str) -> None:
+        """Matches go by their entrants' ids, so all of them show the new name."""
+        author.name = name
+        author.folded_name = name.casefold()
+        author.wanted_name = None
+        for version in self._session.exec(select(VersionRow).where(VersionRow.author == author.id)).all():
+            self._session.get_one(Entrant, version.entrant).name = label_of(name, version.number)
 
     def withdraw(self, name: str) -> None:
         """Take a name out of play. The few matches that were already drawn for it are not played."""
@@ -88,10 +134,16 @@ def all_authors(store: Store) -> Sequence[Author]:
         return session.exec(select(Author)).all()
 
 
+def all_people(store: Store) -> Sequence[tuple[str, PersonRow]]:
+    """Each with the name that they play under."""
+    with store.reading() as session:
+        return session.exec(select(Author.name, PersonRow).join(PersonRow).order_by(col(PersonRow.id))).all()
+
+
 def name_with(token_hash: str, folder: Folder) -> str | None:
     """Anybody can have the server ask this, so it reads no more of the ladder than it must."""
     try:
         with open_to_read(folder.database).connect() as connection:
-            return connection.scalar(select(Author.name).where(Author.token_hash == token_hash))
+            return connection.scalar(select(Author.name).join(PersonRow).where(PersonRow.token_hash == token_hash))
     except DBAPIError as error:
         raise StoreError(f"cannot read {folder.database}: {error.orig}") from None

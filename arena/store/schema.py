@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import JSON, BigInteger, Index
+from sqlalchemy import JSON, BigInteger, Index, false
 from sqlmodel import Field, SQLModel
 
 TABLES = SQLModel.metadata  # each class below adds itself
@@ -83,15 +83,28 @@ class NotesRow(SQLModel, table=True):
 
 
 class Author(SQLModel, table=True):
-    """A name on a ladder, and whoever owns it."""
+    """A public name on a ladder."""
 
     id: int = Field(default=None, primary_key=True)
     name: str
     folded_name: str = Field(unique=True)  # names that differ only in their letter case are one
-    token_hash: str | None = Field(default=None, unique=True)  # None until it is invited
-    roster: dict[str, str] = Field(default_factory=dict, sa_type=JSON)  # the other columns of its row in a roster
     playing: int | None = Field(default=None, foreign_key="entrant.id")  # its current version
     withdrawn: bool = False  # by the organiser
+    is_invited: bool = Field(default=False, sa_column_kwargs={"server_default": false()})  # it has had people
+    wanted_name: str | None = None  # see `arena.ladder.renaming`
+
+
+class PersonRow(SQLModel, table=True):
+    """Somebody behind a name. Only the organiser may see this."""
+
+    __tablename__ = "person"
+
+    id: int = Field(default=None, primary_key=True)
+    author: int = Field(foreign_key="author.id")
+    full_name: str
+    details: dict[str, str] = Field(default_factory=dict, sa_type=JSON)  # their row in a roster, by heading
+    team: str = ""  # as the roster calls it
+    token_hash: str | None = Field(default=None, unique=True)  # None until they are invited
 
 
 class Upload(SQLModel, table=True):

@@ -22,7 +22,8 @@ class Unchecked(StrEnum):
 
 
 class Withdrawal(StrEnum):
-    """The reasons for an entrant's `withdrawn` that can be undone. Each follows the word "it"."""
+    """The reasons for an entrant's `withdrawn` that are no fault of its play. Each follows the word "it"."""
 
     BY_THE_ORGANISER = "was taken out by the organiser"
+    FORGOTTEN = "was removed for good"
     SET_ASIDE = "could not be started, and is tried again from time to time"

@@ -87,6 +87,14 @@ class Store:
             session.connection().exec_driver_sql("BEGIN IMMEDIATE")
             yield session
 
+    def wipe_free_pages(self) -> None:
+        """SQLite leaves what was deleted in the file and in its log, until both are written anew."""
+        with self.folder.turn_to_commit(), self._engine.connect() as connection:
+            connection.exec_driver_sql("VACUUM")
+            is_busy, *_ = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()
+        if is_busy:
+            raise StoreError(f"{self.folder.database} keeps old pages until its readers have gone; stop the server")
+
     def reload(self) -> None:
         """Read the tournament's row and its entrants again. On a ladder, other processes add entrants."""
         self.reload_row()

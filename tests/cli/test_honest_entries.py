@@ -60,7 +60,6 @@ NAMES = [
     "zipped",
     "mac",
     "twice",
-    "Team Ą",
     "wrapped",
     "main",
     "capital",
@@ -81,10 +80,12 @@ def test_awkward_entries_pass_the_check_play_and_give_one_result_for_one_seed(tm
     for out in ("first", "second"):
         arena("tournament", "run", "contest.toml", "--out", out, cwd=tmp_path)
     ranking = json.loads(arena("ranking", tmp_path / "first", "--format", "json").stdout)
-    assert sorted(row["name"] for row in ranking["ranking"]) == sorted(NAMES)
+    names = {row["name"] for row in ranking["ranking"]}
+    (from_moodle,) = names - set(NAMES)
+    assert names > set(NAMES) and "Team" not in from_moodle
     assert not any(row["forfeits"] for row in ranking["ranking"])
     assert [note.partition(" did not play")[0] for note in ranking["notes"]] == ["Clash", "clash (2)"]
     assert export(tmp_path / "first") == export(tmp_path / "second")
     assert (tmp_path / "first" / "bots" / "windows" / "go.sh").read_bytes() == ENTRIES["windows/go.sh"].encode()
     rows = arena("bot", "check", "entries/*", "--sandbox", "--move-time", "10s", cwd=tmp_path).stdout.splitlines()
-    assert len([row for row in rows if row.startswith("ok")]) == len(NAMES) + 2
+    assert len([row for row in rows if row.startswith("ok")]) == len(names) + 2

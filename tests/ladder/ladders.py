@@ -10,6 +10,7 @@ from arena.ladder.creating import create_ladder
 from arena.ladder.uploads import arriving
 from arena.settings.flags import Flags
 from arena.settings.ladder import resolve_ladder
+from arena.store.names import changing_names
 from arena.store.schema import Upload
 from arena.store.versions import current_versions
 from tests.support import require
@@ -51,9 +52,12 @@ def tokens_for(folder, *names):
 
 def send(folder, name, data, sent_as="bot.py"):
     """Queues an upload as the server does, and returns its id."""
-    with open_ladder(folder) as ladder, arriving(ladder, name, sent_as) as arrival:
-        arrival.write(data.encode() if isinstance(data, str) else data)
-        return arrival.finish().id
+    with open_ladder(folder) as ladder:
+        with changing_names(ladder.store) as stored:
+            stored.author(name).is_invited = True
+        with arriving(ladder, name, sent_as) as arrival:
+            arrival.write(data.encode() if isinstance(data, str) else data)
+            return arrival.finish().id
 
 
 def upload(folder, upload_id):

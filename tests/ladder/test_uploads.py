@@ -11,6 +11,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from arena.competition.kinds import open_ladder
+from arena.competition.people import Person
 from arena.course.feedback import write_feedback
 from arena.course.invitations import invite
 from arena.course.roster import Invitee
@@ -200,7 +201,7 @@ def test_old_uploads_builds_and_logs_are_cleared_and_versions_are_kept(tmp_path,
 def test_a_withdrawn_name_plays_again_when_it_is_invited_but_not_with_a_roster(tmp_path):
     folder = invited_ladder(tmp_path)
     upload_id = send(folder, "ann", bot_text())
-    roster = [Invitee("ann", {"Index": "7"})]
+    roster = [Invitee(Person("ann", {"Index": "7"}))]
     with open_ladder(folder) as ladder:
         accept_upload(ladder.store, upload_id, content_hash="0" * 64)
         with changing_names(ladder.store) as names:
@@ -218,8 +219,8 @@ def test_a_name_that_left_before_it_sent_anything_has_its_row_of_marks(tmp_path)
     with open_ladder(invited_ladder(tmp_path)) as ladder:
         with changing_names(ladder.store) as names:
             names.withdraw("ann")
-        invite(ladder, ["bob"], [Invitee("bob", {"Index": "7"})])
-        write_feedback(ladder, tmp_path / "marks")
+        invite(ladder, ["bob"], [Invitee(Person("bob", {"Index": "7"}))])
+        write_feedback([ladder], tmp_path / "marks")
     sheet = csv.DictReader((tmp_path / "marks" / "grades.csv").read_text(encoding="utf-8-sig").splitlines())
     assert [(row["status"], row["Index"]) for row in sheet] == [("withdrawn", ""), ("sent nothing", "7")]
 

@@ -154,7 +154,7 @@ def test_a_cut_or_lying_archive_is_called_damaged(tmp_path):
             content_hash(tmp_path / "e.zip")
 
 
-def test_names_come_from_moodle_and_a_clash_costs_only_the_entries_in_it(tmp_path):
+def test_senders_come_from_moodle_and_a_clash_costs_only_the_entries_in_it(tmp_path):
     entries = {
         "Ola Żak_123_assignsubmission_file/final.zip": zipped(FILES),
         "Ola Żak_123_assignsubmission_onlinetext/onlinetext.html": "",
@@ -167,7 +167,11 @@ def test_names_come_from_moodle_and_a_clash_costs_only_the_entries_in_it(tmp_pat
     }
     write(tmp_path / "entries", entries)
     bots = resolve(None, Flags(bots=["entries/*"], skip_broken=True)).bots
-    assert [bot.name for bot in bots if not bot.refusal] == ["Group 7", "Ola Żak", "fir"]
+    assert [bot.sent_by[0].who if bot.sent_by else bot.name for bot in bots if not bot.refusal] == [
+        "fir",
+        "Group 7",
+        "Ola Żak",
+    ]
     assert [bot.name for bot in bots if "Elm.py and" in bot.refusal] == ["Elm", "elm (2)"]
     with pytest.raises(InputError, match="two bots are named 'elm'"):
         resolve(None, Flags(bots=["entries/*"]))

@@ -56,9 +56,11 @@ def test_the_grades_have_everybody_with_the_rosters_columns(release, expected, n
     assert [column for column in rows[0] if column in released["header"]] == released["header"]
 
     by_name = {row["name"]: row for row in rows}  # the order follows the ratings, which may change
-    assert by_name.keys() == {row["name"] for row in released["rows"]}
+    house_bots = {column.removeprefix("beats ") for column in rows[0] if column.startswith("beats ")}
+    assert by_name.keys() | house_bots == {row["name"] for row in released["rows"]}
     for released_row in released["rows"]:
-        assert released_row.items() <= by_name[released_row["name"]].items()
+        if released_row["name"] not in house_bots:
+            assert released_row.items() <= by_name[released_row["name"]].items()
 
 
 def check_the_waiting_upload_plays(folder):

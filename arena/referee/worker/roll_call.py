@@ -1,7 +1,9 @@
 """Builds every bot and sees that it starts, before any match."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
 
+from arena.build.advice import with_advice
 from arena.build.cache import UNTIL_EXIT, Holds
 from arena.build.entry import Broken, Entry, build_all
 from arena.errors import ArenaError
@@ -34,9 +36,12 @@ def make_ready(
     report(StartingBots(len(programs)))
     failures = _try_starting(programs, limits, call_roll)
     not_started = []
+    folders = {entry.source.name: Path(entry.source.location) for entry in entries if entry.source.is_copied}
     for name, program in programs.items():
         if failure := failures.get(program):
             output = failure.output or "(no output)"
+            if name in folders:
+                output = with_advice(output, folders[name])
             not_started.append(Broken(name, failure.reason, details=f"command: {program}\n{output}"))
     return programs, not_built + not_started
 

@@ -11,9 +11,12 @@ from arena.audit.authors_export import write_authors_export
 from arena.competition.kinds import read_competition, read_ladder
 from arena.competition.ladder import Ladder
 from arena.ladder.uploads import Refusal, check_may_upload, uploads_left
+from arena.ranking.gaps import Gaps
+from arena.ranking.standings import Standings
 from arena.store.folder import Folder
 from arena.store.schema import Upload
 from arena.store.states import PENDING, UploadState
+from arena.store.uploads import uploader
 from arena.store.versions import Version, uploads_of, versions_of
 from arena.text import printable
 from arena.web.ladder.pages import LadderSite
@@ -50,11 +53,23 @@ def authors_panels(folder: Folder, name: str) -> str:
             is_busy=any(upload.state in PENDING for upload in uploads),
             versions=[(version, rows[version.number]) for version in reversed(versions)],
             place=next((row for row in standings.ranking if row.name == name), None),
+            beats=_against_house_bots(ladder, standings, name),
+            wanted_name=uploader(ladder.store, name).author.wanted_name,
             names=len(standings.ranking),
             faults=list(faults),
             log=_end_of(folder.log((current or versions[-1]).label)) if versions else "",
             in_a_download=MATCHES_IN_A_DOWNLOAD,
         )
+
+
+def _against_house_bots(ladder: Ladder, standings: Standings, name: str) -> dict[str, str]:
+    """By house bot, whether the name's current version beats it."""
+    rows = {row.name: row for row in standings.ranking}
+    if name not in rows:
+        return {}
+    gaps = Gaps(standings.versions or [])
+    house_bots = ladder.house_bots()
+    return {other: gaps.beats(rows[name], row) for other, row in rows.items() if other in house_bots}
 
 
 def _refusal(ladder: Ladder, name: str) -> str:

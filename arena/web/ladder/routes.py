@@ -15,12 +15,15 @@ from starlette.requests import ClientDisconnect
 
 from arena.competition.kinds import open_ladder, read_competition, read_ladder
 from arena.course.invitations import owner_of
+from arena.errors import InputError
+from arena.ladder.renaming import rename
 from arena.ladder.uploads import (
     NotAllowed,
     OverQuota,
     Refusal,
     TooLarge,
     arriving,
+    check_may_rename,
     check_may_upload,
     check_size,
     queue_return,
@@ -35,6 +38,7 @@ from arena.web.results.routes import folders_in
 UPLOADS = "/api/uploads"
 _SILENCE_S = 60.0  # after which an upload that has stalled is given up
 _DOWNLOAD_COST = 30  # requests
+_RENAME_COST = 10
 _HEADER = {"WWW-Authenticate": "Bearer"}
 
 Number = Annotated[int, InPath(ge=0, lt=2**63)]
@@ -156,6 +160,20 @@ async def go_back(author: Author, number: Number) -> dict[str, object]:
         return _progress_of(author, queued.id)
 
     return await run_in_threadpool(queue)
+
+
+@routes.post("/api/name")
+async def choose_name(request: Request, author: Author, name: str = "") -> dict[str, object]:
+    def ask() -> bool:
+        with open_ladder(author.folder.path) as ladder:
+            check_may_rename(ladder, author.name)
+            try:
+                return rename(ladder, author.name, name)
+            except InputError as error:
+                raise Refusal(str(error)) from None
+
+    _rates(request).spend(author, _RENAME_COST)
+    return {"done": await run_in_threadpool(ask)}
 
 
 @routes.get(UPLOADS + "/{upload_id}")

@@ -101,6 +101,11 @@ async function upload() {
   byId("upload").reset();
 }
 
+async function rename() {
+  await ask(`name?${new URLSearchParams({ name: byId("new-name").value })}`, { method: "POST" });
+  byId("rename").reset();
+}
+
 async function download() {
   const response = await ask("download");
   const href = URL.createObjectURL(await response.blob());
@@ -119,6 +124,10 @@ byId("sign-out").addEventListener("click", () => {
 byId("upload").addEventListener("submit", (event) => {
   event.preventDefault();
   act(byId("send"), upload);
+});
+byId("rename").addEventListener("submit", (event) => {
+  event.preventDefault();
+  act(byId("change-name"), rename);
 });
 byId("results").addEventListener("click", ({ target, detail: clicks }) => {
   if (clicks > 1) return;

@@ -1,0 +1,160 @@
+"""The people of a ladder: their names and teams, their marks, and how they are forgotten."""
+
+import csv
+import json
+import re
+import urllib.request
+
+import pytest
+
+from arena.course.invitations import owner_of
+from arena.store.folder import Folder
+from tests.ladder.ladders import bot_text, new_ladder, playing, send
+from tests.support import arena, export, running, serving, wait_for
+
+ROSTER = """First name,Last name,ID number,Email address,Group,Pair
+Anna,Kowal,s1001,ak@uni.example,Lab,Red
+Jan,Nowak,s1002,jn@uni.example,Lab,red
+Ewa,Wrobel,s1003,ew@uni.example,Lab,
+Olga,Lisowska,s1004,ol@uni.example,Lab,
+"""
+PRIVATE = ("Kowal", "Nowak", "Wrobel", "Lisowska", "s100", "uni.example")
+TALKS = bot_text(choice="view.note('secret note') or view.legal[0]", before="print('secret print')  # secret code")
+
+
+def invite(folder, text, *flags):
+    """The printed rows, by student number."""
+    (folder.parent / "roster.csv").write_text(text)
+    printed = arena("ladder", "invite", folder, "--roster", folder.parent / "roster.csv", *flags).stdout
+    return {row["ID number"]: row for row in csv.DictReader(printed.splitlines())}
+
+
+def marks(folder, out):
+    arena("export", folder, "--all-bots", "--out", out)
+    rows = csv.DictReader((out / "grades.csv").read_text(encoding="utf-8-sig").splitlines())
+    return {row["ID number"]: row for row in rows}
+
+
+def found_in(folder, words):
+    files = [file for file in folder.rglob("*") if file.is_file()]
+    content = b" ".join(bytes(file.relative_to(folder)) + file.read_bytes() for file in files)
+    return [word for word in words if word.encode() in content]
+
+
+def test_people_get_generated_names_and_only_a_team_column_makes_teams(tmp_path):
+    alone = invite(new_ladder(tmp_path / "alone", sandbox=False), ROSTER)
+    assert len({row["name"] for row in alone.values()}) == 4
+    assert all(re.fullmatch(r"[a-z]+-[a-z]+", row["name"]) for row in alone.values())
+
+    folder = new_ladder(tmp_path / "teams", sandbox=False)
+    rows = invite(folder, ROSTER, "--team-column", "pair")
+    anna, jan = rows["s1001"], rows["s1002"]
+    assert anna["token"] != jan["token"]
+    assert owner_of(anna["token"], Folder(folder)) == owner_of(jan["token"], Folder(folder)) == anna["name"]
+    assert len({row["name"] for row in rows.values()}) == 3
+
+    later = "Surname;Forename;ID number;Pair\nKowal;Anna;s2001;\nMarried;Ewa;s1003;Red\n"
+    assert list(invite(folder, later, "--team-column", "pair")) == ["s2001"]
+    assert owner_of(rows["s1003"]["token"], Folder(folder)) == anna["name"]
+    assert "may be Anna Kowal (s1001) or" in arena("ladder", "withdraw", folder, "Anna Kowal", status=2).stderr
+    assert sorted(marks(folder, tmp_path / "marks")) == ["s1001", "s1002", "s1003", "s1004", "s2001"]
+
+
+def test_columns_choose_public_names_and_a_slip_is_pointed_out(tmp_path):
+    folder = new_ladder(tmp_path / "ladder", sandbox=False)
+    assert invite(folder, ROSTER, "--column", "first name", "--column", "group")["s1001"]["name"] == "Anna Lab"
+    assert (
+        "is a new name, and is public. If you meant 'Anna Lab'" in arena("ladder", "invite", folder, "Ana Lab").stderr
+    )
+    assert '"Jan Lab"' in arena("ladder", "invite", folder, "jn@uni.example").stdout
+    assert "is taken" in arena("ladder", "rename", folder, "s1001", "jan lab", status=2).stderr
+
+
+@pytest.mark.long
+def test_a_download_that_is_added_goes_to_its_senders_names(tmp_path):
+    folder = new_ladder(tmp_path / "ladder")
+    rows = invite(folder, ROSTER)
+    (tmp_path / "download").mkdir()
+    for who in ("Red-Anna Kowal_1", "Red-Jan Nowak_2", "Zofia Nowa_3"):
+        (tmp_path / "download" / f"{who}_assignsubmission_file_bot.py").write_text(bot_text())
+    assert "(Zofia Nowa) is new" in arena("ladder", "add", folder, tmp_path / "download" / "*").stderr
+    assert {rows["s1001"]["name"], rows["s1002"]["name"]} < set(playing(folder))
+
+
+@pytest.fixture
+def played(tmp_path):
+    folder = new_ladder(tmp_path / "ladder")
+    rows = invite(folder, ROSTER, "--team-column", "Pair")
+    arena("ladder", "add", folder, "greedy")
+    send(folder, rows["s1001"]["name"], bot_text(), sent_as="Kowal.py")
+    send(folder, rows["s1003"]["name"], TALKS, sent_as="Wrobel.py")
+    arena("ladder", "run", folder, "--until-settled")
+    return folder, rows
+
+
+@pytest.mark.long
+def test_no_report_or_final_holds_a_person_and_the_finals_marks_do(played, tmp_path):
+    folder, rows = played
+    arena("tournament", "run", "--from", folder, "--rounds", 1, "--out", tmp_path / "final")
+    arena("ladder", "rename", folder, "Jan Nowak", "Aces")
+    arena("report", folder, "--out", tmp_path / "public" / "ladder")
+    arena("report", tmp_path / "final", "--out", tmp_path / "public" / "final", "--publish-seed")
+    assert found_in(tmp_path / "public", PRIVATE) == []
+    assert found_in(tmp_path / "final", ["Nowak", "Lisowska", "s100", "uni.example"]) == []
+
+    sheet = marks(tmp_path / "final", tmp_path / "marks")
+    assert [sheet[number]["status"] for number in sorted(sheet)] == ["ranked", "ranked", "ranked", "sent nothing"]
+    assert sheet["s1002"]["name"] == rows["s1001"]["name"]
+    assert sheet["s1002"]["last upload"].endswith("UTC")
+    assert sheet["s1002"]["beats greedy"] in ("yes", "no", "unclear")
+
+
+@pytest.mark.long
+def test_forgetting_leaves_nothing_of_a_person_but_their_matches(played, tmp_path):
+    folder, rows = played
+    ewas = ["Wrobel", "s1003", "ew@uni", "secret code", "secret print", rows["s1003"]["name"]]
+    matches = [match["deals"] for match in export(folder)]
+    assert "nothing was removed" in arena("ladder", "forget", folder, "s1003", input="n\n", status=2).stderr
+    assert found_in(folder, ewas) == ewas
+    assert "secret note" in notes_of_all(folder, tmp_path / "before")
+
+    arena("ladder", "forget", folder, "Ewa Wrobel", input="y\n")
+    arena("ladder", "forget", folder, "s1002", "--yes")
+    assert found_in(folder, [*ewas, "Nowak", "Kowal"]) == ["Kowal"]
+    assert "secret note" not in notes_of_all(folder, tmp_path / "after")
+    assert [match["deals"] for match in export(folder)] == matches
+    assert owner_of(rows["s1002"]["token"], Folder(folder)) is None
+    assert set(playing(folder)) == {"greedy", rows["s1001"]["name"]}
+    assert sorted(marks(folder, tmp_path / "marks")) == ["s1001", "s1004"]
+
+    arena("ladder", "forget", folder, "--everybody", "--yes")
+    assert found_in(folder, PRIVATE) == []
+    assert "Too few names" in arena("ladder", "run", folder, "--until-settled").stderr
+
+
+def notes_of_all(folder, out):
+    arena("export", folder, "--all-bots", "--out", out)
+    return " ".join(file.read_text() for file in out.rglob("notes.txt"))
+
+
+@pytest.mark.long
+def test_an_entrant_renames_their_team_while_the_ladder_plays_on(played, tmp_path):
+    folder, rows = played
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+    def ask(path, method="GET"):
+        headers = {"Authorization": f"Bearer {rows['s1002']['token']}"}
+        with opener.open(urllib.request.Request(f"{site}/api/{path}", headers=headers, method=method)) as answer:
+            return answer.read().decode()
+
+    with serving(tmp_path) as site, running("ladder", "run", folder) as run:
+        wait_for(Folder(folder).running)
+        assert "Against the house bots" in ask("panels")
+        assert json.loads(ask("name?name=Aces", "POST")) == {"done": False}
+        wait_for(lambda: "Aces" in playing(folder))
+        send(folder, "Aces", bot_text(remark="new"))
+        wait_for(lambda: any("Aces@2" in match["seats"] for match in export(folder)), 90)
+        assert "<bdi>Aces</bdi>" in ask("panels")
+        assert run.poll() is None
+    assert not any(match["fault"] for match in export(folder))
+    assert rows["s1001"]["name"] not in arena("export", folder).stdout + arena("ranking", folder).stdout
