@@ -16,10 +16,11 @@ from arena.competition.kinds import open_ladder
 from arena.competition.ladder import Ladder
 from arena.course.invitations import under_their_senders_names
 from arena.errors import InputError
+from arena.intake.find_bot import why_it_cannot_play
 from arena.intake.source import Source
 from arena.ladder.check_worker import check_up_to
 from arena.ladder.run import play_ladder
-from arena.ladder.uploads import check_can_be_added, queue_organisers
+from arena.ladder.uploads import check_can_be_added, note_unusable, queue_organisers
 from arena.store.names import all_authors
 from arena.store.schema import Upload
 from arena.store.states import UploadState
@@ -41,25 +42,25 @@ def add_all(ladder: Ladder, sources: Sequence[Source]) -> None:
 def _as_named_here(ladder: Ladder, sources: Sequence[Source]) -> list[Source]:
     """A bot for a person goes under the name that they play under."""
     known = {author.folded_name for author in all_authors(ladder.store)}
-    typed = [
-        source
-        if source.name.casefold() in known
-        else replace(source, name=ladder.name_behind(source.name) or source.name)
-        for source in sources
-        if not source.has_generated_name
-    ]
-    downloaded = under_their_senders_names(ladder, [source for source in sources if source.has_generated_name])
-    for source in downloaded:
-        if source.name not in known:
+
+    def as_named(source: Source) -> Source:
+        is_settled = source.has_generated_name or source.name.casefold() in known
+        return source if is_settled else replace(source, name=ladder.name_behind(source.name) or source.name)
+
+    named = under_their_senders_names(ladder, list(map(as_named, sources)))
+    for source in named:
+        if source.has_generated_name and source.name not in known:
             say(f"{source.with_senders} is new to this ladder.")
-    return typed + downloaded
+    return named
 
 
 def _add(ladder: Ladder, source: Source, *, show_steps: bool) -> bool:
     try:
         upload = queue_organisers(ladder, source)
     except InputError as error:
-        print(printable(f"{source.name}: rejected: it {UNUSABLE}\n{indent(str(error))}"))
+        reason = why_it_cannot_play(Path(source.location)) or UNUSABLE
+        note_unusable(ladder, source.name, reason)
+        print(printable(f"{source.name}: rejected: it {reason}\n{indent(str(error))}"))
         return False
     return check_and_show(ladder, source.name, upload, show_steps=show_steps)
 

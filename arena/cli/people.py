@@ -12,6 +12,7 @@ import typer
 from arena.cli.progress import say
 from arena.competition.kinds import read_competition
 from arena.competition.ladder import Ladder
+from arena.competition.people import Person, who_may_be
 from arena.course.feedback import GRADES, write_feedback
 from arena.course.forgetting import Forgetting, forget
 from arena.course.invitations import Invitation, invite
@@ -40,13 +41,15 @@ def invitees_in(roster: Path | None, columns: Sequence[str] | None, team_column:
 def invite_all(ladder: Ladder, named: Sequence[str], from_roster: Sequence[Invitee], *, replace: bool) -> None:
     keep_private(sys.stdout)
     names_before = [author.name for author in all_authors(ladder.store)]
-    people_before = [person.full_name for team in ladder.people().values() for person in team]
+    people_before = [person for team in ladder.people().values() for person in team]
     invitations = invite(ladder, named, from_roster, replace=replace)
     _print_invitations(invitations)
 
     new_names = {each.name for each in invitations} - set(names_before)
     for name in filter(new_names.__contains__, named):
-        _say_that_it_is_new(name, known=names_before + people_before)
+        _say_that_it_is_new(name, known=names_before + [person.full_name for person in people_before])
+    for invitee in from_roster:
+        _say_if_only_the_name_tells(invitee.person, people_before)
     if not named and (kept := len(from_roster) - len(invitations)):
         say(f"Left out, since they have a token already: {kept:,} of the roster. --replace gives them new ones.")
     if replaced := [str(each.person) for each in invitations if each.replaces]:
@@ -67,6 +70,12 @@ def _print_invitations(invitations: Sequence[Invitation]) -> None:
     for each in invitations:
         cells = [spreadsheet(each.person.details.get(heading, "")) for heading in columns]
         writer.writerow([spreadsheet(each.name), each.token, each.link, *cells])
+
+
+def _say_if_only_the_name_tells(person: Person, known: Sequence[Person]) -> None:
+    for same in who_may_be(person, known):
+        if person.identifiers and same.identifiers and person.identifiers.keys().isdisjoint(same.identifiers):
+            say(f"{person} is taken for {same}, by name alone: the two rosters share no kind of number or address.")
 
 
 def _say_that_it_is_new(name: str, known: Sequence[str]) -> None:

@@ -7,11 +7,12 @@ from datetime import UTC, datetime
 
 from arena.build.entry import Entry
 from arena.competition.everybody import Participant, Status
-from arena.competition.people import Person
+from arena.competition.people import SENT_AS, Person, called
 from arena.competition.stored import Stored
 from arena.errors import InputError, suggest
 from arena.game.record import MatchRecord
 from arena.game.style import Styles
+from arena.intake.downloads import Sender
 from arena.intake.source import Source, checked_name
 from arena.progress import LadderStillOpen, Report
 from arena.ranking.by_name import by_label, by_name
@@ -113,7 +114,12 @@ class Ladder(Stored):
     def name_of(self, text: str) -> str:
         """As `spelling_of`, but a version's label stands for its name."""
         spelling = self.spelling_of(text)
-        return split_label(spelling)[0] if spelling in self.store.names else spelling
+        name = split_label(spelling)[0] if spelling in self.store.names else spelling
+        people = self.people()
+        meant = called(text, [person for team in people.values() for person in team])
+        if meant and not called(text, people.get(name, [])):  # an entrant took a classmate's number for a name
+            raise InputError(f"{text!r} is a name, but also stands for {meant[0]}; give another of a person's details")
+        return name
 
     def people(self) -> dict[str, list[Person]]:
         by_name = defaultdict(list)
@@ -176,7 +182,9 @@ class Ladder(Stored):
 
 
 def person_from(row: PersonRow) -> Person:
-    return Person(row.full_name, row.details, team=row.team, id=row.id)
+    is_a_sender = row.details.keys() == {SENT_AS}
+    sender = Sender(row.full_name, number="", sent_as=row.details[SENT_AS]) if is_a_sender else None
+    return Person(row.full_name, row.details, team=row.team, sender=sender, id=row.id)
 
 
 def _status_and_remark(author: Author, standing: Standing | None, last_upload: UploadLine | None) -> tuple[Status, str]:

@@ -33,6 +33,7 @@ IDENTIFIERS = {
     "entry": ("entry",),  # the organiser's own word on what somebody sent
 }
 MAY_BE_SHARED = ("id", "entry")  # a row's number comes again in the next roster, and a team has one entry
+SENT_AS = "sent as"  # the only detail of somebody whom just a download tells of
 _KIND_OF = {heading: kind for kind, headings in IDENTIFIERS.items() for heading in headings}
 _UNACCENTED = str.maketrans("łøđı", "lodi")  # Unicode does not take these apart
 
@@ -47,6 +48,11 @@ def folded(text: str) -> str:
     return "".join(_words(text))
 
 
+def _as_a_number(cell: str) -> str:
+    """A spreadsheet may have turned 1001 into 1 001 or 1001.0."""
+    return folded(cell.removesuffix(".0"))
+
+
 @dataclass(frozen=True)
 class Person:
     full_name: str
@@ -57,7 +63,7 @@ class Person:
 
     @staticmethod
     def who_sent(sender: Sender) -> "Person":
-        return Person(sender.who, details={"sent as": Path(sender.sent_as).name}, sender=sender)
+        return Person(sender.who, details={SENT_AS: Path(sender.sent_as).name}, sender=sender)
 
     def __str__(self) -> str:
         numbers = [cell for heading, cell in self.details.items() if cell and folded(heading) in _KIND_OF]
@@ -70,7 +76,7 @@ class Person:
         by_kind = defaultdict(set)
         for heading, cell in self.details.items():
             if folded(cell) and (kind := _KIND_OF.get(folded(heading))):
-                by_kind[kind].add(cell.casefold())
+                by_kind[kind].add(_as_a_number(cell) if kind in ("number", "id") else cell.casefold())
         return dict(by_kind)
 
     @cached_property
@@ -92,6 +98,8 @@ class Person:
 
     def differs_from(self, other: "Person") -> bool:
         """Whether their numbers or addresses tell them apart."""
+        if self.sender and self.sender.system == "Canvas" and "Student" in other.details:  # its own roster
+            return other.details.get("ID", self.sender.number) != self.sender.number
         kinds = (self.identifiers.keys() & other.identifiers.keys()) - {"entry"}
         return any(self.identifiers[kind].isdisjoint(other.identifiers[kind]) for kind in kinds)
 
@@ -108,7 +116,9 @@ def who_may_be(wanted: Person, people: Sequence[Person]) -> list[Person]:
     possible = [person for person in people if not wanted.differs_from(person)]
     names = wanted.sender.names() if wanted.sender else [wanted.full_name]
     namesakes = next(filter(None, (called(name, possible) for name in names)), [])
-    if not wanted.sender or not wanted.sender.number or len(namesakes) == 1:
+    if not wanted.sender:
+        return namesakes or [person for person in possible if person.sender and person.spellings & wanted.spellings]
+    if not wanted.sender.number or len(namesakes) == 1:
         return namesakes
     if not namesakes:  # Canvas respells a name, but its number is the roster's ID
         return [person for person in possible if wanted.sender.number in person.identifiers.get("id", ())]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from arena.competition.everybody import Status
-from arena.competition.people import Person, called, folded, who_may_be
+from arena.competition.people import SENT_AS, Person, called, folded, who_may_be
 from arena.course.results import Result
 from arena.course.roster import Invitee
 
@@ -68,7 +68,7 @@ class Credits:
         self._unlisted.append(Credit(person, [result]))
         is_known_otherwise = person.sender is None and person.identifiers  # as from a ladder's own roster
         if rows or not is_known_otherwise:
-            self._note_misfit(result, person.details.get("sent as", str(person)), rows)
+            self._note_misfit(result, person.details.get(SENT_AS, str(person)), rows)
 
     def _credit_by_name(self, result: Result) -> None:
         rows = self._rows_of(called(result.name, self._roster()))

@@ -18,6 +18,7 @@ ALSO_IN_CELLS = ("student", "team", "author", "uczestnik", "teilnehmer", "etudia
 _NO_PEOPLE = (
     *("pointspossible", "moglichepunkte", "pointspossibles", "mozliwepunkty", "возможныебаллы"),
     *("studenttest", "teststudent", "classaverage", "overallaverage", "date", "points"),
+    *("total", "razem", "suma", "summe", "gesamt", "итого"),
 )
 _YES = ("1", "t", "tak", "x", "yes", "true")
 _GONE = (

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from arena.competition.ladder import Ladder, person_from
-from arena.competition.people import Person, called, who_may_be
+from arena.competition.people import SENT_AS, Person, called, who_may_be
 from arena.course.roster import Invitee
 from arena.errors import InputError
 from arena.intake.source import Source
@@ -60,7 +60,9 @@ class _Register:
             may_be = who_may_be(replace(person, full_name=invitee.name), known)
         same = _only(may_be, str(person))
         if same is None:
-            row = PersonRow(author=self._name_for(invitee).id, full_name=person.full_name)
+            if person.sender and self.has_a_roster():
+                raise fits_nobody(person.details[SENT_AS])
+            row = PersonRow(author=self._name_for(invitee).id, full_name=person.full_name, details=person.details)
         else:
             row = self._row_of(same)
             if person.team and person.team.casefold() != row.team.casefold():
@@ -70,6 +72,9 @@ class _Register:
             row.details = row.details | person.details
         row.team = person.team or row.team
         return self._keep(row)
+
+    def has_a_roster(self) -> bool:
+        return any(person.details and not person.sender for person in self._everybody())
 
     def _name_after_a_move(self, invitee: Invitee, row: PersonRow) -> Author:
         """Somebody who played alone, and founds a team, brings their name with them."""
@@ -105,6 +110,13 @@ class _Register:
     def _row_of(self, person: Person) -> PersonRow:
         assert person.id is not None
         return self._rows[person.id]
+
+
+def fits_nobody(file: str) -> InputError:
+    return InputError(
+        f"nothing was added, since {file} fits nobody on the roster; "
+        "move it away and add it as PERSON=FILE, or as NAME=FILE if it is a house bot"
+    )
 
 
 def _only(people: Sequence[Person], wanted: str) -> Person | None:
@@ -143,12 +155,17 @@ def _give_token(row: PersonRow, name: str, url: str) -> Invitation:
 
 
 def under_their_senders_names(ladder: Ladder, sources: Sequence[Source]) -> list[Source]:
-    """A bot from a download is the next version of each who sent it. Somebody new is enrolled, without a token."""
+    """A bot from a download is the next version of each who sent it. Without a roster, somebody new is enrolled."""
     named = []
     enrolled: list[PersonRow] = []
     with changing_names(ladder.store) as stored:
         register = _Register(stored)
         for source in sources:
+            if not source.has_generated_name:
+                if register.has_a_roster() and source.is_handed_in and not stored.find(source.name):
+                    raise fits_nobody(source.name)
+                named.append(source)
+                continue
             names = []
             for sender in source.sent_by:
                 enrolled.append(register.enrol(Invitee(Person.who_sent(sender)), others=enrolled))

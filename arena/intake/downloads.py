@@ -6,31 +6,32 @@ import re
 import shutil
 import tempfile
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arena.errors import InputError
+from arena.intake.find_bot import is_archive, suffix_of
 from arena.intake.manifest import MAX_BYTES
 from arena.intake.snapshot import content_hash, copy_bot
 from arena.intake.tree import check_plain_file, refusing_unreadable
 
-_WORD = r"[^\W\d_a-z][^\W\d_]*(?:['-][^\W\d_]+)*"  # of a person's name
-_FULL_NAME = rf"{_WORD}(?: {_WORD})+"
+_WORD = r"[^\W\d_](?:[-'\u2019]?[^\W\d_])*\.?"  # of a person's name
+_FULL_NAME = rf"(?![a-z])(?:{_WORD}(?: {_WORD})+|[\u3040-\ud7af]{{2,5}})"  # East Asian names have no space
 _TIME = r"\d{4}(?:-\d\d){5}"
 # Each is matched against FOLDER/NAME. A part's `file` is its own name. Of its `attempt`s the last counts, and of two
 # files with one name, the one with the higher `serial`. A `receipt` is the system's own note.
 _PATTERNS = {
     "Moodle": r".*/(?P<who>.+?)_(?P<number>\d+)_assignsubmission_(?:file|(?P<receipt>[a-z]+))_?(?P<file>.*)",
     "Blackboard": rf".*/(?P<who>.+_.+)_[^\W\d_]+_(?P<attempt>{_TIME})(?:(?P<receipt>\.txt)|_(?P<file>.+))",
-    "Canvas": r".*/(?P<who>[^\W_A-Z]+)_(?:LATE_|late_)?(?P<number>\d+)_(?P<serial>\d{4,})_(?P<file>.+)",
-    "Canvas, text": r".*/(?P<who>[^\W_A-Z]+)_(?:LATE_|late_)?(?P<number>\d+)_(?P<receipt>text|link)\.html",
+    "Canvas": r".*/(?P<who>[^\s_A-Z]+)_(?:LATE_|late_)?(?P<number>\d+)_(?P<serial>\d{4,})_(?P<file>.+)",
+    "Canvas, text": r".*/(?P<who>[^\s_A-Z]+)_(?:LATE_|late_)?(?P<number>\d+)_(?P<receipt>text|link)\.html",
     "GitHub Classroom": r"(?P<task>.+)-submissions/(?P=task)-(?P<who>.+)",
     "GitHub Classroom Assistant": r".+-\d\d-\d\d-\d{4}(?:-\d\d){3}/(?P<who>.+)",
     "Google Classroom": rf".*/(?P<who>{_FULL_NAME}) - (?P<file>.+\.\w+)",
-    "Google Forms": rf".*/(?P<file>.+) - (?P<who>{_FULL_NAME})(?P<suffix>\.\w+)",
+    "Google Forms": rf".*/(?P<file>.+) - (?P<who>{_FULL_NAME})(?: ?\(\d+\))?(?P<suffix>\.tar\.gz|\.\w+)",
 }
 _SENT_AGAIN = re.compile(r"-\d{1,2}(?=\.[^.]+$|\.tar\.gz$)")  # Canvas turns bot.py into bot-1.py
 
@@ -43,6 +44,7 @@ class Sender:
     number: str  # the course system's own
     sent_as: str  # the path of one of their files
     when: str = ""
+    system: str = ""
 
     def names(self) -> list[str]:
         """What their name may be, longest first. Nothing tells where a group's or a task's name ends."""
@@ -67,62 +69,84 @@ class _Part:
     is_receipt: bool
 
 
-def is_from_a_download(path: Path) -> bool:
-    return _part_at(path) is not None
+def from_a_download(paths: Sequence[Path]) -> list[Path]:
+    """Among mostly such files, one that fits no pattern is probably named after a person too."""
+    recognised = [path for path in paths if _readings_of(path)]
+    return list(paths) if 2 * len(recognised) > len(paths) else recognised
 
 
-def deliveries_in(paths: Sequence[Path]) -> list[Delivery]:
-    """Paths that are not from a download are passed over."""
+def deliveries_in(downloaded: Sequence[Path]) -> list[Delivery]:
+    readings = [_readings_of(path) or [_unrecognised(path)] for path in downloaded]
+    # "My Bot - Anna Kowal.py" can be read in two ways. The side that comes again and again is a title.
+    times = Counter(part.sender.who for parts in readings for part in parts)
     by_sender = defaultdict(list)
-    for part in filter(None, map(_part_at, paths)):
+    for parts in readings:
+        alike = [part for part in parts if part.sender.system.split()[0] == parts[0].sender.system.split()[0]]
+        part = min(alike, key=lambda part: times[part.sender.who])
         by_sender[part.sender.who, part.sender.number].append(part)
     return _with_groups_as_one([_delivery_of(parts) for parts in by_sender.values()])
 
 
-def _part_at(path: Path) -> _Part | None:
+def _unrecognised(path: Path) -> _Part:
+    sender = Sender(path.name.partition(".")[0] or path.name, number="", sent_as=str(path), system="unknown")
+    return _Part(path, sender, file=f"bot{suffix_of(path)}", serial=0, is_receipt=False)
+
+
+def _readings_of(path: Path) -> list[_Part]:
     place = unicodedata.normalize("NFC", f"{path.parent.name}/{path.name}")
-    for pattern in _PATTERNS.values():
+    parts = []
+    for system, pattern in _PATTERNS.items():
         if found := re.fullmatch(pattern, place):
             named: dict[str, str] = defaultdict(str, found.groupdict(default=""))
             when = re.sub(r"-(\d\d)-(\d\d)-(\d\d)$", r" \1:\2:\3", named["attempt"])
-            file = _SENT_AGAIN.sub("", named["file"]) if named["serial"] else named["file"] + named["suffix"]
-            return _Part(
-                path,
-                Sender(named["who"], named["number"], sent_as=str(path), when=when),
-                file=file if file.strip(".") else "files",
-                serial=int(named["serial"] or 0),
-                is_receipt=bool(named["receipt"]),
-            )
-    return None
+            sender = Sender(named["who"], named["number"], sent_as=str(path), when=when, system=system)
+            file = named["file"] + named["suffix"]
+            file = file if file.strip(".") else "files"
+            parts.append(_Part(path, sender, file, serial=int(named["serial"] or 0), is_receipt=bool(named["receipt"])))
+    return parts
 
 
 def _delivery_of(parts: list[_Part]) -> Delivery:
     with_files = [part for part in parts if not part.is_receipt] or parts[-1:]
     last_attempt = max(part.sender.when for part in with_files)
-    in_order = sorted(with_files, key=lambda part: part.serial)
-    by_file = {part.file: part for part in in_order if part.sender.when == last_attempt}
-    first, *others = by_file.values()
-    path = _gathered([first, *others]) if others else first.path
+    counted = sorted((part for part in with_files if part.sender.when == last_attempt), key=lambda part: part.serial)
+    last = counted[-1]
+    if last.serial and all(is_archive(part.path) for part in counted):
+        counted = [last]
+    if len(counted) > 1:
+        path = _gathered(counted)
+    elif last.path.suffix.lower() == ".py" and not os.path.isdir(last.path):  # its copies must not bear their name
+        path = _gathered(counted) / _names_of(last)[0]
+    else:
+        path = last.path
     digest = ""
     with suppress(InputError):  # that is told when it is entered
         digest = content_hash(path)
-    return Delivery(path, digest, senders=(first.sender,))
+    return Delivery(path, digest, senders=(last.sender,))
+
+
+def _names_of(part: _Part) -> list[str]:
+    """Nothing tells whether Canvas or its author numbered weights-1.npz, so a file of data gets both names."""
+    first_name = _SENT_AGAIN.sub("", part.file) if part.serial else part.file
+    is_data = not first_name.lower().endswith(".py") and not is_archive(part.path)
+    return list(dict.fromkeys([first_name, part.file] if is_data else [first_name]))
 
 
 def _gathered(parts: Sequence[_Part]) -> Path:
-    """A folder with these under their own names, which lasts until the command ends."""
+    """A folder with these under their own names, which lasts until the command ends. A later one wins."""
     home = tempfile.mkdtemp(prefix="arena-")
     atexit.register(shutil.rmtree, home, ignore_errors=True)
     folder = Path(home, parts[0].sender.who.strip(".") or "files")
     folder.mkdir()
-    for part in parts:
+    by_name = {name: part for part in parts for name in _names_of(part)}
+    for name, part in by_name.items():
         # A part that cannot be read costs only its sender, whose bot is then found to lack it.
         with suppress(InputError), refusing_unreadable(part.path):
             if os.path.isdir(part.path):
-                copy_bot(part.path, folder / part.file)
+                copy_bot(part.path, folder / name)
             else:
                 check_plain_file(part.path, MAX_BYTES)
-                shutil.copy2(part.path, folder / part.file, follow_symlinks=False)
+                shutil.copy2(part.path, folder / name, follow_symlinks=False)
     return folder
 
 

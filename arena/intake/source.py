@@ -13,7 +13,7 @@ from typing import Literal
 
 from arena.errors import InputError, suggest
 from arena.generated_names import generated_name
-from arena.intake.downloads import Sender, deliveries_in, is_from_a_download
+from arena.intake.downloads import Sender, deliveries_in, from_a_download
 from arena.intake.find_bot import is_archive, is_never_source, suffix_of
 from arena.intake.manifest import split_command
 from arena.intake.samples import SAMPLES, missing_extra, sample_folder
@@ -119,9 +119,10 @@ def _from_pattern(pattern: str, base: Path, name: str | None) -> list[Source]:
 
 def from_paths(paths: Sequence[Path], name: str | None = None) -> list[Source]:
     """What comes from a download is named and ordered by its content, since its order would give its senders away."""
-    sources = [_source_at(path, name) for path in paths if not is_from_a_download(path)]
+    downloaded = from_a_download(paths)
+    sources = [_source_at(path, name) for path in paths if path not in downloaded]
     taken = {source.name.casefold() for source in sources}
-    for delivery in sorted(deliveries_in(paths), key=lambda delivery: delivery.content_hash):
+    for delivery in sorted(deliveries_in(downloaded), key=lambda delivery: delivery.content_hash):
         source = _source_at(delivery.path, name or generated_name(delivery.content_hash, taken))
         sources.append(replace(source, is_handed_in=True, sent_by=delivery.senders, has_generated_name=not name))
         taken.add(source.name)

@@ -20,7 +20,7 @@ from arena.store.names import check_not_a_label
 from arena.store.schema import Upload
 from arena.store.states import UploadState
 from arena.store.uploads import Uploader, add_upload, uploader
-from arena.store.versions import versions_of
+from arena.store.versions import uploads_of, versions_of
 from arena.system.files import flush_to_disk
 from arena.text import count, file_name
 
@@ -90,7 +90,9 @@ def _in_the_last_day(sender: Uploader, now: datetime) -> list[datetime]:
     return [arrived for arrived in sender.arrivals if arrived > now - _DAY]
 
 
-def _queue(ladder: Ladder, name: str, *, kind: str, file: str, key: str, by_organiser: bool) -> Upload:
+def _queue(
+    ladder: Ladder, name: str, *, kind: str, file: str, key: str, by_organiser: bool, rejection: str = ""
+) -> Upload:
     def upload_by(sender: Uploader) -> Upload:
         if not by_organiser:
             _check_terms(ladder, sender, now)
@@ -101,12 +103,21 @@ def _queue(ladder: Ladder, name: str, *, kind: str, file: str, key: str, by_orga
             kind=kind,
             file_name=file,
             key=key,
-            state=UploadState.QUEUED,
+            state=UploadState.REJECTED if rejection else UploadState.QUEUED,
+            outcome=rejection,
         )
 
     now = datetime.now(UTC)  # before any wait for the database
     ladder.follow_settings()  # a slow upload may have begun under other terms
     return add_upload(ladder.store, name, upload_by)
+
+
+def note_unusable(ladder: Ladder, name: str, reason: str) -> None:
+    """Its files are not kept, but its author must not be marked as having sent nothing. `reason` follows "it"."""
+    if not uploads_of(ladder.store, name):
+        key = secrets.token_hex(6)
+        # As the organiser's, it costs no quota.
+        _queue(ladder, name, kind="file", file="a file", key=key, by_organiser=True, rejection=f"it {reason}")
 
 
 @contextmanager
@@ -161,6 +172,7 @@ def arriving(ladder: Ladder, name: str, sent_as: str) -> Iterator[Arriving]:
     sent = PureWindowsPath(sent_as)  # which knows both kinds of slash
     suffix = suffix_of(sent)
     if reason := cannot_play_as(suffix):
+        note_unusable(ladder, name, reason)
         raise Refusal(f"{sent.name!r:.80} {reason}")
     with _new_place(ladder, name) as place:
         path = place / f"{_harmless(sent.stem)}{suffix}"

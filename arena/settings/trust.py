@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena.errors import ArenaError, InputError
-from arena.intake.downloads import is_from_a_download
+from arena.intake.downloads import from_a_download
 from arena.intake.find_bot import bot_root, is_archive
 from arena.intake.source import Source, from_paths, parse_bot
 from arena.progress import Report, SandboxTurnedOn
@@ -19,10 +19,10 @@ def parse_side_by_side(texts: Sequence[str]) -> list[list[Source]]:
     """The bots of each text. Several bare paths are what a shell makes of a pattern that has no quotes."""
     paths = [text for text in texts if os.path.exists(text)]
     from_a_pattern = paths if len(paths) > 1 else []
-    downloaded = [text for text in from_a_pattern if is_from_a_download(Path(text).absolute())]
-    others = [text for text in texts if text not in downloaded]
+    downloaded = from_a_download([Path(text).absolute() for text in from_a_pattern])
+    others = [text for text in texts if Path(text).absolute() not in downloaded]
     by_text = [as_handed_in(parse_bot(text)) if text in from_a_pattern else parse_bot(text) for text in others]
-    return [*by_text, from_paths([Path(text).absolute() for text in downloaded])]
+    return [*by_text, from_paths(downloaded)]
 
 
 def as_handed_in(sources: Sequence[Source]) -> list[Source]:

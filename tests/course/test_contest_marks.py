@@ -9,6 +9,7 @@ import zipfile
 
 import pytest
 
+from arena.competition.people import Person, who_may_be
 from arena.errors import InputError
 from arena.intake.archive import unpack
 from arena.intake.source import parse_bot
@@ -126,6 +127,30 @@ def test_names_and_their_order_follow_from_the_files_and_not_from_the_people(tmp
         write(tmp_path / folder, {f"{first} - bot.py": ANNA, f"{second} - bot.py": JAN})
     one, other = ([bot.name for bot in parse_bot(f"{tmp_path / folder}/*")] for folder in ("one", "other"))
     assert one == other
+
+
+@pytest.mark.parametrize(
+    ("files", "senders"),
+    [
+        (
+            ["Anna van Dijk - bot.py", "Jan K. O'Neil - bot.py", "王伟 - bot.py"],
+            ["Anna van Dijk", "Jan K. O'Neil", "王伟"],
+        ),
+        (["My Bot - Ewa Lis.tar.gz", "My Bot - Ola Bak(1).py"], ["Ewa Lis", "Ola Bak"]),
+        (["lis-bak_5_9001_bot.py", "bak_6_9002_a.zip", "bak_6_9003_b.zip", "Ola.py"], ["Ola", "bak", "lis-bak"]),
+    ],
+)
+def test_no_file_of_a_download_keeps_a_name_that_came_from_a_person(tmp_path, files, senders):
+    write(tmp_path, dict.fromkeys(files, ANNA))
+    assert sorted(sender.who for bot in parse_bot(f"{tmp_path}/*") for sender in bot.sent_by) == senders
+
+
+def test_a_namesake_with_another_number_in_canvas_is_somebody_else(tmp_path):
+    write(tmp_path, {"kowalanna_501_9001_bot.py": ANNA})
+    (bot,) = parse_bot(f"{tmp_path}/*")
+    same, other = (Person("Kowal, Anna", {"Student": "Kowal, Anna", "ID": number}) for number in ("501", "777"))
+    assert who_may_be(Person.who_sent(bot.sent_by[0]), [other]) == []
+    assert who_may_be(Person.who_sent(bot.sent_by[0]), [other, same]) == [same]
 
 
 def test_a_groups_files_are_one_entry_and_a_sample_is_a_yardstick(tmp_path):

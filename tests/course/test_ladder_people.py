@@ -68,6 +68,8 @@ def test_columns_choose_public_names_and_a_slip_is_pointed_out(tmp_path):
     )
     assert '"Jan Lab"' in arena("ladder", "invite", folder, "jn@uni.example").stdout
     assert "is taken" in arena("ladder", "rename", folder, "s1001", "jan lab", status=2).stderr
+    arena("ladder", "rename", folder, "s1001", "s1002")
+    assert "also stands for Jan Nowak" in arena("ladder", "forget", folder, "s1002", "--yes", status=2).stderr
 
 
 @pytest.mark.long
@@ -77,8 +79,19 @@ def test_a_download_that_is_added_goes_to_its_senders_names(tmp_path):
     (tmp_path / "download").mkdir()
     for who in ("Red-Anna Kowal_1", "Red-Jan Nowak_2", "Zofia Nowa_3"):
         (tmp_path / "download" / f"{who}_assignsubmission_file_bot.py").write_text(bot_text())
-    assert "(Zofia Nowa) is new" in arena("ladder", "add", folder, tmp_path / "download" / "*").stderr
-    assert {rows["s1001"]["name"], rows["s1002"]["name"]} < set(playing(folder))
+    pattern = tmp_path / "download" / "*"
+    assert (
+        "Zofia Nowa_3_assignsubmission_file_bot.py fits nobody"
+        in arena("ladder", "add", folder, pattern, status=2).stderr
+    )
+    assert playing(folder) == {}
+
+    next(pattern.parent.glob("Zofia*")).rename(pattern.parent / "Ewa Wrobel_4_assignsubmission_file_bot.zip")
+    arena("ladder", "add", folder, pattern, status=1)
+    assert set(playing(folder)) == {rows["s1001"]["name"], rows["s1002"]["name"]}
+    assert marks(folder, tmp_path / "marks")["s1003"]["status"] == "nothing that worked"
+    arena("ladder", "forget", folder, "s1001", "--yes")
+    assert found_in(folder, ["Kowal", "Nowak"]) == ["Nowak"]
 
 
 @pytest.fixture
