@@ -148,7 +148,9 @@ def test_requirements_give_a_bot_its_own_cached_environment(tmp_path):
     (bot / "bot.py").write_text(
         f"import lucky; open('{tmp_path}/where', 'a').write(lucky.__file__ + ' ')\n" + (bot / "bot.py").read_text()
     )
+    wheel_aside = (bot / "lucky-1-py3-none-any.whl").rename(tmp_path / "lucky-1-py3-none-any.whl")
     assert "No module named 'lucky'" in arena("bot", "check", bot, status=1).stdout
+    wheel_aside.rename(bot / wheel_aside.name)
     (bot / "requirements.txt").write_text("thousand-arena\n./lucky-1-py3-none-any.whl\n")
     arena("bot", "check", bot)
     installed = Path((tmp_path / "where").read_text().split()[0])
