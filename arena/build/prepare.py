@@ -1,9 +1,6 @@
 """From a bot's source to a program, repairing and building it if need be. The source itself is never repaired."""
 
-import atexit
 import shlex
-import shutil
-import tempfile
 from dataclasses import replace
 from pathlib import Path
 
@@ -28,6 +25,7 @@ from arena.process.program import Program
 from arena.sandbox import identity
 from arena.sandbox.sandbox import Sandbox
 from arena.shipped import shipped
+from arena.system.files import folder_until_exit
 
 _DEFAULT_CACHING = Caching()
 
@@ -106,7 +104,7 @@ def _prepare_folder(path: Path, workshop: Path | None, sandbox: Sandbox | None, 
     with refusing_unreadable(path):
         folder = path if is_archive(path) else bot_root(path)
     if is_archive(folder) or (not workshop and _cannot_start_in_place(folder)):
-        scratch = _folder_until_exit()
+        scratch = folder_until_exit()
         caching = caching if workshop else replace(caching, draft_of=str(path))
         folder = copy_bot(path, scratch / "bot")
         workshop = workshop or scratch / "build"
@@ -153,9 +151,3 @@ def _cannot_start_in_place(folder: Path) -> bool:
     named = named_by(manifest.run) | named_by(manifest.build)
     is_plain_python = manifest.run[0] == "python" and not manifest.build
     return not is_plain_python and any(each.name in named for each in find_repairs(folder, manifest, sandboxed=False))
-
-
-def _folder_until_exit() -> Path:
-    folder = tempfile.mkdtemp(prefix="arena-")
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    return Path(folder)

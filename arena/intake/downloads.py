@@ -1,10 +1,8 @@
 """Sorts what a course system's "download all" holds into one delivery for each student or group."""
 
-import atexit
 import os
 import re
 import shutil
-import tempfile
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -17,6 +15,7 @@ from arena.intake.find_bot import is_archive, suffix_of
 from arena.intake.manifest import MAX_BYTES
 from arena.intake.snapshot import content_hash, copy_bot
 from arena.intake.tree import check_plain_file, refusing_unreadable
+from arena.system.files import folder_until_exit
 
 _WORD = r"[^\W\d_](?:[-'\u2019]?[^\W\d_])*\.?"  # of a person's name
 _FULL_NAME = rf"(?![a-z])(?:{_WORD}(?: {_WORD})+|[\u3040-\ud7af]{{2,5}})"  # East Asian names have no space
@@ -134,9 +133,7 @@ def _names_of(part: _Part) -> list[str]:
 
 def _gathered(parts: Sequence[_Part]) -> Path:
     """A folder with these under their own names, which lasts until the command ends. A later one wins."""
-    home = tempfile.mkdtemp(prefix="arena-")
-    atexit.register(shutil.rmtree, home, ignore_errors=True)
-    folder = Path(home, parts[0].sender.who.strip(".") or "files")
+    folder = folder_until_exit() / (parts[0].sender.who.strip(".") or "files")
     folder.mkdir()
     by_name = {name: part for part in parts for name in _names_of(part)}
     for name, part in by_name.items():

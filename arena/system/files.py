@@ -1,9 +1,11 @@
 """Writing and removing files, where more is needed than the plain call."""
 
+import atexit
 import os
 import secrets
 import shutil
 import stat
+import tempfile
 from contextlib import suppress
 from pathlib import Path
 from typing import IO
@@ -56,3 +58,9 @@ def keep_private(stream: IO[str]) -> None:
     with suppress(OSError):  # no descriptor, or a disk without modes
         if stat.S_ISREG(os.fstat(stream.fileno()).st_mode):
             os.fchmod(stream.fileno(), 0o600)
+
+
+def folder_until_exit() -> Path:
+    folder = tempfile.mkdtemp(prefix="arena-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return Path(folder)
