@@ -291,6 +291,18 @@ class AwaitingDebugger(Progress):
     directory: str
 
 
+# Marks
+
+
+@dataclass(frozen=True)
+class WritingFeedback(Progress):
+    """The sheet is written, and the entries' folders follow."""
+
+    sheet: Path
+    done: int
+    total: int
+
+
 # The site
 
 

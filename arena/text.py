@@ -72,6 +72,16 @@ def duration(seconds: float) -> str:
     return f"{seconds / _DAY:,.0f} days"
 
 
+def roughly(seconds: float) -> str:
+    """For a forecast."""
+    if seconds < _MINUTE:
+        return "under a minute"
+    for noun, unit_s, up_to_s in (("minute", _MINUTE, 2 * _HOUR), ("hour", _HOUR, 2 * _DAY)):
+        if seconds < up_to_s:
+            return f"about {count(round(seconds / unit_s), noun)}"
+    return f"about {count(round(seconds / _DAY), 'day')}"
+
+
 def _amount(value: float, unit: str) -> str:
     """To three figures, and without an exponent when large."""
     return f"{value:.3g} {unit}" if value < 99 else f"{value:.0f} {unit}"

@@ -8,6 +8,7 @@ import resource
 import sys
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -20,6 +21,7 @@ from arena.store.folder import Folder
 from arena.store.versions import current_versions
 from arena.web.ladder.pages import LadderSite
 from arena.web.ladder.private import authors_panels
+from arena.web.results.match_list import MatchFilter
 from benchmarks.measure import timed
 from benchmarks.synthetic_ladder import SyntheticLadder
 
@@ -60,8 +62,10 @@ def readings(path: Path) -> dict[str, float]:
     found = {
         "The ranking page": page(LadderSite.ranking),
         "A bot's page": page(lambda site: site.bot(1)),
-        "The list of matches": page(lambda site: site.matches(bot=None, result=None, after=None, before=None)),
-        "A name's matches": page(lambda site: site.matches(bot=1, result=None, after=None, before=None)),
+        "The list of matches": page(
+            lambda site: site.matches(MatchFilter(bot=None, result=None), after=None, before=None)
+        ),
+        "A name's matches": page(lambda site: site.matches(MatchFilter(bot=1, result=None), after=None, before=None)),
         "An author's page": timed(lambda: authors_panels(Folder(path), "name0"), TIMES),
     }
     with open_ladder(path) as ladder, ladder.folder.writing():
@@ -72,7 +76,7 @@ def readings(path: Path) -> dict[str, float]:
         rounds = []
         for _ in range(TIMES):
             began = time.perf_counter()
-            tables = matchmaker.draw(current)
+            tables = matchmaker.draw_quick(current, held_up=Counter())
             matchmaker.expect(store_draw(ladder.store, tables))
             rounds.append((time.perf_counter() - began, len(tables)))
         found["Drawing a round"] = median(seconds for seconds, _ in rounds)

@@ -54,6 +54,12 @@ class InstantWorkers:
     def stop(self) -> None:
         """Its heats end by themselves."""
 
+    def give_way(self) -> None:
+        pass
+
+    def resume(self) -> bool:
+        return False
+
 
 def tournament_of(matches: int, out: Path) -> Run:
     return measured("tournament", "run", *RULE_BASED, "--rounds", matches // 4, "--out", out)

@@ -2,38 +2,27 @@
 
 import csv
 import json
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from arena.competition.cases import Case, case_of
 from arena.competition.stored import Stored
 from arena.errors import InputError
 from arena.game.played import Played
-from arena.game.record import FaultKind, MatchRecord
-from arena.game.rules import UnknownSwitch
-from arena.intake.archive import unpack
-from arena.intake.find_bot import is_archive
-from arena.intake.manifest import MAX_BYTES
-from arena.protocol.limits import Limits
 from arena.store.schema import Upload
 from arena.store.versions import uploads_of
 from arena.text import indent
 
 FORMAT = 1
-_INDEX = "bot.json"
-_MATCHES = "matches.jsonl"
-_MOST_FILES = 100  # in one that is zipped
+INDEX = "bot.json"
+MATCHES = "matches.jsonl"
+TIMES = "times.csv"
 
 Json = dict[str, Any]
-
-
-def is_authors_export(folder: Path) -> bool:
-    return (folder / _INDEX).is_file() or is_archive(folder)
 
 
 def make_private_folder(out: Path) -> None:
@@ -45,22 +34,25 @@ def make_private_folder(out: Path) -> None:
         out.chmod(0o700)
 
 
-def write_authors_export(tournament: Stored, name: str, out: Path, most: int | None = None) -> int:
+def write_authors_export(
+    tournament: Stored, name: str, out: Path, most: int | None = None, *, only: str | None = None
+) -> int:
     """Returns the number of matches. Nothing in it is another bot's output, or gives away cards still to be played.
 
-    With `most`, it has only that many of the latest matches, and that many of the latest faults.
+    With `most`, it has only that many of the latest matches, and that many of the latest faults. With `only`, it has
+    only the matches of that entrant, such as one version.
     """
     name = tournament.spelling_of(name)
     uploads = uploads_of(tournament.store, name)
     entrants = tournament.entrants_named(name)
     make_private_folder(out)
-    matches = _chosen_matches(tournament, name, most)
+    matches = _chosen_matches(tournament, only or name, most)
     cases = _write_matches(tournament, matches, entrants, out)
     _write_log(tournament, entrants, out / "bot.log")
     if uploads:
         (out / "uploads.txt").write_text("".join(map(_upload_lines, uploads)), encoding="utf-8")
     index = {"format": FORMAT, "name": name, "clock": asdict(tournament.settings.limits), "matches": cases}
-    (out / _INDEX).write_text(json.dumps(index))
+    (out / INDEX).write_text(json.dumps(index))
     return len(cases)
 
 
@@ -74,12 +66,12 @@ def _chosen_matches(tournament: Stored, name: str, most: int | None) -> Iterable
 
 
 def _write_matches(tournament: Stored, matches: Iterable[Played], entrants: list[str], out: Path) -> dict[str, Any]:
-    """Returns what `exported_case` needs, by the match's id."""
+    """Returns what `arena.audit.download` needs, by the match's id."""
     cases: dict[str, Json] = {}
     with (
-        (out / _MATCHES).open("w", encoding="utf-8") as matches_file,
+        (out / MATCHES).open("w", encoding="utf-8") as matches_file,
         (out / "faults.txt").open("w", encoding="utf-8") as faults_file,
-        (out / "times.csv").open("w", newline="") as times_file,
+        (out / TIMES).open("w", newline="") as times_file,
     ):
         times = csv.writer(times_file)
         times.writerow(["match", "decisions", "seconds", "longest"])
@@ -128,58 +120,3 @@ def _own_fault(played: Played, seat: int) -> str:
     if evidence := played.evidence:
         text += indent(f"{evidence.position}\nanswer   {evidence.answer or 'none'}\n{evidence.output}") + "\n"
     return text
-
-
-def exported_case(folder: Path, match_id: str | None) -> Case:
-    """By default, the match of the last fault."""
-    with _reading(folder) as (index, matches):
-        wanted = [match for match in matches if _is_wanted(match, index["matches"][match["id"]], match_id)]
-        if wanted:
-            return _case_from(wanted[-1], index)
-    if match_id:
-        raise InputError(f"{folder} has no match {match_id}")
-    raise InputError(f"{folder} has no fault; name a match with --match ID")
-
-
-def exported_cases(folder: Path, most: int) -> tuple[str, list[Case]]:
-    """The bot's name, and its first matches."""
-    with _reading(folder) as (index, matches):
-        return index["name"], [_case_from(match, index) for match in islice(matches, most)]
-
-
-def _is_wanted(match: Json, own: Json, match_id: str | None) -> bool:
-    if match_id:
-        return bool(match["id"] == match_id.lower())
-    return bool(own["fault"]) and match["fault"]["kind"] != FaultKind.WITHDRAWN
-
-
-def _case_from(match: Json, index: Json) -> Case:
-    own = index["matches"][match["id"]]
-    return Case(
-        record=MatchRecord.from_json(match),
-        seat=own["seat"],
-        key=own["key"],
-        limits=Limits(**index["clock"]),
-        fault=own["fault"],
-        notes={int(decision): text for decision, text in own.get("notes", {}).items()},
-    )
-
-
-@contextmanager
-def _reading(export: Path) -> Iterator[tuple[Json, Iterator[Json]]]:
-    """Its index and its matches. It may be zipped, as a ladder's site hands it out."""
-    with TemporaryDirectory(prefix="arena-") as home:
-        folder = export
-        if is_archive(export):
-            folder = Path(home, "unpacked")
-            unpack(export, folder, max_files=_MOST_FILES, max_bytes=MAX_BYTES)
-        try:
-            with (folder / _MATCHES).open("rb") as lines:
-                yield json.loads((folder / _INDEX).read_bytes()), map(json.loads, lines)
-        except FileNotFoundError as error:
-            missing = Path(error.filename).name
-            raise InputError(f"{export} is not as `arena export --bot` wrote it: it has no {missing}") from None
-        except UnknownSwitch as error:
-            raise InputError(f"cannot read {export}: {error}") from None
-        except (ValueError, KeyError, TypeError) as error:
-            raise InputError(f"{export} is not as `arena export --bot` wrote it: {error!r}") from None

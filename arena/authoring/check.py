@@ -61,6 +61,7 @@ class Step:
     allowances: tuple[str, ...] = ()  # what Arena put right by itself, in words
     connections: tuple[str, ...] = ()  # the log of those that a sandboxed build made
     network_was_down: bool = False  # so that the failure says nothing of the bot
+    decision_s: float = 0.0  # the bot's mean, over all the steps so far
 
 
 class _Task(NamedTuple):
@@ -238,7 +239,9 @@ async def _run_steps(program: Program, limits: Limits, contest: Contest, report:
     async with lone_session(program, limits, first_failure, max_starts=1) as session:
         with closing(_Checker(session.player, first_failure, contest)) as checker:
             for task in checker.tasks():
-                report(await _take(task))
+                step = await _take(task)
+                player = session.player
+                report(replace(step, decision_s=player.seconds_taken / max(player.decisions_answered, 1)))
                 if first_failure.error:
                     return
 

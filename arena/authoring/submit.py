@@ -1,9 +1,11 @@
 """Sends a bot to a ladder, and follows its check there."""
 
+import io
 import json
 import re
 import ssl
 import time
+import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from http import HTTPStatus
@@ -26,6 +28,7 @@ _ANSWER_S = 120.0
 _POLL_S = 0.5
 _PATIENCE_S = 120.0  # for a server that has gone while the check is awaited
 _MOST_REPLY_BYTES = 2**20
+_MOST_DOWNLOAD_BYTES = 2**28
 _PAGE_OF_THE_SITE = re.compile(r"(/me|/t/[^/]+(/[^/]*\.html)?)?/?$")
 
 
@@ -38,14 +41,14 @@ class Progress:
     """How far an upload is."""
 
     id: int
-    state: str  # queued, building, checking, playing, accepted (and since replaced) or rejected
+    state: str  # queued, building, checking, playing, accepted (and since replaced), tried or rejected
     outcome: str
     evidence: str
     running: bool  # whether the ladder's run is there to check it
 
     @property
     def has_ended(self) -> bool:
-        return self.state in ("playing", "accepted", "rejected")
+        return self.state in ("playing", "accepted", "tried", "rejected")
 
 
 def packed(source: Source) -> tuple[str, bytes]:
@@ -75,10 +78,10 @@ class LadderClient:
         except ValueError:
             address = urlsplit("")
         if address.scheme not in ("http", "https") or not address.hostname:
-            raise InputError("--to: expected the ladder's address, such as https://example.org/thousand")
+            raise InputError("expected the ladder's address, such as https://example.org/thousand")
         is_here = is_loopback(address.hostname)
         if address.scheme == "http" and not is_here and not insecure:
-            raise InputError("--to: over http, others on the network could read the token; use https, or --insecure")
+            raise InputError("over http, others on the network could read the token; use https, or --insecure")
         self.site = f"{address.scheme}://{address.netloc}{_PAGE_OF_THE_SITE.sub('', address.path, count=1)}"
         self._token = token
         try:
@@ -87,9 +90,18 @@ class LadderClient:
             raise InputError(f"--ca: cannot use {authority}: {error}") from None
         self._opener = build_opener(tls, ProxyHandler({} if is_here else None))
 
-    def send(self, file_name: str, data: bytes) -> Progress:
-        self._ask(f"uploads?size={len(data)}")
-        return _progress_from(self._ask(f"uploads?{urlencode({'file': file_name})}", data))
+    def send(self, file_name: str, data: bytes, *, is_trial: bool = False) -> Progress:
+        route = "trials" if is_trial else "uploads"  # apart, so that an older server cannot take one for the other
+        self._ask(f"{route}?size={len(data)}")
+        return _progress_from(self._ask(f"{route}?{urlencode({'file': file_name})}", data))
+
+    def download(self, version: int | None) -> bytes:
+        packed = self._exchange(
+            f"download?version={version}" if version else "download", most_bytes=_MOST_DOWNLOAD_BYTES
+        )
+        if not zipfile.is_zipfile(io.BytesIO(packed)):
+            raise self._no_ladder()
+        return packed
 
     def follow(self, progress: Progress) -> Iterator[Progress]:
         """It, and then each change, up to the verdict."""
@@ -108,21 +120,27 @@ class LadderClient:
                 progress = latest
                 yield progress
 
+    def _no_ladder(self) -> ArenaError:
+        return ArenaError(f"{self.site} does not answer as a ladder does; check the address")
+
     def _ask(self, path: str, data: bytes | None = None) -> dict[str, Any]:
+        reply = _json_object(self._exchange(path, data, most_bytes=_MOST_REPLY_BYTES))
+        if not reply:
+            raise self._no_ladder()
+        return reply
+
+    def _exchange(self, path: str, data: bytes | None = None, *, most_bytes: int) -> bytes:
         request = Request(f"{self.site}/api/{path}", data, {"Content-Type": "application/octet-stream"})
         request.add_unredirected_header("Authorization", f"Bearer {self._token}")
         try:
             with self._opener.open(request, timeout=_ANSWER_S) as response:
-                reply = _json_object(response.read(_MOST_REPLY_BYTES))
+                return bytes(response.read(most_bytes))
         except HTTPError as error:
             with error:
                 raise self._refusal(error) from None
         except (OSError, HTTPException) as error:
             cause = error.reason if isinstance(error, URLError) else error
             raise Unanswered(f"cannot reach {self.site}: {cause}") from None
-        if not reply:
-            raise ArenaError(f"{self.site} does not answer as a ladder does; check the address")
-        return reply
 
     def _refusal(self, error: HTTPError) -> ArenaError:
         reason = _json_object(error.read(_MOST_REPLY_BYTES)).get("error")

@@ -97,7 +97,16 @@ def _install(home: Path, program: Program, requirements: "Requirements") -> list
     requirements.anchored_at(Path(program.directory).absolute()).write_to(copy)
     (home / _CONSTRAINTS).write_text("\n".join(requirements.brought_by_sdk))
     pip = f"cd {_PIPS_FOLDER} && exec python -I -m pip install --no-input -r {REQUIREMENTS} -c ../{_CONSTRAINTS}"
-    return run_step(_step_in(home, program, ("/bin/sh", "-c", pip)), "pip")
+    try:
+        return run_step(_step_in(home, program, ("/bin/sh", "-c", pip)), "pip")
+    except BuildError as error:
+        lacking = ", ".join(requirements.lacking)
+        if not lacking:
+            raise
+        # The bot's environment starts empty, so pip may stumble over a package that this machine has.
+        cause = f"This machine lacks {lacking:.500}, so pip had to fetch every requirement, whichever it names below."
+        details = f"{cause}\n{error.details}"
+        raise BuildError(error.reason, details, network_was_down=error.network_was_down) from None
 
 
 def _check_sdk(home: Path, program: Program) -> list[str]:

@@ -57,6 +57,11 @@ class Requirements:
         """Whether Arena's own Python meets them all."""
         return all(_is_installed(_parsed(line)) for line in self.lines)
 
+    @property
+    def lacking(self) -> list[str]:
+        """The packages that it names, and that Arena's own Python does not meet."""
+        return [line for line in self.lines if (requirement := _parsed(line)) and not _is_installed(requirement)]
+
     def anchored_at(self, folder: Path) -> "Requirements":
         """For pip in a copy of `folder`: a path that leads out of it must still lead to the same place."""
 

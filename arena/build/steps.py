@@ -21,9 +21,11 @@ from arena.text import duration
 log = logging.getLogger(__name__)
 
 BUILD_S = 900.0
+_NOT_FOUND = 127  # the status of a shell that lacks a program
 _POLL_S = 0.05
 _LINES_SHOWN = 40
 _LINE_WIDTH = 300  # characters
+_NOT_INSTALLED = "That program is not installed on this machine, or is not on the PATH that Arena was started with."
 _NO_NETWORK = (
     "Builds have no network here, so they cannot download packages. If this one needs some, "
     "put them among the bot's files, or ask the organiser to install them or to set build_network = true."
@@ -101,7 +103,9 @@ def _check_ending(process: Process, program: Program, what: str) -> None:
     if status != 0:
         last_lines = process.read_output().splitlines()[-_LINES_SHOWN:]
         output = "\n".join(line[:_LINE_WIDTH] for line in last_lines)
-        if program.sandbox and not program.sandbox.build_network:
+        if status == _NOT_FOUND:
+            output += f"\n{_NOT_INSTALLED}"
+        elif program.sandbox and not program.sandbox.build_network:
             output += f"\n{_NO_NETWORK}"
         raise BuildError(f"could not be built: {what} {ending}", details=f"command: {program}\n{output}")
 

@@ -20,6 +20,7 @@ from arena.build.environment import build_conditions, requirements_of
 from arena.build.repairs import find_repairs, is_machine_code, make_repairs
 from arena.build.steps import once, run_step
 from arena.intake.manifest import read_manifest
+from arena.intake.sharing import has_shared_files
 from arena.intake.snapshot import content_hash, copy_bot
 from arena.process.program import Program
 from arena.system.machine import machine_identity
@@ -32,7 +33,8 @@ def in_working_copy(program: Program, workshop: Path, caching: Caching) -> Progr
     folder = Path(program.directory)
     manifest = read_manifest(folder)
     if not manifest.build:
-        if not find_repairs(folder, manifest, sandboxed=program.sandbox is not None):
+        could_spoil_others = not program.sandbox and has_shared_files(folder)
+        if not could_spoil_others and not find_repairs(folder, manifest, sandboxed=program.sandbox is not None):
             return program
         with once(workshop) as needed:
             if needed:

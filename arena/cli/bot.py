@@ -7,10 +7,22 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.options import BOT_HELP, BotArgument, Dir, MoveTime, SandboxFlag, Seats, StartTime, Switches, group
+from arena.cli.options import (
+    BOT_HELP,
+    BotArgument,
+    BuildNetwork,
+    Dir,
+    Memory,
+    MoveTime,
+    SandboxFlag,
+    Seats,
+    StartTime,
+    Switches,
+    group,
+)
 from arena.errors import InputError
 
-app = group("Write, check, debug, review, connect and submit bots.")
+app = group("Write, check, debug, review, connect and submit bots, and fetch their matches.")
 _OTHER_NAMES = {"js": "javascript", "c++": "cpp"}  # of languages
 
 
@@ -57,6 +69,8 @@ def check(
     move_time: MoveTime = None,
     start_time: StartTime = None,
     sandbox: SandboxFlag = None,
+    memory: Memory = None,
+    build_network: BuildNetwork = None,
     tournament: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Take the rules, seats, clock and sandbox from this file.")
     ] = None,
@@ -83,7 +97,14 @@ def check(
     if any(source.kind == "remote" for source in sources):
         raise InputError("only a bot that can be started here can be checked")
     flags = Flags(
-        rules=rules, switches=switches or (), seats=seats, move_time=move_time, start_time=start_time, sandbox=sandbox
+        rules=rules,
+        switches=switches or (),
+        seats=seats,
+        move_time=move_time,
+        start_time=start_time,
+        sandbox=sandbox,
+        memory=memory,
+        build_network=build_network,
     )
     settings = with_sandbox(resolve_for_check(tournament, flags), named, sandbox, Reporter())
     confinement = settings.make_sandbox() if settings.sandbox else None
@@ -147,7 +168,7 @@ def review(
     name: Annotated[
         str | None, typer.Option("--as", metavar="NAME", help="Whose decisions; by default those under BOT's name.")
     ] = None,
-    matches: Annotated[int, typer.Option(metavar="N", min=1, help="Review at most this many, from the first.")] = 200,
+    matches: Annotated[int, typer.Option(metavar="N", min=1, help="The first N, or a ladder's newest.")] = 200,
     form: Annotated[str, typer.Option("--format", metavar="FORMAT", help="table or json.")] = "table",
     sandbox: SandboxFlag = None,
 ) -> None:
@@ -205,24 +226,46 @@ def run(
     say("The tournament is over.")
 
 
+LinkFile = Annotated[Path | None, typer.Option(metavar="FILE", help="A file with your link, or your token.")]
+To = Annotated[str | None, typer.Option(metavar="URL", help="The ladder's site; by default the one in your link.")]
+Authority = Annotated[Path | None, typer.Option(metavar="FILE", help="Trust this PEM certificate.")]
+OverHttp = Annotated[bool, typer.Option("--insecure", help="Send the token to another machine over http.")]
+
+
 @app.command()
 def submit(
     bot: Annotated[str, typer.Argument(metavar="BOT", help="A .py file, a bot's folder or a .zip.")],
-    to: Annotated[str, typer.Option(metavar="URL", help="The address of the ladder's site.")],
-    token_file: Annotated[Path | None, typer.Option(metavar="FILE", help="A file with your token or link.")] = None,
-    ca: Annotated[Path | None, typer.Option(metavar="FILE", help="Trust this PEM certificate.")] = None,
-    insecure: Annotated[bool, typer.Option("--insecure", help="Send the token to another machine over http.")] = False,
+    token_file: LinkFile = None,
+    to: To = None,
+    trial: Annotated[
+        bool, typer.Option("--trial", help="Only check it there, and play it briefly. It replaces nothing.")
+    ] = False,
+    ca: Authority = None,
+    insecure: OverHttp = False,
     no_wait: Annotated[bool, typer.Option("--no-wait", help="Do not wait for the check.")] = False,
 ) -> None:
     """Upload a bot to a ladder, and wait for its check. Exits with 1 if it is rejected or refused."""
-    import os
-
-    from arena.authoring.submit import LadderClient
-    from arena.cli.submitting import submit_bot, token_in
+    from arena.cli.submitting import client_for, submit_bot
     from arena.intake.source import parse_one_bot
 
-    token = token_in(_read(token_file) if token_file else os.environb.get(b"ARENA_TOKEN", b""))
-    submit_bot(parse_one_bot(bot), LadderClient(to, token, authority=ca, insecure=insecure), wait=not no_wait)
+    client = client_for(_read(token_file) if token_file else None, to=to, authority=ca, insecure=insecure)
+    submit_bot(parse_one_bot(bot), client, is_trial=trial, wait=not no_wait)
+
+
+@app.command()
+def fetch(
+    out: Annotated[Path, typer.Option(metavar="FILE.zip", help="Where to save them; an earlier download is replaced.")],
+    token_file: LinkFile = None,
+    version: Annotated[int | None, typer.Option(metavar="N", min=1, help="Only this version's.")] = None,
+    to: To = None,
+    ca: Authority = None,
+    insecure: OverHttp = False,
+) -> None:
+    """Download your latest matches and faults from a ladder."""
+    from arena.cli.submitting import client_for, fetch_matches
+
+    client = client_for(_read(token_file) if token_file else None, to=to, authority=ca, insecure=insecure)
+    fetch_matches(client, out, version)
 
 
 def _read(path: Path) -> bytes:

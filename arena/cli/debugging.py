@@ -5,7 +5,7 @@ from pathlib import Path
 
 import typer
 
-from arena.audit.authors_export import exported_case, is_authors_export
+from arena.audit.download import exported_case, is_download
 from arena.authoring.attached import Attachment, debug_attached
 from arena.authoring.debug import Outcome, debug, limit_for
 from arena.cli.progress import Reporter
@@ -54,7 +54,7 @@ def debug_decision(
 
 
 def _find(bot: str, folder: Path | None, match_id: str | None, sandboxed: bool | None) -> tuple[AskedBot, Case]:
-    if folder and is_authors_export(folder):
+    if folder and is_download(folder):
         return own_bot(bot, sandboxed), exported_case(folder, match_id)
     with read_competition(find_folder(folder)) as tournament:
         candidates = bots_named(bot, tournament, sandboxed)

@@ -1,6 +1,5 @@
 """`arena ladder`."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -8,10 +7,12 @@ import typer
 
 from arena.cli.gc_tuning import collect_as_usual
 from arena.cli.options import (
+    BuildNetwork,
     Cluster,
     Columns,
     Insecure,
     Jobs,
+    Memory,
     MoveTime,
     RulesFlag,
     SandboxFlag,
@@ -33,6 +34,7 @@ UploadsADay = Annotated[int | None, typer.Option(metavar="N", help="For each nam
 UploadSize = Annotated[str | None, typer.Option(metavar="SIZE", help="The largest upload; by default 50MB.")]
 Closes = Annotated[str | None, typer.Option(metavar="TIME", help="The deadline: 2027-01-31T23:59+01:00, or never.")]
 Url = Annotated[str | None, typer.Option("--url", metavar="URL", help="Where authors reach `arena serve`.")]
+Contact = Annotated[str | None, typer.Option(metavar="TEXT", help="How to reach the organiser; the site shows it.")]
 
 
 @app.command()
@@ -40,6 +42,9 @@ def create(
     folder: LadderDir,
     file: Annotated[
         Path | None, typer.Argument(metavar="[FILE]", help="A tournament file with a ladder's keys; flags override it.")
+    ] = None,
+    last_season: Annotated[
+        Path | None, typer.Option("--from", metavar="OLD", help="Take this ladder's settings, people, links and bots.")
     ] = None,
     name: Annotated[str | None, typer.Option(metavar="TEXT", help="The ladder's name.")] = None,
     rules: RulesFlag = None,
@@ -49,20 +54,18 @@ def create(
     start_time: StartTime = None,
     seed: Seed = None,
     sandbox: SandboxFlag = None,
+    memory: Memory = None,
+    build_network: BuildNetwork = None,
     matches_each: MatchesEach = None,
     uploads_a_day: UploadsADay = None,
     upload_size: UploadSize = None,
     closes: Closes = None,
     url: Url = None,
+    contact: Contact = None,
 ) -> None:
     """Make a ladder. Only one with a sandbox takes uploads."""
-    from arena.cli.ladder_work import add_all
-    from arena.cli.progress import Reporter
-    from arena.competition.kinds import open_ladder
-    from arena.ladder.creating import create_ladder
-    from arena.ladder.uploads import check_can_be_added
+    from arena.cli.ladder_terms import create_and_show
     from arena.settings.flags import Flags
-    from arena.settings.ladder import resolve_ladder
 
     flags = Flags(
         name=name,
@@ -73,52 +76,77 @@ def create(
         start_time=start_time,
         seed=seed,
         sandbox=sandbox,
+        memory=memory,
+        build_network=build_network,
     )
-    terms = _terms(matches_each, uploads_a_day, upload_size, closes, url)
-    settings = resolve_ladder(file, flags, terms, Reporter())
-    for source in settings.bots:
-        check_can_be_added(source)
-    create_ladder(settings, folder)
-    print(printable(f"Created {settings.name} in {folder}: {settings.seats} seats, {settings.rules.describe()}."))
-    with open_ladder(folder) as ladder:
-        add_all(ladder, settings.bots)
-    quoted = shlex.quote(str(folder))
-    print(printable(f"To add a bot: arena ladder add {quoted} NAME=BOT\nTo play: arena ladder run {quoted}"))
-
-
-def _terms(
-    matches_each: int | None, uploads_a_day: int | None, upload_size: str | None, closes: str | None, url: str | None
-) -> dict[str, object]:
-    return {
-        "matches_each": matches_each,
-        "uploads_a_day": uploads_a_day,
-        "upload_size": upload_size,
-        "closes": closes,
-        "url": url,
-    }
+    terms = {"matches_each": matches_each, "uploads_a_day": uploads_a_day, "upload_size": upload_size}
+    create_and_show(folder, file, flags, terms | {"closes": closes, "url": url, "contact": contact}, last_season)
 
 
 @app.command("set")
 def set_(
     folder: LadderDir,
+    move_time: MoveTime = None,
+    start_time: StartTime = None,
+    memory: Memory = None,
+    build_network: BuildNetwork = None,
     matches_each: MatchesEach = None,
     uploads_a_day: UploadsADay = None,
     upload_size: UploadSize = None,
     closes: Closes = None,
     url: Url = None,
+    contact: Contact = None,
 ) -> None:
-    """Change the deadline or a limit, also while the ladder runs, and show them all."""
-    from arena.competition.kinds import open_ladder
-    from arena.ladder.creating import change_terms
+    """Change the deadline, the clock or a limit, also while the ladder runs, and show them all."""
+    from arena.cli.ladder_terms import change_and_show
+    from arena.settings.flags import Flags
 
+    flags = Flags(move_time=move_time, start_time=start_time, memory=memory, build_network=build_network)
+    terms = {"matches_each": matches_each, "uploads_a_day": uploads_a_day, "upload_size": upload_size}
+    change_and_show(folder, flags, terms | {"closes": closes, "url": url, "contact": contact})
+
+
+@app.command()
+def extend(
+    folder: LadderDir,
+    name: Name,
+    closes: Annotated[str, typer.Option(metavar="TIME", help="Such as 2027-02-07T23:59+01:00.")],
+) -> None:
+    """Give one name a later deadline."""
+    from arena.cli.ladder_terms import extend_and_show
+
+    extend_and_show(folder, name, closes)
+
+
+@app.command()
+def status(
+    folder: LadderDir,
+    form: Annotated[str, typer.Option("--format", metavar="FORMAT", help="table or json.")] = "table",
+) -> None:
+    """Say whether the ladder is alive and what waits. Exits with 1 if something needs the organiser."""
+    from arena.cli.ladder_status import show_status
+    from arena.settings import values
+
+    with values.reading("--format"):
+        form = values.choice(form, ("table", "json"))
+    if not show_status(folder, form):
+        raise typer.Exit(1)
+
+
+@app.command()
+def organiser(folder: LadderDir) -> None:
+    """Print a new secret link to the organiser's page. The earlier one stops working."""
+    import sys
+
+    from arena.cli.people import warn_of_local_links
+    from arena.competition.kinds import open_ladder
+    from arena.course.invitations import new_organisers_link
+    from arena.system.files import keep_private
+
+    keep_private(sys.stdout)
     with open_ladder(folder) as ladder:
-        change_terms(ladder, _terms(matches_each, uploads_a_day, upload_size, closes, url))
-    terms = ladder.terms
-    print(f"matches_each   {terms.matches_each}")
-    print(f"uploads_a_day  {terms.uploads_a_day}")
-    print(f"upload_size    {terms.upload_size_mb}MB")
-    print(f"closes         {terms.closes.isoformat() if terms.closes else 'never'}")
-    print(printable(f"url            {terms.url}"))
+        print(new_organisers_link(ladder))
+        warn_of_local_links(ladder)
 
 
 @app.command()

@@ -76,3 +76,10 @@ SandboxFlag = Annotated[
     ),
 ]
 Time = Annotated[str | None, typer.Option(metavar="T", help="Play as many whole rounds as fit, as in 8h.")]
+Memory = Annotated[str | None, typer.Option(metavar="SIZE", help="For each bot in the sandbox; by default 2GB.")]
+BuildNetwork = Annotated[
+    bool | None,
+    typer.Option(
+        "--build-network/--no-build-network", help="Whether sandboxed builds may download.", show_default=False
+    ),
+]

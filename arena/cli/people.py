@@ -9,7 +9,7 @@ from pathlib import Path
 
 import typer
 
-from arena.cli.progress import say
+from arena.cli.progress import Reporter, say
 from arena.competition.kinds import read_competition
 from arena.competition.ladder import Ladder
 from arena.competition.people import Person, who_may_be
@@ -56,7 +56,12 @@ def invite_all(ladder: Ladder, named: Sequence[str], from_roster: Sequence[Invit
         say(f"Their earlier tokens no longer work: {', '.join(replaced)}")
     if not ladder.settings.sandbox:
         say("Warning: this ladder has no sandbox, so it refuses uploads. For a contest, create it with --sandbox.")
-    elif ladder.terms.url == LadderTerms().url:
+    else:
+        warn_of_local_links(ladder)
+
+
+def warn_of_local_links(ladder: Ladder) -> None:
+    if ladder.terms.url == LadderTerms().url:
         say("Warning: these links open only on this computer. Give the site's address with `arena ladder set --url`.")
 
 
@@ -85,10 +90,12 @@ def _say_that_it_is_new(name: str, known: Sequence[str]) -> None:
     say(f"{name!r} is a new name, and is public.{advice}")
 
 
-def export_marks(folders: Sequence[Folder], out: Path, roster: Sequence[Invitee], exclude: Sequence[str]) -> None:
+def export_marks(
+    folders: Sequence[Folder], out: Path, roster: Sequence[Invitee], exclude: Sequence[str], *, all_versions: bool
+) -> None:
     with ExitStack() as stack:
         members = [stack.enter_context(read_competition(folder)) for folder in folders]
-        feedback = write_feedback(members, out, roster, exclude)
+        feedback = write_feedback(members, out, roster, exclude, all_versions=all_versions, report=Reporter())
         for member in members:
             member.check_none_damaged()
     if feedback.problems:

@@ -5,7 +5,7 @@ import shlex
 from itertools import islice
 from pathlib import Path
 
-from arena.audit.authors_export import exported_cases, is_authors_export
+from arena.audit.download import exported_cases, is_download
 from arena.authoring.review import Review, review
 from arena.cli.stored_bots import bots_named, own_bot
 from arena.cli.terminal import print_columns
@@ -21,12 +21,9 @@ from arena.text import count, printable
 def review_bot(
     bot: str, folder: Path | None, *, name: str | None, most_matches: int, form: str, sandboxed: bool | None
 ) -> None:
-    if folder and is_authors_export(folder):
+    if folder and is_download(folder):
         asked = own_bot(bot, sandboxed)
-        exported_name, cases = exported_cases(folder, most_matches)
-        if name and name.casefold() != exported_name.casefold():
-            raise InputError(f"{folder} holds only the decisions of {exported_name}")
-        name = exported_name
+        name, cases = exported_cases(folder, name, most_matches)
     else:
         with read_competition(find_folder(folder)) as tournament:
             folder = tournament.folder.path

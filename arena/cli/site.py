@@ -12,7 +12,9 @@ from arena.cli.options import Dirs, SandboxFlag
 def serve(
     folder: Annotated[
         Path | None,
-        typer.Argument(metavar="[DIR]", help="A tournament or ladder, or a folder of them; by default results/."),
+        typer.Argument(
+            metavar="[DIR]", help="A tournament, ladder or download, or a folder of them; by default results/."
+        ),
     ] = None,
     port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes a free one.")] = 8000,
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
@@ -22,7 +24,12 @@ def serve(
     root_path: Annotated[
         str, typer.Option(metavar="PATH", help="The path at which a proxy shows the site, such as /thousand.")
     ] = "",
-    no_play: Annotated[bool, typer.Option("--no-play", help="Show results only, with no tables for people.")] = False,
+    play: Annotated[
+        bool | None,
+        typer.Option(
+            "--play/--no-play", help="Offer tables for people; by default not on a ladder.", show_default=False
+        ),
+    ] = None,
     notes: Annotated[bool, typer.Option("--notes", help="Show the bots' notes in replays, to every visitor.")] = False,
     bot: Annotated[
         list[str] | None, typer.Option("--bot", metavar="BOT", help="Offer this bot too at the tables.")
@@ -33,31 +40,36 @@ def serve(
     """Serve live rankings, replays, and tables where people play."""
     import tempfile
 
+    from arena.audit.download import as_a_folder, is_download
     from arena.cli.progress import Reporter, say
     from arena.errors import InputError
     from arena.lobby.house_bots import house_bots
     from arena.store.folder import RESULTS
     from arena.web.guards import PublicHost
     from arena.web.proxying import tidy_root_path
+    from arena.web.results.routes import ladders_in
     from arena.web.server import Hosting, serve_site
 
-    if folder and not folder.is_dir():
+    home = as_a_folder(folder).path if folder and folder.exists() and is_download(folder) else folder or RESULTS
+    if folder and not home.is_dir():
         raise InputError(f"there is no folder {folder}")
-    if no_play and bot:
+    if play is None:
+        play = bool(bot) or not ladders_in(home)
+    if bot and not play:
         raise InputError("--bot offers a bot at the tables, and --no-play turns those off; leave one out")
     root_path = tidy_root_path(root_path)
     allowed_hosts = [PublicHost.parse(text) for text in allow_host or []]
     reporter = Reporter()
     with tempfile.TemporaryDirectory() as workshop:
         hosting = Hosting(
-            home=folder or RESULTS,
+            home=home,
             host=host,
             port=port,
             allowed_hosts=allowed_hosts,
-            bots={} if no_play else house_bots(bot or [], Path(workshop), sandboxed=sandbox, report=reporter),
+            bots=house_bots(bot or [], Path(workshop), sandboxed=sandbox, report=reporter) if play else {},
             pace=pace,
             root_path=root_path,
-            play=not no_play,
+            play=play,
             notes=notes,
         )
         if notes and (allowed_hosts or hosting.host_names() is None):

@@ -32,7 +32,7 @@ from arena.text import count, printable
 if TYPE_CHECKING:
     from arena.settings.resolve import Inheritance
 
-app = group("Run, resume, back up and list tournaments.")
+app = group("Run, resume, back up, restore and list tournaments.")
 
 
 @app.command()
@@ -205,11 +205,38 @@ def backup(
 ) -> None:
     """Make a consistent copy of a tournament or a ladder, also during its run."""
     from arena.competition.kinds import read_competition
-    from arena.store.backup import back_up
+    from arena.store.backup import back_up, note_backup
     from arena.store.folder import find_folder
 
-    with read_competition(back_up(find_folder(folder), out)) as copy:
+    original = find_folder(folder)
+    with read_competition(back_up(original, out)) as copy:
+        note_backup(original)
         print(f"Backed up {count(copy.store.count(), 'match')} to {out}.")
+
+
+@app.command()
+def restore(
+    backup: Annotated[Path, typer.Argument(metavar="BACKUP", help="What `backup` wrote. It stays as it is.")],
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The damaged folder, or a new one. Stop its run.")],
+) -> None:
+    """Put a backup in a folder's place. Replaced links, and people who have left since, do not come back."""
+    from arena.cli.progress import say
+    from arena.course import restoring
+    from arena.store.folder import Folder, find_folder
+
+    restored = restoring.restore(find_folder(backup), Folder(folder))
+    print(printable(f"Restored {count(restored.matches, 'match')} to {folder}."))
+    if restored.set_aside:
+        say(f"What was there is now in {restored.set_aside}. It holds private data, so delete it when all is well.")
+    if not restored.was_readable:
+        say(
+            f"Warning: {folder} had no database that could be read. So links that were replaced since the backup "
+            "may work again, and people who were withdrawn, renamed or forgotten since may be back. Do those again."
+        )
+    if restored.lost_uploads:
+        say(f"These have uploaded since the backup, and must do so again: {', '.join(restored.lost_uploads)}")
+    if restored.has_other_settings:
+        say("The settings have changed since the backup, and are now as they were then.")
 
 
 @app.command("list")

@@ -14,6 +14,9 @@ def in_words(event: progress.Progress) -> str:
         case progress.SandboxTurnedOn(handed_in):
             others = f" and {len(handed_in) - 1:,} more" if len(handed_in) > 1 else ""
             return f"Using the sandbox, since this is handed-in code: {handed_in[0]}{others}."
+        case progress.WritingFeedback(sheet, done, total):
+            ready = "" if done else f"{sheet} is ready. "
+            return f"{ready}Writing folder {done + 1:,} of {total:,}"
         case progress.Building(bot):
             return f"Preparing {bot}"
         case progress.BuiltAgain(bot):

@@ -68,7 +68,10 @@ def stored_case(tournament: Stored, name: str, match_id: str | None) -> Case:
 
 def stored_cases(tournament: Stored, name: str) -> Iterator[Case]:
     entrants = tournament.entrants_named(name)
-    return (case_of(tournament, played, entrants) for played in tournament.matches_of(name))
+    return (
+        case_of(tournament, played, entrants)
+        for played in tournament.matches_of(name, back=tournament.reviews_newest_first)
+    )
 
 
 def case_of(tournament: Stored, played: Played, entrants: Collection[str]) -> Case:

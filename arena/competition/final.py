@@ -1,8 +1,9 @@
 """Takes the best of a ladder or a tournament into a final, with their files as they played there."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from datetime import datetime
 
+from arena.build.entry import Entry
 from arena.competition.cut import through
 from arena.competition.everybody import Participant, Status
 from arena.competition.stored import Stored
@@ -11,7 +12,7 @@ from arena.intake.source import Source
 from arena.progress import Report
 from arena.ranking.gaps import Gaps
 from arena.settings.model import Qualifier, Qualifying, Typed
-from arena.settings.resolve import Inheritance
+from arena.settings.resolve import Inheritance, terms_of_play
 from arena.text import count
 
 
@@ -29,7 +30,7 @@ def finalists_of(qualifier: Stored, top: int | None, report: Report) -> Inherita
     checked = {name: entry.checked for name, entry in entries.items()}
     records = [_record_of(each, is_through=each in finalists, checked=checked.get(each.name)) for each in everybody]
     return Inheritance(
-        written=_terms_of_play(qualifier, finalists=len(finalists)),
+        written=_terms_for(qualifier, finalists=[entries[each.name] for each in finalists]),
         bots=tuple(_as_finalist(entries[each.name].source, each.name) for each in finalists),
         qualifying=Qualifying(
             folder=str(qualifier.folder.path.absolute()),
@@ -78,21 +79,11 @@ def _with_earlier(qualifier: Stored, records: list[Qualifier]) -> tuple[Qualifie
     )
 
 
-def _terms_of_play(qualifier: Stored, finalists: int) -> Typed:
-    """As a tournament file would give them. The entrants wrote their bots for these."""
+def _terms_for(qualifier: Stored, finalists: list[Entry]) -> Typed:
     settings = qualifier.settings
-    clock = {key: value if key == "frame" else f"{value:f}s" for key, value in asdict(settings.limits).items()}
-    written: Typed = {
-        "name": f"{settings.name[:50]}: final",
-        "rules": asdict(settings.rules),
-        "clock": clock,
-        "sandbox": settings.sandbox,
-        "toolchains": list(settings.toolchains),
-        "build_network": settings.build_network,
-        "build_space": f"{settings.build_space_mb}MB",
-    }
-    if settings.sandbox:
-        written["memory"] = f"{settings.memory_mb}MB"
-    if finalists >= settings.seats:
+    written = terms_of_play(settings) | {"name": f"{settings.name[:50]}: final"}
+    if sandboxes := [entry.sandbox for entry in finalists if entry.sandbox]:  # a ladder's setting may have changed
+        written["build_network"] = any(sandbox.build_network for sandbox in sandboxes)
+    if len(finalists) >= settings.seats:
         written["seats"] = settings.seats
     return written

@@ -5,6 +5,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from arena.competition.competition import Competition
+from arena.competition.excerpt import Excerpt
 from arena.competition.ladder import Ladder
 from arena.competition.stored import Stored
 from arena.competition.tournament import Tournament
@@ -19,8 +20,18 @@ def _is_ladder(store: Store) -> bool:
 
 def read_competition(folder: Folder) -> Stored:
     """Nothing that is done with it writes to the folder."""
-    store = Store(folder)
-    return Ladder(store) if _is_ladder(store) else Tournament(store)
+    return _of_its_kind(Store(folder))
+
+
+def open_competition(folder: Folder) -> Stored:
+    """One that can be changed, by whoever holds its lock."""
+    return _of_its_kind(Store(folder, writable=True))
+
+
+def _of_its_kind(store: Store) -> Stored:
+    if not _is_ladder(store):
+        return Tournament(store)
+    return Excerpt(store) if store.row.settings["ladder"].get("is_excerpt") else Ladder(store)
 
 
 @contextmanager

@@ -3,11 +3,12 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from datetime import UTC, datetime
 
 from arena.build.entry import Entry
 from arena.competition.everybody import Participant, Status
-from arena.competition.people import SENT_AS, Person, called
+from arena.competition.people import SENT_AS, Person, check_is_no_classmate
 from arena.competition.stored import Stored
 from arena.errors import InputError, suggest
 from arena.game.record import MatchRecord
@@ -32,6 +33,7 @@ class Ladder(Stored):
     """The runner, the web server and commands may all change it at once."""
 
     entrant_columns = ("bot", "version")
+    reviews_newest_first = True
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
@@ -52,8 +54,10 @@ class Ladder(Stored):
         return False
 
     def check_ready_for_a_final(self, report: Report) -> None:
-        withdrawn = {author.name for author in all_authors(self.store) if author.withdrawn}
-        if waiting := [each for each in upload_lines(self.store, only_pending=True) if each.name not in withdrawn]:
+        authors = [author for author in all_authors(self.store) if not author.withdrawn]
+        names = {author.name for author in authors}
+        pending = upload_lines(self.store, only_pending=True)
+        if waiting := [each for each in pending if each.name in names and not each.is_trial]:
             raise InputError(
                 f"{self.folder} has {count(len(waiting), 'upload')} still to check, and what arrived in time counts; "
                 "wait for its run, or use: arena ladder run DIR --until-settled"
@@ -63,8 +67,13 @@ class Ladder(Stored):
                 f"these versions could not be started, and wait for another try: {', '.join(set_aside)}; "
                 "use `arena ladder run DIR --until-settled`, and if they still fail, `revert` or `withdraw` their names"
             )
-        if self.terms.closes and self.terms.closes > datetime.now(UTC):
-            report(LadderStillOpen(closes=self.terms.closes))
+        closes = max(filter(None, map(self.deadline_for, authors)), default=None)
+        if closes and closes > datetime.now(UTC):
+            report(LadderStillOpen(closes=closes))
+
+    def deadline_for(self, author: Author) -> datetime | None:
+        common = self.terms.closes
+        return max(common, author.closes.replace(tzinfo=UTC)) if common and author.closes else common
 
     # Who takes part
 
@@ -78,11 +87,13 @@ class Ladder(Stored):
         return Source(name, kind="folder", location=str(copy))
 
     def entry_of(self, version: Version) -> Entry:
+        """It is built as it was for its check, whatever `build_network` has become."""
+        sandbox = self.sandbox
         return Entry(
             source=self.held_source(version.label, kind=version.kind, file_name=version.file_name, key=version.key),
             content_hash=version.content_hash,
             workshop=self.folder.build(version.key),
-            sandbox=self.sandbox,
+            sandbox=sandbox and replace(sandbox, build_network=version.build_network),
             log=self.folder.log(version.label),
             checked=version.accepted,
         )
@@ -116,9 +127,8 @@ class Ladder(Stored):
         spelling = self.spelling_of(text)
         name = split_label(spelling)[0] if spelling in self.store.names else spelling
         people = self.people()
-        meant = called(text, [person for team in people.values() for person in team])
-        if meant and not called(text, people.get(name, [])):  # an entrant took a classmate's number for a name
-            raise InputError(f"{text!r} is a name, but also stands for {meant[0]}; give another of a person's details")
+        everybody = [person for team in people.values() for person in team]
+        check_is_no_classmate(text, team=people.get(name, []), everybody=everybody)
         return name
 
     def people(self) -> dict[str, list[Person]]:
@@ -139,7 +149,7 @@ class Ladder(Stored):
 
     def _participants(self, standings: Standings) -> list[Participant]:
         rows = {row.name: row for row in standings.ranking}
-        last_uploads = {upload.name: upload for upload in upload_lines(self.store)}
+        last_uploads = {upload.name: upload for upload in upload_lines(self.store) if not upload.is_trial}
         house_bots = self.house_bots()
         people = self.people()
         everybody = []

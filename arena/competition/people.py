@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from arena.errors import InputError
 from arena.intake.downloads import Sender
 
 # The headings that tell people apart, as `folded` gives them, by their kind.
@@ -107,6 +108,19 @@ class Person:
 def called(text: str, people: Sequence[Person]) -> list[Person]:
     spelling = folded(text)
     return [person for person in people if spelling in person.spellings]
+
+
+def only_one(people: Sequence[Person], wanted: str) -> Person | None:
+    if len(people) > 1:
+        raise InputError(f"{wanted!r} may be {' or '.join(map(str, people))}; give a number or an address")
+    return people[0] if people else None
+
+
+def check_is_no_classmate(name: str, *, team: Sequence[Person], everybody: Sequence[Person]) -> None:
+    """An entrant can take a classmate's number for a name, so that what is meant for the classmate comes to them."""
+    meant = called(name, everybody)
+    if meant and not called(name, team):
+        raise InputError(f"{name!r} is a name, but also stands for {meant[0]}; give another of a person's details")
 
 
 def who_may_be(wanted: Person, people: Sequence[Person]) -> list[Person]:

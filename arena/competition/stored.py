@@ -11,8 +11,7 @@ from typing import Literal, Self
 from arena.build.entry import Entry
 from arena.competition.competition import Competition
 from arena.competition.everybody import Participant
-from arena.competition.people import Person, called
-from arena.errors import InputError
+from arena.competition.people import Person, called, only_one
 from arena.game.match_id import MatchId
 from arena.game.played import Played
 from arena.game.record import MatchRecord
@@ -42,6 +41,8 @@ class Stored(Competition):
 
     ratings: Ratings  # of its entrants
     entrant_columns: tuple[str, ...] = ("bot",)  # what stands for one in a spreadsheet
+    reviews_newest_first = False
+    lists_newest_first = False
 
     def __init__(self, store: Store) -> None:
         self.store = store
@@ -130,10 +131,7 @@ class Stored(Competition):
 
     def person_meant(self, text: str) -> Person | None:
         """By their name, number or address."""
-        people = called(text, [person for team in self.people().values() for person in team])
-        if len(people) > 1:
-            raise InputError(f"{text!r} may be {' or '.join(map(str, people))}; give a number or an address")
-        return people[0] if people else None
+        return only_one(called(text, [person for team in self.people().values() for person in team]), text)
 
     def name_behind(self, text: str) -> str | None:
         """The name that a person plays under."""
@@ -143,9 +141,9 @@ class Stored(Competition):
     @abstractmethod
     def _participants(self, standings: Standings) -> list[Participant]: ...
 
-    def everybody(self) -> list[Participant]:
+    def everybody(self, *, complete: bool = True) -> list[Participant]:
         """Best first. A final's list leaves out those who did not reach it; see `Qualifying`."""
-        everybody = self._participants(self.standings(complete=True))
+        everybody = self._participants(self.standings(complete=complete))
         return sorted(everybody, key=lambda each: (each.standing.rank if each.standing else len(everybody), each.name))
 
     # How far it is
@@ -203,7 +201,8 @@ class Stored(Competition):
         return count(covered, "match")
 
     def _subtitle(self, standings: Standings) -> str:
-        return f"{super()._subtitle(standings)}\n\nThe seed's SHA-256 is `{self.seed_hash}`."
+        subtitle = super()._subtitle(standings)
+        return f"{subtitle}\n\nThe seed's SHA-256 is `{self.seed_hash}`." if self.seed_hash else subtitle
 
     # Its matches
 

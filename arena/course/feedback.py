@@ -1,7 +1,8 @@
 """The end of a course or contest: a folder for each entry, and a sheet with a row for each person."""
 
 import csv
-from collections.abc import Mapping, Sequence
+import io
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from arena.competition.stored import Stored
 from arena.course.credit import Credit, Credits
 from arena.course.results import Result, results_of
 from arena.course.roster import Invitee, roster_columns
+from arena.progress import Report, WritingFeedback, ignore
 from arena.ranking.gaps import Gaps
 from arena.ranking.standings import Standing
 from arena.text import file_name, spreadsheet
@@ -27,24 +29,58 @@ class Feedback(NamedTuple):
 
 
 def write_feedback(
-    members: Sequence[Stored], out: Path, roster: Sequence[Invitee] = (), exclude: Sequence[str] = ()
+    members: Sequence[Stored],
+    out: Path,
+    roster: Sequence[Invitee] = (),
+    exclude: Sequence[str] = (),
+    *,
+    all_versions: bool = False,
+    report: Report = ignore,
 ) -> Feedback:
-    """Several `members` are pooled. A `roster` adds those whom they do not know."""
-    results, gaps = results_of(members, exclude)
-    credits = Credits(results, roster)
-    entries = [each for each in results if each not in credits.house_bots and not each.participant.is_abandoned]
+    """Several `members` are pooled. A `roster` adds those whom they do not know. The sheet is written first."""
+    sheet = _Sheet(members, roster, exclude)
     make_private_folder(out)
-    for result in entries:
-        if folder := _folder_of(result):
-            write_authors_export(result.competition, result.name, out / folder)
-    marks = _Marks(entries, credits.house_bots, gaps)
-    rows = [marks.row(credit) for credit in credits.rows]
-    details = [credit.person.details if credit.person else {} for credit in credits.rows]
-    columns = roster_columns(details, own=rows[0] if rows else ())
-    for row, cells in zip(rows, details, strict=True):
-        row |= {column: cells.get(heading, "") for heading, column in columns.items()}
-    _write_sheet(out / GRADES, rows)
-    return Feedback(len(rows), credits.problems)
+    (out / GRADES).touch(mode=0o600)  # it stays private when it is moved
+    (out / GRADES).write_bytes(sheet.as_csv())
+    with_folders = [result for result in sheet.entries if _folder_of(result)]
+    for number, result in enumerate(with_folders):
+        report(WritingFeedback(sheet=out / GRADES, done=number, total=len(with_folders)))
+        held = result.competition.entries_named(result.name)
+        only = held[-1].source.name if held and not all_versions else None
+        write_authors_export(result.competition, result.name, out / _folder_of(result), only=only)
+    return Feedback(len(sheet.rows), sheet.problems)
+
+
+def grades_of(competition: Stored) -> bytes:
+    """The sheet alone."""
+    return _Sheet([competition], roster=(), exclude=()).as_csv()
+
+
+class _Sheet:
+    def __init__(self, members: Sequence[Stored], roster: Sequence[Invitee], exclude: Sequence[str]) -> None:
+        results, gaps = results_of(members, exclude)
+        credits = Credits(results, roster)
+        self.problems = credits.problems
+        self.entries = [
+            each for each in results if each not in credits.house_bots and not each.participant.is_abandoned
+        ]
+        marks = _Marks(self.entries, credits.house_bots, gaps)
+        self.rows = [marks.row(credit) for credit in credits.rows]
+        details = [credit.person.details if credit.person else {} for credit in credits.rows]
+        columns = roster_columns(details, own=self.rows[0] if self.rows else ())
+        for row, cells in zip(self.rows, details, strict=True):
+            row |= {column: cells.get(heading, "") for heading, column in columns.items()}
+
+    def as_csv(self) -> bytes:
+        def as_cell(value: object) -> object:
+            return spreadsheet(value) if isinstance(value, str) else value
+
+        text = io.StringIO()
+        # Without quotes, a semicolon in a name would start a new cell. Without the byte-order mark, Excel garbles it.
+        writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
+        writer.writerow(map(as_cell, self.rows[0] if self.rows else ["name", "status"]))
+        writer.writerows(map(as_cell, row.values()) for row in self.rows)
+        return text.getvalue().encode("utf-8-sig")
 
 
 def _folder_of(result: Result) -> str:
@@ -101,15 +137,3 @@ class _Marks:
 
 def _standings_of(results: Sequence[Result]) -> dict[str, Standing]:
     return {result.label: result.participant.standing for result in results if result.participant.standing}
-
-
-def _write_sheet(path: Path, rows: Sequence[Mapping[str, object]]) -> None:
-    def as_cell(value: object) -> object:
-        return spreadsheet(value) if isinstance(value, str) else value
-
-    path.touch(mode=0o600)  # it stays private when it is moved
-    # Without the byte-order mark, Excel garbles names. Without quotes, a semicolon in one would start a new cell.
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
-        writer.writerow(map(as_cell, rows[0] if rows else ["name", "status"]))
-        writer.writerows(map(as_cell, row.values()) for row in rows)

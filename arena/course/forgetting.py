@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from arena.build.steps import marker_of
 from arena.competition.ladder import Ladder
 from arena.competition.people import Person
+from arena.intake.sharing import drop_unused
 from arena.ranking.figures import drop_figures
 from arena.store.forgetting import erase
 from arena.store.names import all_authors
@@ -45,6 +46,7 @@ def forget(ladder: Ladder, plan: Forgetting) -> None:
                 remove(path)
         for version in versions_of(ladder.store, name):
             remove(folder.log(version.label))
+    drop_unused(folder.shared_files)
     drop_figures(ladder.store)
     remove(folder.ranking)
     erase(ladder.store, people=[person.id for person in plan.people if person.id], names=plan.names)

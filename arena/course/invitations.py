@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from arena.competition.ladder import Ladder, person_from
-from arena.competition.people import SENT_AS, Person, called, who_may_be
+from arena.competition.people import SENT_AS, Person, called, check_is_no_classmate, only_one, who_may_be
 from arena.course.roster import Invitee
 from arena.errors import InputError
 from arena.intake.source import Source
 from arena.store.folder import Folder
-from arena.store.names import Names, changing_names, name_with
+from arena.store.names import Names, changing_names, is_organisers, name_with
 from arena.store.schema import Author, PersonRow
 
 _TOKEN_BYTES = 16  # too many to guess, so a quick hash is enough
@@ -34,6 +34,17 @@ def owner_of(token: str, folder: Folder) -> str | None:
     return name_with(_hash_of(token), folder)
 
 
+def opens_organisers_page(token: str, folder: Folder) -> bool:
+    return is_organisers(_hash_of(token), folder)
+
+
+def new_organisers_link(ladder: Ladder) -> str:
+    """The earlier one no longer works."""
+    token = secrets.token_hex(_TOKEN_BYTES)
+    ladder.store.update(organiser_hash=_hash_of(token))
+    return f"{ladder.terms.url}/organiser#{token}"
+
+
 class _Register:
     """A ladder's people, within one transaction."""
 
@@ -44,10 +55,11 @@ class _Register:
 
     def meant_by(self, text: str) -> list[PersonRow]:
         """All the people of a name, or else one person, or else somebody new who plays under this name."""
-        if not self._stored.find(text) and (person := _only(called(text, self._everybody()), text)):
+        if not self._stored.find(text) and (person := only_one(called(text, self._everybody()), text)):
             return [self._row_of(person)]
         author = self._stored.author(text)
         team = [row for row in self._rows.values() if row.author == author.id]
+        check_is_no_classmate(text, team=[self._people[row.id] for row in team], everybody=self._everybody())
         return team or [self._keep(PersonRow(author=author.id, full_name=author.name))]
 
     def enrol(self, invitee: Invitee, others: Sequence[PersonRow] = ()) -> PersonRow:
@@ -58,7 +70,7 @@ class _Register:
         may_be = who_may_be(person, known)
         if not may_be and invitee.name:  # they were invited by that name alone
             may_be = who_may_be(replace(person, full_name=invitee.name), known)
-        same = _only(may_be, str(person))
+        same = only_one(may_be, str(person))
         if same is None:
             if person.sender and self.has_a_roster():
                 raise fits_nobody(person.details[SENT_AS])
@@ -119,12 +131,6 @@ def fits_nobody(file: str) -> InputError:
     )
 
 
-def _only(people: Sequence[Person], wanted: str) -> Person | None:
-    if len(people) > 1:
-        raise InputError(f"{wanted} may be {' or '.join(map(str, people))}; give a number or an address")
-    return people[0] if people else None
-
-
 def invite(
     ladder: Ladder, names: Sequence[str], roster: Sequence[Invitee] = (), *, replace: bool = False
 ) -> list[Invitation]:
@@ -144,6 +150,15 @@ def invite(
             enrolled.append(register.enrol(invitee, others=enrolled))
         invited |= {row.id: row for row in enrolled if replace or row.token_hash is None}
         return [_give_token(row, stored.author_of(row).name, ladder.terms.url) for row in invited.values()]
+
+
+def renew(ladder: Ladder, person_id: int) -> Invitation:
+    """A new token for one person, whose name stays as it is, withdrawn or not."""
+    with changing_names(ladder.store) as stored:
+        for row in stored.people():
+            if row.id == person_id:
+                return _give_token(row, stored.author_of(row).name, ladder.terms.url)
+    raise InputError("that person is no longer on this ladder")
 
 
 def _give_token(row: PersonRow, name: str, url: str) -> Invitation:

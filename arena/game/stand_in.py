@@ -13,10 +13,10 @@ def play_out(deal: Deal) -> None:
     """Make every seat's moves until the deal is scored."""
     while deal.waiting:
         seat = deal.waiting[0]
-        deal.apply(seat, _choose(deal.view(seat)))
+        deal.apply(seat, plain_move(deal.view(seat)))
 
 
-def _choose(view: View) -> Move:
+def plain_move(view: View) -> Move:
     moves = [move for move in view.legal if move.kind not in _NEVER_CHOSEN]
     if view.phase is Phase.AUCTION:
         return _bid(view, moves)

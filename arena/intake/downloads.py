@@ -32,6 +32,8 @@ _PATTERNS = {
     "Google Classroom": rf".*/(?P<who>{_FULL_NAME}) - (?P<file>.+\.\w+)",
     "Google Forms": rf".*/(?P<file>.+) - (?P<who>{_FULL_NAME})(?: ?\(\d+\))?(?P<suffix>\.tar\.gz|\.\w+)",
 }
+_COULD_BE_ANYBODYS = ("Canvas", "Google Classroom", "Google Forms")  # as bot_1_2024_final.py and "My Bot - v2.py" are
+_LAST_YEAR = 2999  # a larger serial is no date
 _SENT_AGAIN = re.compile(r"-\d{1,2}(?=\.[^.]+$|\.tar\.gz$)")  # Canvas turns bot.py into bot-1.py
 
 
@@ -70,8 +72,16 @@ class _Part:
 
 def from_a_download(paths: Sequence[Path]) -> list[Path]:
     """Among mostly such files, one that fits no pattern is probably named after a person too."""
-    recognised = [path for path in paths if _readings_of(path)]
+    recognised = [path for path in paths if any(map(_is_telling, _readings_of(path)))]
     return list(paths) if 2 * len(recognised) > len(paths) else recognised
+
+
+def _is_telling(part: _Part) -> bool:
+    """A name that an author might have chosen counts only beside somebody else's of the same kind."""
+    if part.sender.system not in _COULD_BE_ANYBODYS or part.serial > _LAST_YEAR:
+        return True
+    beside = (other for path in part.path.parent.iterdir() for other in _readings_of(path))
+    return any(other.sender.system == part.sender.system and other.sender.who != part.sender.who for other in beside)
 
 
 def deliveries_in(downloaded: Sequence[Path]) -> list[Delivery]:

@@ -1,5 +1,6 @@
 """Has a running ladder's uploads checked, each in a process of its own."""
 
+import time
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -15,7 +16,8 @@ from arena.store.uploads import UploadLine, mark_upload, stored_upload, upload_l
 from arena.system.files import remove
 from arena.text import count
 
-_AT_ONCE = 4  # checks, each for another name, so that slow builds do not hold up the rest
+_AT_ONCE = 4  # checks, each for another name, that may take as long as they need
+EXPRESS_S = 30.0  # for one more check, if another is waiting behind it; a plain bot needs a sixth of that
 _PROMPT_TRIES = 3  # of a check that gives no verdict; after these, the run no longer counts on one soon
 
 
@@ -27,6 +29,7 @@ def _scratch_of(ladder: Ladder) -> Path:
 class _Check:
     def __init__(self, ladder: Ladder, upload_id: int, cores: Sequence[int]) -> None:
         self.upload_id = upload_id
+        self.began_at = time.monotonic()
         self._scratch = _scratch_of(ladder) / str(upload_id)
         self._scratch.mkdir(parents=True, exist_ok=True)
         self._child = Errands(check_worker.__name__, {"TMPDIR": str(self._scratch)})
@@ -39,7 +42,10 @@ class _Check:
 
 
 class Checks:
-    """Names take turns: each has one check at a time, and the name that was served longest ago goes first."""
+    """Names take turns: each has one check at a time, and the name that was served longest ago goes first.
+
+    So that slow builds cannot block the rest, there is an express place, in which each upload gets one short try.
+    """
 
     def __init__(self, ladder: Ladder, report: Report, cores: Sequence[int]) -> None:
         """The checks keep to `cores`, if any are given."""
@@ -49,6 +55,7 @@ class Checks:
         self._running: dict[str, _Check] = {}  # by name
         self._last_served: dict[str, int] = {}  # by name: how many checks had been started by then
         self._started = 0
+        self._too_slow_for_express: set[int] = set()  # uploads
         self._retries = Retries(first_pause_s=1, longest_pause_s=300)  # by upload
         remove(_scratch_of(ladder))  # what a killed run left
 
@@ -63,7 +70,7 @@ class Checks:
             raise ArenaError(f"{count(len(postponed), 'upload')} could not be checked; mend the cause and run again")
 
     def tend(self) -> None:
-        """Report the checks that have ended, and start those that can start. It never waits."""
+        """Report the checks that have ended, and start those that can start."""
         for name, check in list(self._running.items()):
             if check.ended.done():
                 self._running.pop(name).close()
@@ -71,10 +78,25 @@ class Checks:
         oldest_due = {upload.name: upload.id for upload in reversed(self._pending()) if self._retries.is_due(upload.id)}
         waiting = [name for name in oldest_due if name not in self._running]
         waiting.sort(key=lambda name: (self._last_served.get(name, 0), oldest_due[name]))
-        for name in waiting[: _AT_ONCE - len(self._running)]:
-            self._started += 1
-            self._last_served[name] = self._started
-            self._running[name] = _Check(self._ladder, oldest_due[name], self._cores)
+        for name in waiting:
+            upload_id = oldest_due[name]
+            may_go_express = upload_id not in self._too_slow_for_express
+            if len(self._running) < _AT_ONCE or (may_go_express and self._clear_express_place()):
+                self._started += 1
+                self._last_served[name] = self._started
+                self._running[name] = _Check(self._ladder, upload_id, self._cores)
+
+    def _clear_express_place(self) -> bool:
+        """Returns whether it is free. The youngest check is the one that has it."""
+        if len(self._running) <= _AT_ONCE:
+            return True
+        name, youngest = next(reversed(self._running.items()))
+        if time.monotonic() - youngest.began_at < EXPRESS_S:
+            return False
+        self._running.pop(name).close()
+        self._too_slow_for_express.add(youngest.upload_id)
+        mark_upload(self._ladder.store, youngest.upload_id, UploadState.QUEUED)
+        return True
 
     def _pending(self) -> Sequence[UploadLine]:
         return upload_lines(self._ladder.store, only_pending=True)
@@ -82,7 +104,7 @@ class Checks:
     def _tell_of(self, name: str, check: _Check) -> None:
         upload = stored_upload(self._ladder.store, check.upload_id)
         if upload.state not in PENDING:
-            self._report(UploadChecked(name, accepted=upload.state == UploadState.ACCEPTED, outcome=upload.outcome))
+            self._report(UploadChecked(name, accepted=upload.state != UploadState.REJECTED, outcome=upload.outcome))
             return
         self._retries.postpone(upload.id)
         self._report(

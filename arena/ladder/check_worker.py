@@ -14,15 +14,18 @@ from arena.competition.ladder import Ladder
 from arena.errors import InputError
 from arena.intake.manifest import MAX_BYTES
 from arena.intake.samples import sample_folder
+from arena.intake.sharing import share_large_files
 from arena.intake.snapshot import content_hash, copy_bot
 from arena.intake.source import Source
 from arena.ladder.health import MachineTrouble, check_machine
+from arena.ladder.trial import play_trial
+from arena.settings.model import Settings
 from arena.store.schema import Upload
 from arena.store.states import PENDING, Unchecked, UploadState
-from arena.store.uploads import accept_upload, mark_upload, stored_upload, upload_lines
+from arena.store.uploads import Findings, accept_upload, mark_upload, stored_upload, upload_lines
 from arena.store.versions import Version, uploads_of, versions_of
 from arena.system.cores import pin_to_cores
-from arena.system.files import flush_to_disk
+from arena.system.files import flush_to_disk, remove
 from arena.system.locks import locked
 from arena.text import printable
 
@@ -63,11 +66,16 @@ def _check(ladder: Ladder, name: str, upload: Upload, on_step: OnStep) -> None:
         _reject(ladder, upload, outcome=f"it {UNUSABLE}", evidence=str(error))
         return
     is_playing = any(each.is_current and not each.withdrawn and each.content_hash == its_hash for each in versions)
-    steps = [] if is_playing else _steps_of_check(ladder, upload, source, on_step)
+    if is_playing and not upload.is_trial:
+        _accept(ladder, name, upload, its_hash, findings=None)
+        return
+    steps = _steps_of_check(ladder, upload, source, on_step)
     failure = next((step for step in steps if not step.passed), None)
-    if failure is None:
-        connections = "\n".join(line for step in steps for line in step.connections)
-        accept_upload(ladder.store, upload.id, its_hash, evidence=connections)
+    if failure is None and upload.is_trial:
+        trial = play_trial(ladder, source, content_hash=its_hash, key=upload.key)
+        _close(ladder, upload, UploadState.TRIED, outcome=trial.outcome, evidence=trial.evidence)
+    elif failure is None:
+        _accept(ladder, name, upload, its_hash, _findings_of(steps, ladder.settings))
     elif failure.network_was_down:
         raise MachineTrouble(f"its build could not reach the network:\n{failure.evidence}")
     elif failure.stage is Stage.BUILD:
@@ -75,6 +83,26 @@ def _check(ladder: Ladder, name: str, upload: Upload, on_step: OnStep) -> None:
     else:
         outcome = f'it failed the step "{failure.name}" ({failure.outcome})'
         _reject(ladder, upload, outcome=outcome, evidence=failure.evidence)
+
+
+def _findings_of(steps: Sequence[Step], settings: Settings) -> Findings:
+    return Findings(
+        start_s=sum(step.seconds for step in steps if step.stage is Stage.START),
+        decision_s=steps[-1].decision_s,
+        build_network=settings.build_network,
+        connections="\n".join(line for step in steps for line in step.connections),
+    )
+
+
+def _accept(ladder: Ladder, name: str, upload: Upload, its_hash: str, findings: Findings | None) -> None:
+    if upload.kind == "folder":
+        share_large_files(ladder.folder.bot(upload.key), among=ladder.folder.shared_files)
+    accept_upload(ladder.store, upload.id, its_hash, findings)
+    remove(ladder.folder.uploads / upload.key)
+    if all(
+        version.key != upload.key for version in versions_of(ladder.store, name)
+    ):  # the name had this content already
+        remove(ladder.folder.bot(upload.key))
 
 
 def _keep_copy(ladder: Ladder, upload: Upload, versions: Sequence[Version]) -> Source:
@@ -104,11 +132,15 @@ def _steps_of_check(ladder: Ladder, upload: Upload, source: Source, on_step: OnS
 
 
 def _reject(ladder: Ladder, upload: Upload, *, outcome: str, evidence: str) -> None:
-    """Its author reads this, and knows the files by their own names."""
     check_machine(ladder)
+    _close(ladder, upload, UploadState.REJECTED, outcome=outcome, evidence=evidence)
+
+
+def _close(ladder: Ladder, upload: Upload, state: UploadState, *, outcome: str, evidence: str) -> None:
+    """Its author reads this, and knows the files by their own names."""
     for place in (ladder.folder.uploads / upload.key, ladder.folder.bot(upload.key)):
         for spelling in (place.absolute(), place):
             evidence = evidence.replace(f"{spelling}/", "").replace(str(spelling), upload.file_name)
     working_copy = re.escape(tempfile.gettempdir()) + r"/arena-\w+/(build|bot)/(\./)?"
     evidence = re.sub(working_copy, "", evidence)
-    mark_upload(ladder.store, upload.id, UploadState.REJECTED, outcome=printable(outcome), evidence=printable(evidence))
+    mark_upload(ladder.store, upload.id, state, outcome=printable(outcome), evidence=printable(evidence))

@@ -1,17 +1,21 @@
 """Makes a new ladder, and changes the terms of one."""
 
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from pathlib import Path
 
 from arena.competition.ladder import Ladder
 from arena.competition.opening import new_row
+from arena.dates import moment
 from arena.errors import InputError
 from arena.intake.source import Source
 from arena.progress import Report
-from arena.settings.ladder import with_flagged_terms
+from arena.settings.flags import Flags
+from arena.settings.ladder import changed_by
 from arena.settings.model import Settings, Typed
 from arena.settings.trust import is_handed_in, with_sandbox
 from arena.store.folder import Folder
+from arena.store.names import changing_names
 from arena.store.store import Store
 
 
@@ -58,11 +62,17 @@ def confine_if_needed(ladder: Ladder, sources: Sequence[Source], report: Report)
         ladder.change_settings(lambda stored: stored.changed(sandbox=True, deals="fresh"))
 
 
-def change_terms(ladder: Ladder, flagged: Typed) -> None:
-    """`flagged` is keyed like a file. The other terms stay as they are stored, whoever has just changed them."""
+def change_terms(ladder: Ladder, flags: Flags, flagged_terms: Typed) -> None:
+    """`flagged_terms` is keyed like a file. The rest stays as it is stored, whoever has just changed it."""
+    ladder.change_settings(lambda stored: changed_by(stored, flags, flagged_terms))
 
-    def change(stored: Settings) -> Settings:
-        assert stored.ladder is not None
-        return stored.changed(ladder=with_flagged_terms(stored.ladder, flagged))
 
-    ladder.change_settings(change)
+def extend(ladder: Ladder, name: str, closes: datetime | None) -> None:
+    """Gives one name a deadline of its own. The ladder's own deadline takes an extension back."""
+    common = ladder.terms.closes
+    if common is None:
+        raise InputError("this ladder has no deadline, so there is none to extend")
+    if closes is None or closes < common:
+        raise InputError(f"give a time from the ladder's own deadline on, which is {moment(common)}")
+    with changing_names(ladder.store) as stored:
+        stored.author(name).closes = closes.astimezone(UTC) if closes > common else None

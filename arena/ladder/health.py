@@ -5,11 +5,11 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from arena.build.cache import cache_folder
 from arena.build.entry import Entry
 from arena.competition.ladder import Ladder
 from arena.errors import ArenaError
 from arena.intake.source import from_sample
+from arena.ladder.status import disks_of
 from arena.progress import ignore
 from arena.protocol.limits import Limits
 from arena.referee.worker.roll_call import make_ready
@@ -24,8 +24,8 @@ class MachineTrouble(ArenaError):
 
 def check_machine(ladder: Ladder) -> None:
     """Raises if a sound bot might have failed here just now."""
-    for place in (ladder.folder.path, cache_folder(), Path(tempfile.gettempdir())):
-        if place.exists() and shutil.disk_usage(place).free < _LEAST_FREE_MB * 2**20:
+    for place in disks_of(ladder.folder):
+        if shutil.disk_usage(place).free < _LEAST_FREE_MB * 2**20:
             raise MachineTrouble(f"the disk of {place} has under {_LEAST_FREE_MB} MB free; free some space")
     sandbox = replace(ladder.sandbox, memory_mb=MEMORY_MB) if ladder.sandbox else None
     with tempfile.TemporaryDirectory(prefix="arena-") as workshop:

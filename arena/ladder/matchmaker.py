@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from random import Random
 
 from arena.competition.ladder import Ladder
+from arena.game.length import decisions_in_a_match
 from arena.game.played import Played
 from arena.pairing.contender import Contender, learn
-from arena.pairing.drawing import IDLE_MULTIPLE, Drawing, count_drawn
+from arena.pairing.drawing import IDLE_MULTIPLE, Drawing, count_drawn, expected_seconds, is_slow
 from arena.pairing.schedule import Pairing, Table
 from arena.store.draws import matches_played, rivals_met
 from arena.store.versions import Version, current_versions, split_label
@@ -20,7 +21,9 @@ _FOLLOW_S = 30.0  # how often it looks for fresh standings
 class Matchmaker:
     def __init__(self, ladder: Ladder) -> None:
         self._ladder = ladder
-        self._drawing = Drawing(ladder.settings.seats, Random())
+        self._seats = ladder.settings.seats
+        self._quick_drawing = Drawing(self._seats, Random())
+        self._long_drawing = Drawing(self._seats, Random())
         self._contenders: dict[str, Contender] = {}  # by name, so that a version makes way for the next
         self._unplayed: Counter[str] = Counter()  # matches, by label
         self._followed = 0  # the matches in the standings that it last took over
@@ -55,18 +58,46 @@ class Matchmaker:
         matches_each = self._ladder.terms.matches_each
         return sum(contender.drawn < matches_each for contender in self._contenders_for(versions))
 
-    def draw(self, versions: Sequence[Version]) -> list[Table]:
-        """The tables of one round among these versions. There are none if all are settled, or if they are too few."""
-        return self._drawing.draw(self._contenders_for(versions), matches_each=self._ladder.terms.matches_each)
+    def draw_quick(self, versions: Sequence[Version], held_up: Counter[str]) -> list[Table]:
+        """The tables of one round among the quick ones of these. There are none if those are settled or too few.
+
+        `held_up` counts each label's matches in long heats. A quick version does not wait for those to settle.
+        """
+        quick = [each for each in self._contenders_for(versions) if not is_slow(each, self._seats)]
+        for contender in quick:
+            contender.held_up = held_up[contender.label]
+        tables = self._quick_drawing.draw(quick, matches_each=self._ladder.terms.matches_each)
+        for contender in quick:
+            contender.held_up = 0
+        return tables
+
+    def draw_long(self, versions: Sequence[Version]) -> list[Table]:
+        """A round for a slow version, or for a quick one that lacks quick rivals."""
+        field = self._contenders_for(versions)
+        slow = [each for each in field if is_slow(each, self._seats)]
+        leads = slow if len(field) - len(slow) >= self._seats else field
+        return self._long_drawing.draw(field, matches_each=self._ladder.terms.matches_each, leads=leads)
 
     def draw_while_idle(self, versions: Sequence[Version]) -> list[Table]:
         """A round that washes luck out of settled ratings. There is none once all have played enough for that."""
         enough = IDLE_MULTIPLE * self._ladder.terms.matches_each
-        return self._drawing.draw(self._contenders_for(versions), matches_each=enough)
+        return self._long_drawing.draw(self._contenders_for(versions), matches_each=enough)
 
     def is_provisional(self, label: str) -> bool:
         contender = self._known(label)
         return contender is not None and contender.played < self._ladder.terms.matches_each
+
+    def is_slow(self, label: str) -> bool:
+        contender = self._known(label)
+        return contender is not None and is_slow(contender, self._seats)
+
+    def seconds_for(self, pairings: Sequence[Pairing]) -> float:
+        return expected_seconds([list(filter(None, map(self._known, pairing.seats))) for pairing in pairings])
+
+    def proves_slow(self, label: str, think_s: float) -> None:
+        """It has taken at least this long for each match, whose results may be far off."""
+        if contender := self._known(label):
+            contender.think_s = max(contender.think_s, think_s)
 
     # Who is known
 
@@ -83,6 +114,10 @@ class Matchmaker:
         store = self._ladder.store
         predecessor = self._contenders.get(version.name)
         contender = predecessor.successor(version.label) if predecessor else Contender(version.label)
+        settings = self._ladder.settings
+        contender.start_s = version.start_s
+        if version.decision_s:
+            contender.think_s = version.decision_s * decisions_in_a_match(settings.rules, settings.seats)
         contender.played = matches_played(store, version.id)
         contender.drawn = contender.played + self._unplayed[version.label]
         if 0 < contender.played < self._ladder.terms.matches_each:

@@ -11,18 +11,18 @@ from arena.ladder.check_queue import Checks
 from arena.ladder.comebacks import Comebacks
 from arena.ladder.field import Field
 from arena.ladder.matchmaker import Matchmaker
+from arena.ladder.pulse import Pulse
 from arena.ladder.renaming import carry_out_renames, renames_wait
+from arena.ladder.runner import LadderRunner
 from arena.ladder.source import DrawnHeats
 from arena.ladder.tidying import tidy
 from arena.process.logs import append_log
-from arena.progress import AllSettled, LadderBegins, Progress, Report, Settling, TooFewNames, VersionOutOfPlay
+from arena.progress import AllSettled, LadderBegins, Progress, Report, Settling, TooFewNames
 from arena.ranking.standings import Standings
 from arena.referee.worker.messages import Withdrawn
 from arena.scheduler.goals import Goal
 from arena.scheduler.refresher import Refresher
-from arena.scheduler.runner import Runner
 from arena.scheduler.workers.interface import Workers
-from arena.store.states import Withdrawal
 
 _TEND_S = 0.5  # how often it looks for uploads and withdrawals
 _TIDY_S = 600.0
@@ -38,10 +38,10 @@ class _Climb(Goal):
         self._field = field
         self._matchmaker = matchmaker
         self._ends_at = ends_at
-        self.pauses_for_renames = False
+        self.must_begin_again = False
 
     def is_reached(self) -> bool:
-        return self.pauses_for_renames or time.monotonic() >= self._ends_at
+        return self.must_begin_again or time.monotonic() >= self._ends_at
 
     def saw(self, stored: Sequence[Played]) -> None:
         self._matchmaker.saw(stored)
@@ -51,28 +51,23 @@ class _Climb(Goal):
         return Settling(unsettled=self._matchmaker.unsettled(current), names=len(current))
 
 
-class _LadderRunner(Runner):
-    def _keep_withdrawal(self, event: Withdrawn) -> None:
-        self._tournament.withdraw(event.bot, event.reason if event.is_offence else Withdrawal.SET_ASIDE)
-
-    def _tell_withdrawal(self, event: Withdrawn) -> None:
-        self._report(VersionOutOfPlay(label=event.bot, reason=event.reason, output=event.output))
-
-
 def play_ladder(
     ladder: Ladder, workers: Workers, report: Report, *, seconds: float | None, until_settled: bool
 ) -> Standings:
-    """It needs the folder's lock. To change a name it stops and begins again, which loses as little as a kill."""
+    """It needs the folder's lock. To change a name or the memory it begins again, which loses as little as a kill."""
     if sandbox := ladder.sandbox:
         sandbox.check()
     ladder.folder.make_private()
     ladder.store.reload()  # another run may have ended just before the lock was taken
+    pulse = Pulse(ladder.folder, jobs=workers.capacity)
     report(LadderBegins(name=ladder.name, summary=ladder.describe(ladder.store.count())))
     ends_at = time.monotonic() + (seconds or inf)
     renames_at = 0.0
     while True:
         carry_out_renames(ladder)
-        run = _Run(ladder, workers, report, ends_at=ends_at, renames_at=renames_at, until_settled=until_settled)
+        run = _Run(
+            ladder, workers, report, ends_at=ends_at, renames_at=renames_at, until_settled=until_settled, pulse=pulse
+        )
         if standings := run.play():
             return standings
         renames_at = time.monotonic() + _RENAMES_S
@@ -88,6 +83,7 @@ class _Run:
         ends_at: float,
         renames_at: float,
         until_settled: bool,
+        pulse: Pulse,
     ) -> None:
         self._renames_at = renames_at
         self._ladder = ladder
@@ -98,17 +94,19 @@ class _Run:
         matchmaker = Matchmaker(ladder)
         self._heats = DrawnHeats(ladder, self._field, matchmaker, plays_while_idle=not until_settled)
         self._goal = _Climb(self._field, matchmaker, ends_at)
-        self._runner = _LadderRunner(ladder, workers, report, self._goal, self._heats)
+        self._runner = LadderRunner(ladder, workers, report, self._goal, self._heats, matchmaker)
         self._checks = Checks(ladder, report, cores=workers.spare_cores)
         self._comebacks = Comebacks(ladder)
         self._refresher = Refresher(ladder.folder)
+        self._memory_mb = ladder.settings.memory_mb
+        self._pulse = pulse
         self._tend_at = 0.0
         self._tidy_at = 0.0
         self._preparing_since: float | None = None
         self._last_rest: object = None
 
     def play(self) -> Standings | None:
-        """None if it has paused for renames."""
+        """None if it must begin again."""
         ladder = self._ladder
         is_over = False
         with closing(self._checks), closing(self._refresher):
@@ -131,7 +129,7 @@ class _Run:
                 else:
                     self._rest()
                 time.sleep(_TEND_S)
-        if self._goal.pauses_for_renames:
+        if self._goal.must_begin_again:
             return None
         carry_out_renames(ladder)
         standings = self._ladder.write_ranking(self._refresher.styles)
@@ -160,7 +158,10 @@ class _Run:
         self._tend_checks()
         self._comebacks.tend()
         if time.monotonic() >= self._renames_at and self._checks.is_idle and renames_wait(self._ladder):
-            self._goal.pauses_for_renames = True
+            self._goal.must_begin_again = True
+        if self._ladder.settings.memory_mb != self._memory_mb:  # each program was given it when it was made ready
+            self._goal.must_begin_again = True
+        self._pulse.beat()
         seated = self._heats.seated() | self._runner.seated()
         for bot in self._field.follow(seated):
             append_log(self._ladder.folder.log(bot.name), f"{bot}\n")
@@ -172,8 +173,9 @@ class _Run:
     def _tend_checks(self) -> None:
         """Play leaves some cores to the checks, so that a stranger's build takes no time from a bot on the clock."""
         if in_the_way := self._workers.spare(wanted=not self._checks.is_idle):
-            self._runner.call_off(in_the_way)
-        self._checks.tend()
+            self._runner.clear_away(in_the_way)
+        else:
+            self._checks.tend()
 
     def _results(self) -> object:
         """It changes whenever the ranking would."""

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from arena.build.steps import marker_of
 from arena.competition.ladder import Ladder
+from arena.intake.sharing import drop_unused
 from arena.store.states import PENDING, UploadState
 from arena.store.uploads import upload_lines
 from arena.store.versions import Version, all_versions
@@ -35,6 +36,7 @@ def tidy(ladder: Ladder, seated: Set[str]) -> None:
     ended = [path for path in uploads if path.name in known or _was_cut_off(path)]
     _remove_except(ended, kept=(folder.uploads / key for key in pending | rejected))
     _remove_except(copies, kept=map(folder.bot, pending | {version.key for version in versions}))
+    drop_unused(folder.shared_files)
     kept_builds = [folder.build(key) for key in pending | in_play]
     _remove_except(builds, kept=[*kept_builds, *map(marker_of, kept_builds)])
     _remove_except(logs, kept=map(folder.log, _with_logs(versions) | seated))

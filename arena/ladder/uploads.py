@@ -12,6 +12,7 @@ from pathlib import Path, PureWindowsPath
 from typing import BinaryIO
 
 from arena.competition.ladder import Ladder
+from arena.dates import moment
 from arena.errors import InputError
 from arena.intake.find_bot import cannot_play_as, is_archive, suffix_of
 from arena.intake.snapshot import copy_bot
@@ -25,6 +26,7 @@ from arena.system.files import flush_to_disk
 from arena.text import count, file_name
 
 _DAY = timedelta(days=1)
+_MINUTE = timedelta(minutes=1)
 _STEM_LENGTH = 60  # characters
 
 
@@ -53,8 +55,8 @@ def check_size(ladder: Ladder, size: int) -> None:
         raise TooLarge(f"this upload is over the limit of {limit_mb} MB; leave out build output and unused data")
 
 
-def check_may_upload(ladder: Ladder, name: str) -> None:
-    _check_terms(ladder, uploader(ladder.store, name), datetime.now(UTC))
+def check_may_upload(ladder: Ladder, name: str, *, is_trial: bool = False) -> None:
+    _check_terms(ladder, uploader(ladder.store, name), datetime.now(UTC), is_trial=is_trial)
 
 
 def check_may_rename(ladder: Ladder, name: str) -> None:
@@ -64,38 +66,56 @@ def check_may_rename(ladder: Ladder, name: str) -> None:
 
 
 def uploads_left(ladder: Ladder, name: str) -> int:
-    arrivals = _in_the_last_day(uploader(ladder.store, name), datetime.now(UTC))
+    arrivals = _in_the_last_day(uploader(ladder.store, name).arrivals, datetime.now(UTC))
     return max(0, ladder.terms.uploads_a_day - len(arrivals))
 
 
-def _check_terms(ladder: Ladder, sender: Uploader, now: datetime) -> None:
+def _check_terms(ladder: Ladder, sender: Uploader, now: datetime, *, is_trial: bool) -> None:
     terms = ladder.terms
+    closes = ladder.deadline_for(sender.author)
+    organiser = f"the organiser ({terms.contact})" if terms.contact else "the organiser"
     if not ladder.settings.sandbox:
         raise NotAllowed("this ladder has no sandbox, so it takes no uploads")
-    if terms.closes and now > terms.closes:
-        raise NotAllowed(f"the ladder closed at {terms.closes.isoformat(sep=' ')}, and takes no more uploads")
+    if closes and now > closes:
+        raise NotAllowed(
+            f"the ladder closed at {moment(closes)}, and your last good version is the one that counts; "
+            f"if you need more time, ask {organiser}"
+        )
     if not sender.author.is_invited:
         raise NotAllowed(f"{sender.author.name} has just changed its name; send the upload again")
     if sender.author.withdrawn:
-        raise NotAllowed(f"the organiser has withdrawn {sender.author.name}, so it cannot upload")
-    arrivals = _in_the_last_day(sender, now)
+        raise NotAllowed(f"{organiser} has withdrawn {sender.author.name}, so it cannot upload")
+    arrivals = _in_the_last_day(sender.trials if is_trial else sender.arrivals, now)
     if len(arrivals) >= terms.uploads_a_day:
         next_at = arrivals[-terms.uploads_a_day] + _DAY
-        limit = count(terms.uploads_a_day, "upload")
-        message = f"the limit is {limit} a day; the next is possible after {next_at:%Y-%m-%d %H:%M:%S} UTC"
-        raise OverQuota(message, wait_s=(next_at - now).total_seconds())
+        limit = f"the limit is {count(terms.uploads_a_day, 'trial' if is_trial else 'upload')} a day"
+        if closes and next_at >= closes:
+            outlook = (
+                f"no more will be possible before the deadline, {moment(closes)}; if you need one, ask {organiser}"
+            )
+        else:
+            outlook = f"the next is possible from {moment(next_at + _MINUTE)}"  # which leaves the seconds out
+        raise OverQuota(f"{limit}, so {outlook}", wait_s=(next_at - now).total_seconds())
 
 
-def _in_the_last_day(sender: Uploader, now: datetime) -> list[datetime]:
-    return [arrived for arrived in sender.arrivals if arrived > now - _DAY]
+def _in_the_last_day(arrivals: list[datetime], now: datetime) -> list[datetime]:
+    return [arrived for arrived in arrivals if arrived > now - _DAY]
 
 
 def _queue(
-    ladder: Ladder, name: str, *, kind: str, file: str, key: str, by_organiser: bool, rejection: str = ""
+    ladder: Ladder,
+    name: str,
+    *,
+    kind: str,
+    file: str,
+    key: str,
+    by_organiser: bool,
+    is_trial: bool = False,
+    rejection: str = "",
 ) -> Upload:
     def upload_by(sender: Uploader) -> Upload:
         if not by_organiser:
-            _check_terms(ladder, sender, now)
+            _check_terms(ladder, sender, now, is_trial=is_trial)
         return Upload(
             author=sender.author.id,
             arrived=now,
@@ -105,6 +125,7 @@ def _queue(
             key=key,
             state=UploadState.REJECTED if rejection else UploadState.QUEUED,
             outcome=rejection,
+            is_trial=is_trial,
         )
 
     now = datetime.now(UTC)  # before any wait for the database
@@ -114,7 +135,7 @@ def _queue(
 
 def note_unusable(ladder: Ladder, name: str, reason: str) -> None:
     """Its files are not kept, but its author must not be marked as having sent nothing. `reason` follows "it"."""
-    if not uploads_of(ladder.store, name):
+    if all(upload.is_trial for upload in uploads_of(ladder.store, name)):
         key = secrets.token_hex(6)
         # As the organiser's, it costs no quota.
         _queue(ladder, name, kind="file", file="a file", key=key, by_organiser=True, rejection=f"it {reason}")
@@ -140,7 +161,8 @@ def _harmless(text: str) -> str:
 class Arriving:
     """An author's upload, as its bytes come in."""
 
-    def __init__(self, ladder: Ladder, name: str, path: Path, file: BinaryIO) -> None:
+    def __init__(self, ladder: Ladder, name: str, path: Path, file: BinaryIO, *, is_trial: bool) -> None:
+        self._is_trial = is_trial
         self._ladder = ladder
         self._name = name
         self._path = path
@@ -160,24 +182,31 @@ class Arriving:
         flush_to_disk(place)
         kind = "folder" if is_archive(self._path) else "file"
         self.upload = _queue(
-            self._ladder, self._name, kind=kind, file=self._path.name, key=place.name, by_organiser=False
+            self._ladder,
+            self._name,
+            kind=kind,
+            file=self._path.name,
+            key=place.name,
+            by_organiser=False,
+            is_trial=self._is_trial,
         )
         return self.upload
 
 
 @contextmanager
-def arriving(ladder: Ladder, name: str, sent_as: str) -> Iterator[Arriving]:
+def arriving(ladder: Ladder, name: str, sent_as: str, *, is_trial: bool = False) -> Iterator[Arriving]:
     """Refuses what it can before any byte is read. Nothing is kept unless the block calls `finish`."""
-    check_may_upload(ladder, name)
+    check_may_upload(ladder, name, is_trial=is_trial)
     sent = PureWindowsPath(sent_as)  # which knows both kinds of slash
     suffix = suffix_of(sent)
     if reason := cannot_play_as(suffix):
-        note_unusable(ladder, name, reason)
+        if not is_trial:
+            note_unusable(ladder, name, reason)
         raise Refusal(f"{sent.name!r:.80} {reason}")
     with _new_place(ladder, name) as place:
         path = place / f"{_harmless(sent.stem)}{suffix}"
         with path.open("wb") as file:
-            arrival = Arriving(ladder, name, path, file)
+            arrival = Arriving(ladder, name, path, file, is_trial=is_trial)
             try:
                 yield arrival
             finally:

@@ -21,8 +21,10 @@ class Contender:
     mu: float = _PRIOR_MU
     sigma: float = _PRIOR_SIGMA
     think_s: float = 0.0  # in one match
+    start_s: float = 0.0  # of its process
     played: int = 0  # matches stored
     drawn: int = 0  # matches stored or still to be played
+    held_up: int = 0  # of those still to be played, the ones that wait for a slower bot
     met: Counter[str] = field(default_factory=Counter)  # matches, by rival; kept only until it is settled
     # Of the last round that it led:
     others_done_at: float = 0.0  # the turn at which it began, and all its seconds but the lead's own thinking
@@ -32,6 +34,11 @@ class Contender:
     def turn(self) -> float:
         """Its place in the queue for rounds, in seconds of play. A bot that proves slow pays for its last round."""
         return self.others_done_at + self.matches_led * self.think_s
+
+    @property
+    def in_sight(self) -> int:
+        """The matches that it can count on for settling."""
+        return self.drawn - self.held_up
 
     @property
     def awaits_first_result(self) -> bool:

@@ -15,12 +15,23 @@ ROUND_S = 15.0  # what a round should take at most, so that a new version soon g
 # standard errors too high, and after 6 times 400 matches that is under 0.25.
 IDLE_MULTIPLE = 6
 LARGEST_SHARE = 0.25  # of `matches_each`, against any one rival
+REFEREE_S = 0.02  # for each match
 
 _START_S = 0.3  # for each version's process, in the sandbox
-_REFEREE_S = 0.02  # for each match
 _GROWTH = 2  # a round has at most this many times the matches that its lead has played
 _UNSETTLED_ODDS = 10  # how much likelier a rival is if it needs matches too
 _FEWEST_FOR_WILD_CARD = 6  # rivals in a round
+
+
+def is_slow(contender: Contender, seats: int) -> bool:
+    """Whether its thinking at one table takes longer than a whole round should."""
+    return contender.think_s * seats > ROUND_S
+
+
+def expected_seconds(matches: Sequence[Sequence[Contender]]) -> float:
+    """For one referee to start these bots and play their matches."""
+    starting_s = sum(max(each.start_s, _START_S) for each in {each for match in matches for each in match})
+    return starting_s + sum(REFEREE_S + sum(each.think_s for each in match) for match in matches)
 
 
 class Drawing:
@@ -31,9 +42,11 @@ class Drawing:
         self._random = random
         self._now = 0.0  # the turn of the latest lead
 
-    def draw(self, field: Sequence[Contender], *, matches_each: int) -> list[Table]:
-        """`field` has one version of each name. The caller counts the round in with `count_drawn`."""
-        unsettled = [each for each in field if each.drawn < matches_each]
+    def draw(
+        self, field: Sequence[Contender], *, matches_each: int, leads: Sequence[Contender] | None = None
+    ) -> list[Table]:
+        """`field` has one version of each name; by default any may lead. The caller counts in with `count_drawn`."""
+        unsettled = [each for each in (field if leads is None else leads) if each.in_sight < matches_each]
         if len(field) < self._seats or not unsettled:
             return []
         lead = min(unsettled, key=self._place_in_queue)
@@ -54,9 +67,9 @@ class Drawing:
 
     def _tables_wanted(self, lead: Contender, matches_each: int) -> int:
         """Rounds start small, because the first results show which rivals suit it and how long it thinks."""
-        needed = ceil((matches_each - lead.drawn) / self._seats)
+        needed = ceil((matches_each - lead.in_sight) / self._seats)
         informed = _GROWTH * lead.played // self._seats
-        affordable = int(ROUND_S / (self._seats * (lead.think_s + _REFEREE_S)))
+        affordable = int(ROUND_S / (self._seats * (lead.think_s + REFEREE_S)))
         return max(1, min(needed, informed, affordable, MOST_TABLES))
 
     def _choose_rivals(
@@ -82,10 +95,14 @@ class Drawing:
 
     def _quick_enough(self, lead: Contender, others: list[Contender]) -> list[Contender]:
         """A rival that alone would use up a round is left to leads that are about as slow, if the field allows."""
-        think_s = {each: inf if each.awaits_first_result else each.think_s for each in others}
-        unavoidable_s = sorted(think_s.values())[self._seats - 2]
-        limit_s = max(ROUND_S / self._seats, 2 * lead.think_s, unavoidable_s)
-        return [each for each in others if think_s[each] <= limit_s]
+
+        def table_s(contender: Contender) -> float:
+            return contender.start_s + self._seats * contender.think_s
+
+        costs_s = {each: inf if each.awaits_first_result else table_s(each) for each in others}
+        unavoidable_s = sorted(costs_s.values())[self._seats - 2]
+        limit_s = max(ROUND_S, 2 * table_s(lead), unavoidable_s)
+        return [each for each in others if costs_s[each] <= limit_s]
 
     def _lot(self, lead: Contender, rival: Contender, matches_each: int) -> float:
         """The lowest lots win, which samples by a bell curve round the lead (Efraimidis and Spirakis, 2006)."""
@@ -108,8 +125,9 @@ class Drawing:
         return tables
 
     def _seconds(self, tables: Sequence[Sequence[Contender]]) -> float:
+        """Slow starts are left out, since fewer tables would only need more of them."""
         versions = {each for table in tables for each in table}
-        one_match_of_each = sum(_REFEREE_S + sum(each.think_s for each in table) for table in tables)
+        one_match_of_each = sum(REFEREE_S + sum(each.think_s for each in table) for table in tables)
         return _START_S * len(versions) + self._seats * one_match_of_each
 
 

@@ -69,8 +69,8 @@ class Sandbox:
         if trial.returncode != 0:
             raise InputError(
                 f"bubblewrap cannot make a sandbox here: {trial.stderr.strip()}\n"
-                "It must be version 0.8 or later, and be allowed user namespaces. On Ubuntu 24.04 and later, run: "
-                "sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0. A container must allow them too.\n"
+                "It must be version 0.8 or later, and be allowed user namespaces. Ubuntu 24.04 and later need an "
+                "AppArmor profile for it, which docs/ladder-hosting.md gives. A container must allow them too.\n"
                 f"{_WAY_ROUND}"
             )
         if not can_filter():

@@ -17,11 +17,11 @@ from arena.pairing.schedule import Pairing
 from arena.process.logs import append_log
 from arena.progress import Advanced, BotWithdrawn, Forfeited, LostItsState, RefereeDied, Report
 from arena.referee.worker.forfeits import forfeited
-from arena.referee.worker.messages import Ended, Event, Heat, Logged, Refused, Restarted, TimeUsed, Withdrawn
+from arena.referee.worker.messages import Ended, Event, Heat, Logged, Paused, Refused, Restarted, TimeUsed, Withdrawn
 from arena.scheduler.goals import Goal
 from arena.scheduler.source import HeatSource, rest_of_schedule
 from arena.scheduler.time_shares import TimeShares
-from arena.scheduler.workers.interface import Listen, RunningHeat, Workers
+from arena.scheduler.workers.interface import Listen, Stoppable, Workers
 from arena.store.states import Withdrawal
 
 _log = logging.getLogger(__name__)
@@ -38,7 +38,7 @@ class Job:
     unplayed: dict[int, Pairing] = field(default_factory=dict)  # by number
     started_at: float = field(default_factory=time.monotonic)
     played: int = 0
-    running: RunningHeat | None = None
+    running: Stoppable | None = None
     stopped: bool = False
 
     def seats(self, bot: str) -> bool:
@@ -82,12 +82,6 @@ class Runner:
         """The bots that have matches in the heats being played."""
         return {bot for job in self._jobs for pairing in job.unplayed.values() for bot in pairing.seats}
 
-    def call_off(self, heat: RunningHeat) -> None:
-        """Its unplayed matches are handed out again."""
-        for job in self._jobs:
-            if job.running is heat and not job.stopped:
-                job.stop()
-
     def _follow_withdrawals(self) -> None:
         """Others can withdraw a bot too. On a ladder, they can also bring one back."""
         for bot in take_requests(self._tournament):
@@ -104,11 +98,13 @@ class Runner:
             pairings = self._heats.take()
             if not pairings:
                 return
-            job = Job()
-            if fixtures := self._assign(job, pairings):
-                _log.debug("starting a heat of %d matches, from %s", len(fixtures), fixtures[0].id)
-                job.running = self._workers.start(self._bare_heat(), fixtures, self._listener_for(job))
-                self._jobs.append(job)
+            self._start(Job(), pairings)
+
+    def _start(self, job: Job, pairings: list[Pairing]) -> None:
+        if fixtures := self._assign(job, pairings):
+            _log.debug("starting a heat of %d matches, from %s", len(fixtures), fixtures[0].id)
+            job.running = self._workers.start(self._bare_heat(), fixtures, self._listener_for(job))
+            self._jobs.append(job)
 
     def _bare_heat(self) -> Heat:
         """A referee's orders, before the workers have added the programs."""
@@ -134,13 +130,13 @@ class Runner:
     # Taking in
 
     def _gather(self, seconds: float) -> Iterator[tuple[Job, Event]]:
-        """Events for a while, or until a heat ends and a worker is free."""
+        """Events for a while, or until a worker is free."""
         until = time.monotonic() + seconds
         with contextlib.suppress(queue.Empty):
             while (seconds_left := until - time.monotonic()) > 0:
                 job, event = self._events.get(timeout=seconds_left)
                 yield job, event
-                if isinstance(event, Ended):
+                if isinstance(event, Paused | Ended):
                     return
 
     def _handle(self, job: Job, event: Event) -> None:

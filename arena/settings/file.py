@@ -18,7 +18,7 @@ from arena.toml import checked_table, read_toml
 
 _BOT_KINDS = ("sample", "path", "command", "remote")
 _BOT_KEYS = ("name", *_BOT_KINDS, "directory", "challenger")
-_LADDER_KEYS = ("matches_each", "uploads_a_day", "upload_size", "closes", "url")
+_LADDER_KEYS = ("matches_each", "uploads_a_day", "upload_size", "closes", "url", "contact")
 
 
 def read_file(path: Path, *, with_bots: bool = True) -> Typed:

@@ -18,6 +18,8 @@ _PLACES: dict[str, Place] = {
     "time": ("time",),
     "skip_broken": ("skip_broken",),
     "sandbox": ("sandbox",),
+    "memory": ("memory",),
+    "build_network": ("build_network",),
     "rules": ("rules", "preset"),
     "move_time": ("clock", "move"),
     "start_time": ("clock", "start"),
@@ -43,6 +45,8 @@ class Flags:
     time: str | None = None
     skip_broken: bool | None = None
     sandbox: bool | None = None
+    memory: str | None = None
+    build_network: bool | None = None
     rules: str | None = None
     switches: Sequence[str] = ()  # each as KEY=VALUE
     move_time: str | None = None

@@ -77,12 +77,25 @@ class Comparison:
 
 
 @dataclass(frozen=True)
+class Change:
+    """Of one of a ladder's settings, for its site to show."""
+
+    at: datetime
+    key: str  # as in a tournament file
+    old: str
+    new: str
+
+
+@dataclass(frozen=True)
 class LadderTerms:
     matches_each: int = 400  # after which a version is settled
     uploads_a_day: int = 10  # for each name
     upload_size_mb: int = 50
     closes: datetime | None = None  # for uploads; it knows its time zone
     url: str = "http://127.0.0.1:8000"  # of its site, for the links in invitations
+    contact: str = ""  # the organiser's, for its site
+    changes: tuple[Change, ...] = ()
+    is_excerpt: bool = False  # it was made from an entrant's download
 
     @property
     def unpacked_bytes(self) -> int:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from math import ceil, comb
 from pathlib import Path
 
@@ -34,14 +34,32 @@ class Inheritance:
     qualifying: Qualifying
     qualified_under: Settings
 
-    def under(self, own: Typed, flags: Flags) -> Typed:
-        inherited = dict(self.written)
-        if flags.rules or "preset" in own.get("rules", {}):
-            del inherited["rules"]
-        if inherited["sandbox"]:  # only --no-sandbox turns it off
-            own = own | {"sandbox": True}
-        sections = {key: inherited[key] | own[key] for key in ("rules", "clock") if key in inherited and key in own}
-        return inherited | own | sections
+
+def on_top_of(inherited: Typed, own: Typed, flags: Flags) -> Typed:
+    """What a file says, and for the rest what an earlier competition had. A new preset drops the old switches."""
+    inherited = dict(inherited)
+    if flags.rules or "preset" in own.get("rules", {}):
+        del inherited["rules"]
+    if inherited["sandbox"]:  # only --no-sandbox turns it off
+        own = own | {"sandbox": True}
+    sections = {key: inherited[key] | own[key] for key in ("rules", "clock") if key in inherited and key in own}
+    return inherited | own | sections
+
+
+def terms_of_play(settings: Settings) -> Typed:
+    """As a tournament file would give them. The entrants wrote their bots for these."""
+    clock = {key: value if key == "frame" else f"{value:f}s" for key, value in asdict(settings.limits).items()}
+    written: Typed = {
+        "rules": asdict(settings.rules),
+        "clock": clock,
+        "sandbox": settings.sandbox,
+        "toolchains": list(settings.toolchains),
+        "build_network": settings.build_network,
+        "build_space": f"{settings.build_space_mb}MB",
+    }
+    if settings.sandbox:
+        written["memory"] = f"{settings.memory_mb}MB"
+    return written
 
 
 def resolve(
@@ -49,7 +67,7 @@ def resolve(
 ) -> Settings:
     written = read_file(file) if file else {}
     if inheritance:
-        written = inheritance.under(written, flags)
+        written = on_top_of(inheritance.written, written, flags)
     elif not file:
         written = {"bots": [from_sample(name) for name in DEFAULT_SAMPLES]}
     if terms := written.get("ladder"):

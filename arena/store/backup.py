@@ -3,11 +3,13 @@
 import os
 import shutil
 import sqlite3
+from contextlib import suppress
 from pathlib import Path
 
 from arena.errors import InputError
 from arena.store.database import StoreError, copy_database, first_damage
 from arena.store.folder import Folder
+from arena.system.files import touch_private
 
 
 def back_up(original: Folder, out: Path) -> Folder:
@@ -43,12 +45,30 @@ def back_up(original: Folder, out: Path) -> Folder:
     return copy
 
 
+def note_backup(original: Folder) -> None:
+    with suppress(OSError):  # whoever makes a backup need not be able to write there
+        touch_private(original.backup_mark, owned_like=original.database)
+        os.utime(original.backup_mark)
+
+
 def _copy_folder(original: Path, copy: Path) -> None:
     """What a run removes meanwhile is left out."""
     if not original.is_dir():
         return
+    copies: dict[tuple[int, int, int], str] = {}
+
+    def copy_once(file: str, target: str) -> None:
+        """What is one file under many names stays so."""
+        status = os.stat(file)
+        identity = (status.st_ino, status.st_size, status.st_mtime_ns)  # a run may free a number and use it again
+        if status.st_nlink > 1 and identity in copies:
+            with suppress(OSError):  # the backup's disk may have no links
+                os.link(copies[identity], target)
+                return
+        copies[identity] = shutil.copy2(file, target)
+
     try:
-        shutil.copytree(original, copy, symlinks=True, dirs_exist_ok=True)
+        shutil.copytree(original, copy, symlinks=True, dirs_exist_ok=True, copy_function=copy_once)
     except shutil.Error as error:
         failures = error.args[0]
         if any(os.path.lexists(source) for source, _target, _reason in failures):

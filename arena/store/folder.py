@@ -61,6 +61,21 @@ class Folder:
         return self.path / "uploads"
 
     @property
+    def pulse(self) -> Path:
+        """A ladder's run touches it every few seconds."""
+        return self.path / ".pulse"
+
+    @property
+    def backup_mark(self) -> Path:
+        """It was touched by the last backup."""
+        return self.path / ".backed-up"
+
+    @property
+    def shared_files(self) -> Path:
+        """On a ladder, a link to each large file that its versions have, by the file's hash."""
+        return self.path / "bots" / ".shared"
+
+    @property
     def private_folders(self) -> list[Path]:
         """They hold the entrants' code and output, which other users of the machine must not read."""
         return [self.path / name for name in ("bots", "builds", "logs")]
@@ -90,15 +105,15 @@ class Folder:
     def _commit_lock(self) -> Path:
         return self.path / ".commit.lock"
 
-    def _contents(self) -> list[Path]:
-        """All that Arena may put here, except the lock."""
+    def contents(self) -> list[Path]:
+        """All that Arena may put here, except the lock and a ladder's uploads."""
         databases = [
             database.with_name(database.name + ending)
             for database in (self.database, self.draft_database)
             for ending in ("", "-wal", "-shm")
         ]
         others = [self._commit_lock, self.ranking, self.tokens, self.figures, self.withdrawals]
-        return [*databases, *others, *self.private_folders]
+        return [*self.private_folders, *others, self.pulse, self.backup_mark, *databases]
 
     def check_unused(self) -> None:
         if self.database.exists():
@@ -108,13 +123,13 @@ class Folder:
             raise InputError(f"{self} is a file; --out needs a folder")
         if self._lock.exists():
             return  # what lies here was left by a run that was killed before it had a database
-        for path in self._contents():
+        for path in self.contents():
             if path.exists():
                 raise InputError(f"a tournament would overwrite {path}; choose another --out")
 
     def clear(self) -> None:
         """Remove what Arena put here, and nothing else. The lock stays."""
-        for path in self._contents():
+        for path in self.contents():
             remove(path)
 
     def remove_lock(self) -> None:

@@ -7,12 +7,13 @@ from contextlib import contextmanager
 
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session, col, select
+from sqlmodel.sql.expression import SelectOfScalar
 
 from arena.errors import InputError
 from arena.generated_names import generated_name
 from arena.store.database import StoreError, open_to_read
 from arena.store.folder import Folder
-from arena.store.schema import Author, Entrant, PersonRow, Upload, VersionRow
+from arena.store.schema import Author, Entrant, PersonRow, TournamentRow, Upload, VersionRow
 from arena.store.states import Withdrawal
 from arena.store.store import Store
 from arena.store.versions import Version, label_of
@@ -141,9 +142,17 @@ def all_people(store: Store) -> Sequence[tuple[str, PersonRow]]:
 
 
 def name_with(token_hash: str, folder: Folder) -> str | None:
+    return _glance(select(Author.name).join(PersonRow).where(PersonRow.token_hash == token_hash), folder)
+
+
+def is_organisers(token_hash: str, folder: Folder) -> bool:
+    return bool(_glance(select(TournamentRow.name).where(TournamentRow.organiser_hash == token_hash), folder))
+
+
+def _glance(query: SelectOfScalar[str], folder: Folder) -> str | None:
     """Anybody can have the server ask this, so it reads no more of the ladder than it must."""
     try:
         with open_to_read(folder.database).connect() as connection:
-            return connection.scalar(select(Author.name).join(PersonRow).where(PersonRow.token_hash == token_hash))
+            return connection.scalar(query)
     except DBAPIError as error:
         raise StoreError(f"cannot read {folder.database}: {error.orig}") from None

@@ -24,6 +24,7 @@ class TournamentRow(SQLModel, table=True):
     planned: int = Field(sa_type=BigInteger)  # matches
     attempts: int = 0  # heats started with remote bots; each deals new cards
     seed_published: bool = False
+    organiser_hash: str | None = None  # of the token for a ladder's organiser
 
 
 class Entrant(SQLModel, table=True):
@@ -92,6 +93,7 @@ class Author(SQLModel, table=True):
     withdrawn: bool = False  # by the organiser
     is_invited: bool = Field(default=False, sa_column_kwargs={"server_default": false()})  # it has had people
     wanted_name: str | None = None  # see `arena.ladder.renaming`
+    closes: datetime | None = None  # in UTC: its own deadline, which counts if it is later than the ladder's
 
 
 class PersonRow(SQLModel, table=True):
@@ -121,6 +123,7 @@ class Upload(SQLModel, table=True):
     outcome: str = ""  # one line for its author
     evidence: str = ""  # the build's output, or the failing position
     version: int | None = Field(default=None, foreign_key="entrant.id")  # what it became, if it was accepted
+    is_trial: bool = Field(default=False, sa_column_kwargs={"server_default": false()})  # it never becomes a version
 
 
 class VersionRow(SQLModel, table=True):
@@ -132,6 +135,10 @@ class VersionRow(SQLModel, table=True):
     number: int  # from 1, for each name
     upload: int = Field(foreign_key="upload.id")  # the one that brought its files
     accepted: datetime  # in UTC
+    # What its last check found, and under what it was built:
+    start_s: float = Field(default=0.0, sa_column_kwargs={"server_default": "0"})
+    decision_s: float = Field(default=0.0, sa_column_kwargs={"server_default": "0"})
+    build_network: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
 
 
 class Draw(SQLModel, table=True):

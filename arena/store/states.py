@@ -9,9 +9,13 @@ class UploadState(StrEnum):
     CHECKING = "checking"
     ACCEPTED = "accepted"
     REJECTED = "rejected"
+    TRIED = "tried"  # a trial that passed its check
 
 
 PENDING = (UploadState.QUEUED, UploadState.BUILDING, UploadState.CHECKING)
+
+
+FORGOTTEN_KEY = "forgotten-"  # begins the key of an upload whose author was forgotten
 
 
 class Unchecked(StrEnum):

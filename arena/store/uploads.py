@@ -11,7 +11,7 @@ from arena.store.names import Names
 from arena.store.schema import Author, Entrant, Upload, VersionRow
 from arena.store.states import PENDING, Unchecked, UploadState
 from arena.store.store import Store
-from arena.store.versions import label_of
+from arena.store.versions import label_of, split_label
 
 
 class Uploader(NamedTuple):
@@ -19,6 +19,7 @@ class Uploader(NamedTuple):
 
     author: Author
     arrivals: list[datetime]  # of the uploads that count towards the quota, oldest first
+    trials: list[datetime]  # likewise; they have a quota of their own
 
 
 class UploadLine(NamedTuple):
@@ -30,6 +31,16 @@ class UploadLine(NamedTuple):
     state: str
     outcome: str
     arrived: datetime
+    is_trial: bool
+
+
+class Findings(NamedTuple):
+    """Of a check that an upload has passed."""
+
+    start_s: float
+    decision_s: float
+    build_network: bool
+    connections: str  # that its build made
 
 
 def uploader(store: Store, name: str) -> Uploader:
@@ -40,8 +51,12 @@ def uploader(store: Store, name: str) -> Uploader:
 def _uploader(session: Session, name: str) -> Uploader:
     author = Names(session).author(name)
     counted = select(Upload.arrived).where(Upload.author == author.id, ~col(Upload.by_organiser))
-    arrivals = session.exec(counted.where(Upload.outcome != Unchecked.OVERTAKEN).order_by(col(Upload.id)))
-    return Uploader(author, [arrived.replace(tzinfo=UTC) for arrived in arrivals])
+    counted = counted.where(Upload.outcome != Unchecked.OVERTAKEN).order_by(col(Upload.id))
+
+    def arrivals(*, of_trials: bool) -> list[datetime]:
+        return [arrived.replace(tzinfo=UTC) for arrived in session.exec(counted.where(Upload.is_trial == of_trials))]
+
+    return Uploader(author, arrivals=arrivals(of_trials=False), trials=arrivals(of_trials=True))
 
 
 def add_upload(store: Store, name: str, upload_by: Callable[[Uploader], Upload]) -> Upload:
@@ -59,7 +74,7 @@ def stored_upload(store: Store, upload_id: int) -> Upload:
 
 def upload_lines(store: Store, *, only_pending: bool = False) -> Sequence[UploadLine]:
     """Oldest first."""
-    columns = (Upload.id, Author.name, Upload.key, Upload.state, Upload.outcome, Upload.arrived)
+    columns = (Upload.id, Author.name, Upload.key, Upload.state, Upload.outcome, Upload.arrived, Upload.is_trial)
     query = select(Upload).join(Author).with_only_columns(*map(col, columns)).order_by(col(Upload.id))
     if only_pending:
         query = query.where(col(Upload.state).in_(PENDING))
@@ -77,8 +92,8 @@ def mark_upload(store: Store, upload_id: int, state: UploadState, *, outcome: st
             upload.evidence = evidence
 
 
-def accept_upload(store: Store, upload_id: int, content_hash: str, *, evidence: str = "") -> None:
-    """It has passed its check, and plays from now on. Content that the name has had is no new version."""
+def accept_upload(store: Store, upload_id: int, content_hash: str, findings: Findings | None = None) -> None:
+    """It plays from now on. Content that the name has had is no new version, and needs no check if it is playing."""
     with store.changing() as session:
         upload = session.get_one(Upload, upload_id)
         author = session.get_one(Author, upload.author)
@@ -92,8 +107,12 @@ def accept_upload(store: Store, upload_id: int, content_hash: str, *, evidence: 
             upload.outcome = f"back to version {version.number}"
         session.get_one(Entrant, version.entrant).withdrawn = None
         upload.state = UploadState.ACCEPTED
-        upload.evidence = evidence
         upload.version = version.entrant
+        if findings:
+            upload.evidence = findings.connections
+            version.start_s = findings.start_s
+            version.decision_s = findings.decision_s
+            version.build_network = findings.build_network
         _close_earlier_uploads(session, upload)
         if upload.by_organiser:
             author.withdrawn = False
@@ -125,3 +144,29 @@ def _new_version(session: Session, author: Author, upload: Upload, content_hash:
     )
     session.add(version)
     return version
+
+
+def add_bare_versions(store: Store, labels: Sequence[str]) -> None:
+    """Versions that have no files, in an empty ladder. Of each name's, the last one is current."""
+    now = datetime.now(UTC)
+    with store.changing() as session:
+        for entrant, label in enumerate(labels):
+            name, number = split_label(label)
+            author = Names(session).author(name)
+            session.add(Entrant(id=entrant, name=label))
+            session.flush()
+            upload = Upload(
+                author=author.id,
+                arrived=now,
+                by_organiser=True,
+                kind="file",
+                file_name="",
+                key=str(entrant),
+                state=UploadState.ACCEPTED,
+                version=entrant,
+            )
+            session.add(upload)
+            session.flush()
+            session.add(VersionRow(entrant=entrant, author=author.id, number=number, upload=upload.id, accepted=now))
+            author.playing = entrant
+    store.reload()

@@ -39,6 +39,10 @@ class Version:
     kind: str
     file_name: str
     key: str
+    # Of its last check:
+    start_s: float = 0.0
+    decision_s: float = 0.0
+    build_network: bool = True
 
     @property
     def label(self) -> str:
@@ -84,6 +88,9 @@ def _versions(store: Store, *conditions: Any) -> list[Version]:
         VersionRow.entrant,
         VersionRow.number,
         VersionRow.accepted,
+        VersionRow.start_s,
+        VersionRow.decision_s,
+        VersionRow.build_network,
         Author.name,
         Author.playing,
         Entrant.content_hash,
@@ -132,4 +139,7 @@ def _version_from(row: Any) -> Version:
         kind=row.kind,
         file_name=row.file_name,
         key=row.key,
+        start_s=row.start_s,
+        decision_s=row.decision_s,
+        build_network=row.build_network,
     )

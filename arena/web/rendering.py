@@ -1,22 +1,16 @@
 """Fills in the templates."""
 
-from datetime import datetime, timedelta, timezone
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from arena.dates import moment
 from arena.game.scoring import bomb_payment
 from arena.ranking import views
-from arena.text import count, duration
+from arena.text import count, duration, roughly
 from arena.web.results.charts import Axis, shade
-
-
-def _moment(moment: datetime) -> str:
-    """One without a zone is from the database, and so in UTC."""
-    zone = timezone(moment.utcoffset() or timedelta(0))
-    return f"{moment:%Y-%m-%d %H:%M} {zone}"
-
 
 STATIC = Path(__file__).with_name("static")
 _TEMPLATES = Environment(
@@ -35,7 +29,9 @@ _TEMPLATES.filters |= {
     "signed": "{:+z.2f}".format,
     "count_of": count,
     "duration": duration,
-    "moment": _moment,
+    "moment": moment,
+    "roughly": roughly,
+    "from_iso": datetime.fromisoformat,
 }
 _TEMPLATES.globals["play_offered"] = True
 _TEMPLATES.globals |= {"axis_over": Axis.over, "shade": shade, "bomb_payment": bomb_payment}

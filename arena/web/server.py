@@ -22,7 +22,9 @@ from arena.process.program import Program
 from arena.progress import Report, Serving
 from arena.protocol.listener import is_loopback
 from arena.web.guards import Guard, PublicHost
+from arena.web.ladder import organiser
 from arena.web.ladder import routes as ladder_routes
+from arena.web.ladder.callers import explain_refusal
 from arena.web.ladder.rates import Rates
 from arena.web.proxying import HeadAsGet, UnderPath
 from arena.web.readers import Readers, ToReaders
@@ -73,7 +75,7 @@ def _explain(request: Request, error: Exception) -> Response:
 
 
 def _read_only_routers(pages: Pages) -> list[APIRouter]:
-    always = [read_only_routes(pages.home, with_notes=pages.notes), ladder_routes.read_only]
+    always = [read_only_routes(pages.home, with_notes=pages.notes), ladder_routes.read_only, organiser.read_only]
     return [*always, table_routes.read_only] if pages.play else always
 
 
@@ -86,7 +88,7 @@ def _make_site(pages: Pages) -> FastAPI:
         site.include_router(router)
     for kind in (ArenaError, OSError, RequestValidationError, HTTPException):
         site.add_exception_handler(kind, _explain)
-    site.add_exception_handler(Refusal, ladder_routes.explain_refusal)
+    site.add_exception_handler(Refusal, explain_refusal)
     return site
 
 
@@ -106,6 +108,7 @@ def make_app(hosting: Hosting, report: Report) -> FastAPI:
     app = _make_site(pages)
     app.mount("/static", StaticFiles(directory=STATIC))
     app.include_router(ladder_routes.routes)
+    app.include_router(organiser.routes)
     if hosting.play:
         app.include_router(table_routes.routes)
     app.router.lifespan_context = lifespan
@@ -113,7 +116,9 @@ def make_app(hosting: Hosting, report: Report) -> FastAPI:
     app.state.readers = readers
     app.state.rates = Rates()
     routes = [route for router in _read_only_routers(pages) for route in router.routes]
-    uploads = {ladder_routes.UPLOADS, hosting.root_path + ladder_routes.UPLOADS}
+    uploads = {
+        root + path for root in ("", hosting.root_path) for path in (ladder_routes.UPLOADS, ladder_routes.TRIALS)
+    }
     # A request meets the last of these first.
     app.add_middleware(ToReaders, readers=readers, routes=routes)
     app.add_middleware(UnderPath, root_path=hosting.root_path)

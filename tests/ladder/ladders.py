@@ -1,6 +1,8 @@
 """Helpers for the tests of ladders."""
 
+import io
 import shutil
+import zipfile
 from contextlib import closing
 from sqlite3 import connect
 
@@ -36,11 +38,19 @@ def bot_file(folder, name, **options):
     return path
 
 
-def new_ladder(folder, *, sandbox=True, seats=2, matches_each=8, **terms):
+def zipped(files):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return packed.getvalue()
+
+
+def new_ladder(folder, *, sandbox=True, seats=2, matches_each=8, switches=("deal_limit=2",), **terms):
     """Its matches are short. The time for a move is long, since tests share the machine."""
     if sandbox:
         require(shutil.which("bwrap"), "bubblewrap")
-    flags = Flags(sandbox=sandbox, seats=seats, switches=["deal_limit=2"], move_time="10s")
+    flags = Flags(sandbox=sandbox, seats=seats, switches=switches, move_time="10s")
     create_ladder(resolve_ladder(None, flags, {"matches_each": matches_each, **terms}), folder)
     return folder
 

@@ -102,7 +102,7 @@ def test_a_missing_or_blocked_bubblewrap_is_refused_with_the_fix(tmp_path):
     )
     (tmp_path / "bwrap").chmod(0o755)
     refusal = arena(*words, env=environment, status=2).stderr
-    assert "uid map: denied" in refusal and "sysctl" in refusal and not (tmp_path / "out").exists()
+    assert "uid map: denied" in refusal and "AppArmor" in refusal and not (tmp_path / "out").exists()
 
 
 def test_shared_memory_in_a_child_counts_towards_the_cap(tmp_path):

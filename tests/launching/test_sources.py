@@ -71,3 +71,10 @@ def test_a_log_is_capped_and_keeps_the_end(tmp_path):
         append_log(tmp_path / "bot.log", f"{'ż' * 30_000} {number}\n")
         assert (tmp_path / "bot.log").stat().st_size <= LOG_CAP
     assert (tmp_path / "bot.log").read_text().endswith(" 99\n")
+
+
+@pytest.mark.parametrize("file", ["My Bot - v2.py", "bot_1_2024_final.py"])
+def test_a_lone_file_of_ones_own_is_not_taken_for_a_download(tmp_path, file):
+    (tmp_path / file).write_text("")
+    (source,) = parse_bot(str(tmp_path / file))
+    assert (source.name, source.is_handed_in) == (file.removesuffix(".py"), False)

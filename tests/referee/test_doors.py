@@ -78,7 +78,7 @@ async def fail_to_start(bot):
 
 def test_a_hoard_of_connections_is_not_held_and_is_named():
     failure, files, _ = asyncio.run(fail_to_start(bad("hoarder")))
-    assert failure.reason == f"opened {MAX_CONNECTIONS} or more connections to the referee before its Hello"
+    assert failure.reason == f"opened {MAX_CONNECTIONS} or more connections to the referee before it was ready to play"
     assert files < 40
 
 

@@ -62,7 +62,7 @@ def test_the_keys_for_time_and_the_sandbox(inputs, sandbox):
 @pytest.mark.long
 def test_the_key_for_memory(inputs, sandbox):
     refused = arena("tournament", "run", "capped.toml", "--out", "capped", cwd=inputs, status=1)
-    assert re.search("glutton .* before its Hello", refused.stderr)
+    assert re.search("glutton .* before it was ready to play", refused.stderr)
     roomy = (inputs / "capped.toml").read_text().replace("777MB", "1500MB")
     (inputs / "roomy.toml").write_text(roomy)
     arena("tournament", "run", "roomy.toml", "--rounds", 1, "--out", "roomy", cwd=inputs)

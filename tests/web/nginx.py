@@ -50,7 +50,8 @@ def proxy_from(manual, folder, port, arena_address, read_timeout=READ_TIMEOUT):
     (configuration,) = re.findall(r"```nginx\n(.*?)```", manual, flags=re.DOTALL)
     changes = {
         "listen 443": f"listen 127.0.0.1:{port}",
-        "/etc/ssl/example.org": folder,
+        "/etc/letsencrypt/live/example.org/fullchain.pem": folder / "cert.pem",
+        "/etc/letsencrypt/live/example.org/privkey.pem": folder / "key.pem",
         "http://127.0.0.1:8000": arena_address,
     }
     (folder / "arena.conf").write_text(changed(configuration, changes))

@@ -30,7 +30,7 @@ SAMPLES = ("greedy", "cautious", "bold", "counter")
 
 def command(start):
     """The words after `arena` of the guide's command that starts so."""
-    (line,) = re.findall(rf"^(?:ExecStart=/opt/arena/bin/)?arena ({start}[^>\n]*)", GUIDE, flags=re.MULTILINE)
+    (line,) = re.findall(rf"^(?:ExecStart=/opt/arena/bin/)?arena ({start}[^>#\n]*)", GUIDE, flags=re.MULTILINE)
     return shlex.split(line)
 
 
@@ -84,7 +84,7 @@ def test_thirty_authors_go_from_their_invitations_to_a_final_that_verifies(new_p
             page.set_input_files("#file", generated_bot(tmp_path, IN_A_BROWSER, "counter"))
             page.click("#send")
             (tmp_path / "token.txt").write_text(invitations[WITH_THE_COMMAND]["link"])
-            flags = ["--to", site, "--token-file", "token.txt", "--ca", "cert.pem", "--no-wait"]
+            flags = ["--token-file", "token.txt", "--ca", "cert.pem", "--no-wait"]
             arena("bot", "submit", generated_bot(tmp_path, WITH_THE_COMMAND, "cautious"), *flags, cwd=tmp_path)
             arena(*command("tournament backup"), cwd=tmp_path)
             verdicts = [list(client.follow(progress))[-1].state for client, progress in sent]

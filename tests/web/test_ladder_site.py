@@ -67,7 +67,7 @@ def test_each_guard_on_uploads_refuses_with_its_reason(tmp_path):
         arena("ladder", "set", folder, "--closes", "2020-01-31T23:59+01:00")
         begun_in_time.sendall(b"x")
         assert status_on(begun_in_time) == 403
-        assert "closed at 2020-01-31 23:59:00+01:00" in ask(site, "uploads?size=1", tokens["dee"])[1]["error"]
+        assert "closed at 2020-01-31 23:59 UTC+01:00" in ask(site, "uploads?size=1", tokens["dee"])[1]["error"]
         assert "Uploads closed on <b>2020-01-31 23:59 UTC+01:00" in fetch(f"{site}/t/ladder/enter.html")[1]
         arena("ladder", "set", folder, "--closes", "never")
         assert ask(site, "uploads?size=1", tokens["dee"])[0] == 200

@@ -64,6 +64,10 @@ class LaunchedLink(Link):
     def computed_s(self) -> float:
         return self._sandbox_turn.computed_s() if self._sandbox_turn else 0.0
 
+    async def breathe(self) -> None:
+        if self._sandbox_turn:
+            await self._sandbox_turn.breathe_out_of_turn()
+
     def take_processor_s(self, share: float) -> float:
         """That share of the processor time which has not been taken yet. Starting is not counted."""
         self._collect_processor_time()
@@ -86,7 +90,7 @@ class LaunchedLink(Link):
             self._failed_starts += 1
         else:
             self._failed_starts = 0
-        reason = "left right after its Hello"
+        reason = "left as soon as it had connected"
         while self._failed_starts < self._max_starts and not self._offence():
             try:
                 return await self._start()
@@ -158,11 +162,11 @@ class LaunchedLink(Link):
             if door.arrival.done():
                 return
             if door.abuse:
-                raise Unavailable(f"{door.abuse} before its Hello")
+                raise Unavailable(f"{door.abuse} before it was ready to play")
             if ending := process.ending():
-                raise Unavailable(f"{ending} before its Hello")
+                raise Unavailable(f"{ending} before it was ready to play")
             if self._host.clock.now() > deadline:
-                raise Unavailable(f"sent no Hello within the start limit of {self._start_s:g} s")
+                raise Unavailable(f"did not connect within the start limit of {self._start_s:g} s")
             await asyncio.wait([door.arrival], timeout=_POLL_S)
         await door.check_crowding()
 

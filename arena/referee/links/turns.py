@@ -10,7 +10,7 @@ from arena.system.cores import claim_core
 from arena.system.usage import waited_for_core_s
 
 # gRPC gives up on a peer that leaves a ping unanswered for a minute, so a bot must not stay stopped for that long.
-_BREATHE_EVERY_S = 10.0
+BREATHE_EVERY_S = 10.0
 _BREATH_S = 0.02
 
 
@@ -113,10 +113,19 @@ class SandboxTurn:
         on_clock_s = self._clock.now() - self._began_at
         return min(processor_s, on_clock_s + crowded_out_s)
 
+    async def breathe_out_of_turn(self) -> None:
+        """For whoever holds every core, and so keeps this bot from having any turn."""
+        if self._process and (warden := self._process.warden):
+            warden.resume()
+            try:
+                await asyncio.sleep(_BREATH_S)
+            finally:
+                warden.stop()
+
     async def _breathe(self) -> None:
         while True:
             last_turn_at = self._began_at
-            await asyncio.sleep(_BREATHE_EVERY_S)
+            await asyncio.sleep(BREATHE_EVERY_S)
             if self._began_at == last_turn_at:
                 async with self:
                     await asyncio.sleep(_BREATH_S)

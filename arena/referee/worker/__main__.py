@@ -14,7 +14,7 @@ from arena.process.child import Parent
 from arena.process.forker import Forker
 from arena.referee.links.host import open_host
 from arena.referee.worker.heat import HeatReferee
-from arena.referee.worker.messages import Ended, Heat, Order, Refused
+from arena.referee.worker.messages import Ended, Heat, Order, Pause, Refused
 from arena.system import event_loop
 from arena.system.cores import pin_to_cores
 from arena.system.groups import allow_many_files
@@ -68,9 +68,12 @@ class _Referee:
 
     async def _feed(self, referee: HeatReferee) -> None:
         while True:
-            fixtures = await self._orders.get()
-            assert not isinstance(fixtures, Heat), "the next heat is sent only after this one has ended"
-            referee.add(fixtures)
+            order = await self._orders.get()
+            assert not isinstance(order, Heat), "the next heat is sent only after this one has ended"
+            if isinstance(order, Pause):
+                referee.pause(order.is_on)
+            else:
+                referee.add(order)
 
 
 def main() -> None:

@@ -14,12 +14,23 @@ from arena.referee.links.launched import MAX_STARTS, LaunchedLink
 from arena.referee.links.link import Unavailable
 from arena.referee.links.observer import BotObserver
 from arena.referee.links.remote import RemoteLink
+from arena.referee.links.turns import BREATHE_EVERY_S
 from arena.referee.play import Failure, Play, Question
 from arena.referee.players.bot_player import BotPlayer
 from arena.referee.session import Session
 from arena.referee.worker.concurrency import Concurrency
 from arena.referee.worker.forfeits import forfeited
-from arena.referee.worker.messages import Event, Heat, Listening, Logged, Presence, Restarted, TimeUsed, Withdrawn
+from arena.referee.worker.messages import (
+    Event,
+    Heat,
+    Listening,
+    Logged,
+    Paused,
+    Presence,
+    Restarted,
+    TimeUsed,
+    Withdrawn,
+)
 
 log = logging.getLogger(__name__)
 
@@ -68,6 +79,7 @@ class HeatReferee:
         self._more_to_come = True
         self._news = asyncio.Event()  # fixtures have come, or the last match is over
         self._concurrency = Concurrency(minimum=heat.cores, now=host.clock.now())
+        self._pausing: asyncio.Task[None] | None = None
 
     def _new_player(self, name: str) -> BotPlayer:
         heat, host = self._heat, self._host
@@ -88,6 +100,23 @@ class HeatReferee:
             self._pending.extend(fixtures)
         self._news.set()
 
+    def pause(self, is_on: bool) -> None:
+        if self._pausing:
+            self._pausing.cancel()
+        self._pausing = asyncio.create_task(self._hold_every_core()) if is_on else None
+
+    async def _hold_every_core(self) -> None:
+        queue = self._host.cores.queue
+        with contextlib.ExitStack() as held:
+            for _ in range(self._heat.cores):
+                await queue.acquire()
+                held.callback(queue.release)
+            self._send(Paused())
+            while True:
+                await asyncio.sleep(BREATHE_EVERY_S)
+                for link in self._launched.values():
+                    await link.breathe()
+
     async def run(self) -> None:
         work = "roll call" if self._heat.roll_call else "heat"
         log.debug("a %s begins with %s (cores: %d)", work, ", ".join(self._players), self._heat.cores)
@@ -102,6 +131,7 @@ class HeatReferee:
                 await self._play()
                 farewell_s = _FAREWELL_S
         finally:
+            self.pause(False)
             await asyncio.gather(*(player.link.close(farewell_s) for player in self._players.values()))
         await self._host.server.close(_FAREWELL_S)  # remote bots get their OK
         log.debug("the %s is over", work)

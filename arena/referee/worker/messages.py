@@ -26,6 +26,18 @@ class Heat:
 
 
 @dataclass(frozen=True)
+class Pause:
+    """An order during a heat: let no bot have another turn, or let them again. No clock runs between turns."""
+
+    is_on: bool
+
+
+@dataclass(frozen=True)
+class Paused:
+    """The last turn has ended, so the heat's cores are free."""
+
+
+@dataclass(frozen=True)
 class Logged:
     """Text for a bot's log file: its own output, or a line about its failure."""
 
@@ -89,5 +101,5 @@ class Ended:
     error: str | None = None
 
 
-Order = Heat | Sequence[Fixture] | None
-Event = Played | Logged | TimeUsed | Restarted | Withdrawn | Presence | Listening | Refused | Ended
+Order = Heat | Sequence[Fixture] | Pause | None
+Event = Played | Logged | TimeUsed | Restarted | Withdrawn | Presence | Listening | Paused | Refused | Ended

@@ -6,7 +6,7 @@ from contextlib import closing
 from arena.game.fixture import Fixture
 from arena.process.child import Child
 from arena.referee.worker import start_referee
-from arena.referee.worker.messages import Ended, Event, Heat
+from arena.referee.worker.messages import Ended, Event, Heat, Pause
 
 
 class RefereeProcess:
@@ -21,6 +21,9 @@ class RefereeProcess:
     def add(self, fixtures: Sequence[Fixture] | None) -> None:
         """None says that no more will come."""
         self.child.send(fixtures)
+
+    def pause(self, is_on: bool) -> None:
+        self.child.send(Pause(is_on))
 
     def events(self) -> Iterator[Event]:
         """Those of the present heat. They end with `Ended`, when all its bots are gone."""

@@ -51,6 +51,12 @@ class _Task:
         with contextlib.suppress(Exception):  # the scheduler may be lost
             self.future.cancel()  # which calls `end_if_failed`
 
+    def give_way(self) -> None:
+        self.stop()  # paused, it would still hold its worker's thread
+
+    def resume(self) -> bool:
+        return False
+
 
 @contextlib.contextmanager
 def _workers_errors() -> Iterator[None]:

@@ -12,9 +12,17 @@ from arena.referee.worker.messages import Event, Heat
 Listen = Callable[[Event], None]  # hears a referee's events, from any thread; the last is `Ended`
 
 
-class RunningHeat(Protocol):
+class Stoppable(Protocol):
     def stop(self) -> None:
         """Ask it to end now. Its last event is still `Ended`."""
+
+
+class RunningHeat(Stoppable, Protocol):
+    def give_way(self) -> None:
+        """Ask it to free its place. It pauses if it can, which `Paused` tells, and otherwise stops."""
+
+    def resume(self) -> bool:
+        """Go on after a pause, if its own place is free. Returns whether it was."""
 
 
 class Workers(Protocol):

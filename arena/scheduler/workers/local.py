@@ -12,7 +12,7 @@ from arena.process.child import Child
 from arena.process.program import Program
 from arena.progress import Report
 from arena.protocol.limits import Limits
-from arena.referee.worker.messages import Ended, Event, Heat
+from arena.referee.worker.messages import Ended, Event, Heat, Paused
 from arena.referee.worker.process import RefereeProcess
 from arena.referee.worker.roll_call import make_ready
 from arena.scheduler.workers.interface import Listen, RunningHeat
@@ -20,50 +20,90 @@ from arena.system.cores import cores, jobs_at_once, usable_cores
 
 
 class _Slot:
-    """A share of the cores, and the referee that keeps to it."""
+    """A share of the cores. It plays one heat at a time, and can keep another one paused."""
 
     def __init__(self, own_cores: tuple[int, ...]) -> None:
         self.own_cores = own_cores
-        self._referee: RefereeProcess | None = None
+        self.playing: _LocalHeat | None = None
+        self.paused: _LocalHeat | None = None
+        self.is_spared = False
+        self.idle_referees: list[RefereeProcess] = []
 
-    def take_over(self, spawned: Child) -> None:
-        self._referee = RefereeProcess(spawned)
+    @property
+    def is_free(self) -> bool:
+        return self.playing is None and not self.is_spared
 
-    def referee(self) -> RefereeProcess:
-        """A new one, if the last was stopped or has died."""
-        if self._referee is None or not self._referee.child.takes_messages:
-            self.close()
-            self._referee = RefereeProcess()
-        return self._referee
+    def take_referee(self) -> RefereeProcess:
+        """A new one, if the last was stopped, has died or is paused."""
+        while self.idle_referees:
+            referee = self.idle_referees.pop()
+            if referee.child.takes_messages:
+                return referee
+            referee.child.close()
+        return RefereeProcess()
 
     def close(self) -> None:
-        if self._referee:
-            self._referee.child.close()
-            self._referee = None
+        for heat in filter(None, (self.playing, self.paused)):
+            heat.stop()
+        while self.idle_referees:
+            self.idle_referees.pop().child.close()
 
 
 class _LocalHeat:
     """Sends a heat's orders and passes its events on, in a thread, since both can block."""
 
-    def __init__(self, referee: RefereeProcess, heat: Heat, fixtures: Sequence[Fixture], listen: Listen) -> None:
-        self._referee = referee
-        self._has_ended = False
+    def __init__(self, slot: _Slot, heat: Heat, fixtures: Sequence[Fixture], listen: Listen) -> None:
+        self._slot = slot
+        self._referee = slot.take_referee()
+        self._has_begun = False
+        self._has_ended = False  # after which its referee may be playing another heat
         self._lock = threading.Lock()
+        slot.playing = self
         threading.Thread(target=self._carry, args=[heat, fixtures, listen], daemon=True).start()
 
     def _carry(self, heat: Heat, fixtures: Sequence[Fixture], listen: Listen) -> None:
         self._referee.begin(heat)
         self._referee.add(fixtures)
         self._referee.add(None)
+        self._has_begun = True
         for event in self._referee.events():
-            with self._lock:
-                self._has_ended = isinstance(event, Ended)
+            if isinstance(event, Paused | Ended):
+                with self._lock:
+                    self._leave_slot(for_good=isinstance(event, Ended))
             listen(event)
+
+    def _leave_slot(self, *, for_good: bool) -> None:
+        slot = self._slot
+        if for_good:
+            self._has_ended = True
+            slot.idle_referees.append(self._referee)
+            slot.paused = None if slot.paused is self else slot.paused
+        else:
+            slot.paused = self
+        if slot.playing is self:
+            slot.playing = None
 
     def stop(self) -> None:
         with self._lock:
-            if not self._has_ended:  # or the referee may be playing another heat
+            if not self._has_ended:
                 self._referee.stop()
+
+    def give_way(self) -> None:
+        if self._slot.paused or not self._has_begun:
+            self.stop()
+            return
+        with self._lock:
+            if not self._has_ended:
+                self._referee.pause(True)
+
+    def resume(self) -> bool:
+        with self._lock:
+            if self._has_ended or not self._slot.is_free:
+                return False
+            self._slot.playing = self
+            self._slot.paused = None
+            self._referee.pause(False)
+            return True
 
 
 class LocalWorkers:
@@ -80,17 +120,14 @@ class LocalWorkers:
         usable = usable_cores()
         share = len(usable) // slots
         self._busy_cores = cores() // slots  # of a share; under a quota, fewer than all
-        self._free_slots = [_Slot(tuple(usable[job * share : (job + 1) * share])) for job in range(slots)]
-        self._slots = slots
-        self._spare_slot = self._free_slots[0] if slots > 1 else None
-        self._is_sparing = False
-        self._running: dict[_Slot, _LocalHeat] = {}
-        for slot, referee in zip(reversed(self._free_slots), spawned, strict=False):  # heats take the last slot first
-            slot.take_over(referee)
+        self._slots = [_Slot(tuple(usable[job * share : (job + 1) * share])) for job in range(slots)]
+        self._spare_slot = self._slots[0] if slots > 1 else None
+        for slot, referee in zip(reversed(self._slots), spawned, strict=False):  # heats take the last slot first
+            slot.idle_referees.append(RefereeProcess(referee))
 
     @property
     def capacity(self) -> int:
-        return self._slots - 1 if self._is_sparing else self._slots
+        return sum(not slot.is_spared for slot in self._slots)
 
     @property
     def spare_cores(self) -> tuple[int, ...]:
@@ -99,8 +136,8 @@ class LocalWorkers:
     def spare(self, wanted: bool) -> RunningHeat | None:
         if self._spare_slot is None:
             return None
-        self._is_sparing = wanted
-        return self._running.get(self._spare_slot) if wanted else None
+        self._spare_slot.is_spared = wanted
+        return self._spare_slot.playing if wanted else None
 
     def make_ready(self, entries: Sequence[Entry], limits: Limits, report: Report) -> list[Broken]:
         self.programs, broken = make_ready(entries, limits, report, self._call_roll)
@@ -139,22 +176,11 @@ class LocalWorkers:
         return self._start(replace(heat, programs=programs), fixtures, listen)
 
     def _start(self, heat: Heat, fixtures: Sequence[Fixture], listen: Listen) -> RunningHeat:
-        usable = [slot for slot in self._free_slots.copy() if not (self._is_sparing and slot is self._spare_slot)]
-        slot = usable[-1]
-        self._free_slots.remove(slot)
-
-        def free_the_slot_at_the_end(event: Event) -> None:
-            if isinstance(event, Ended):
-                self._free_slots.append(slot)
-            listen(event)
-
-        heat = replace(heat, cores=self._busy_cores, pinned=slot.own_cores)
-        self._running[slot] = _LocalHeat(slot.referee(), heat, fixtures, free_the_slot_at_the_end)
-        return self._running[slot]
+        free_slots = [slot for slot in reversed(self._slots) if slot.is_free]
+        slot = min(free_slots, key=lambda slot: slot.paused is not None)
+        return _LocalHeat(slot, replace(heat, cores=self._busy_cores, pinned=slot.own_cores), fixtures, listen)
 
     def close(self) -> None:
         """End the referees. Others are started if there is another heat."""
-        for heat in self._running.values():
-            heat.stop()
-        for slot in self._free_slots.copy():
+        for slot in self._slots:
             slot.close()

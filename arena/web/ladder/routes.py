@@ -1,101 +1,41 @@
-"""The routes for a ladder's authors. A token comes only in the Authorization header, which no log keeps."""
+"""The routes for a ladder's authors."""
 
 import asyncio
 from contextlib import ExitStack
 from http import HTTPStatus
-from math import ceil
-from pathlib import Path
-from typing import Annotated, NamedTuple
 
-from fastapi import APIRouter, Depends, Request, Response
-from fastapi import Path as InPath
-from fastapi.responses import HTMLResponse, JSONResponse
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import HTMLResponse
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
 
 from arena.competition.kinds import open_ladder, read_competition, read_ladder
-from arena.course.invitations import owner_of
 from arena.errors import InputError
+from arena.ladder.offer import WHEEL, wheel
+from arena.ladder.pulse import is_alive
 from arena.ladder.renaming import rename
 from arena.ladder.uploads import (
-    NotAllowed,
-    OverQuota,
     Refusal,
-    TooLarge,
     arriving,
     check_may_rename,
     check_may_upload,
     check_size,
     queue_return,
 )
-from arena.store.folder import Folder
 from arena.store.versions import uploads_of, versions_of
+from arena.text import count
+from arena.web.ladder.callers import Author, Caller, NotFound, Number, rates_of
 from arena.web.ladder.private import authors_download, authors_panels, state_of
-from arena.web.ladder.rates import Rates, TooFast
 from arena.web.rendering import render
-from arena.web.results.routes import folders_in
 
 UPLOADS = "/api/uploads"
+TRIALS = "/api/trials"
 _SILENCE_S = 60.0  # after which an upload that has stalled is given up
-_DOWNLOAD_COST = 30  # requests
+_DOWNLOAD_COST = 15  # requests
 _RENAME_COST = 10
-_HEADER = {"WWW-Authenticate": "Bearer"}
 
-Number = Annotated[int, InPath(ge=0, lt=2**63)]
 routes = APIRouter()
 read_only = APIRouter()  # see `arena.web.readers`
-
-
-class UnknownToken(Refusal):
-    pass
-
-
-class NotFound(Refusal):
-    pass
-
-
-class Caller(NamedTuple):
-    folder: Folder
-    name: str
-
-
-def explain_refusal(_request: Request, refusal: Exception) -> Response:
-    body = {"error": str(refusal)}
-    match refusal:
-        case UnknownToken():
-            return JSONResponse(body, HTTPStatus.UNAUTHORIZED, _HEADER)
-        case NotAllowed():
-            return JSONResponse(body, HTTPStatus.FORBIDDEN)
-        case NotFound():
-            return JSONResponse(body, HTTPStatus.NOT_FOUND)
-        case TooLarge():
-            return JSONResponse(body, HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
-        case OverQuota() | TooFast():
-            return JSONResponse(body, HTTPStatus.TOO_MANY_REQUESTS, {"Retry-After": str(ceil(refusal.wait_s))})
-    return JSONResponse(body, HTTPStatus.BAD_REQUEST)
-
-
-def _find_caller(home: Path, token: str) -> Caller:
-    """A site may hold several ladders. The token tells which is meant."""
-    for folder in folders_in(home).values():
-        if folder.uploads.is_dir() and (name := owner_of(token, folder)):
-            return Caller(folder, name)
-    raise UnknownToken("this token is not known here; it may have been replaced, so ask the organiser")
-
-
-async def _caller(request: Request) -> Caller:
-    _scheme, _, token = request.headers.get("authorization", "").partition(" ")
-    caller = await run_in_threadpool(_find_caller, request.app.state.home, token)
-    _rates(request).spend(caller)
-    return caller
-
-
-def _rates(request: Request) -> Rates:
-    rates: Rates = request.app.state.rates
-    return rates
-
-
-Author = Annotated[Caller, Depends(_caller)]
 
 
 @read_only.get("/me", response_class=HTMLResponse)
@@ -104,31 +44,45 @@ def authors_page() -> str:
     return render("author")
 
 
+@read_only.get(f"/install/{WHEEL}")
+def arenas_wheel() -> Response:
+    return Response(wheel(), media_type="application/zip")
+
+
 @routes.get("/api/panels", response_class=HTMLResponse)
 async def panels(request: Request, author: Author) -> Response:
     return HTMLResponse(await request.app.state.readers.run(authors_panels, *author))
 
 
 @routes.get("/api/download")
-async def download(request: Request, author: Author) -> Response:
-    _rates(request).spend(author, _DOWNLOAD_COST)
-    if not await run_in_threadpool(_has_uploaded, author):
-        raise NotFound("there is nothing to download before your first upload")
-    return Response(await request.app.state.readers.run(authors_download, *author), media_type="application/zip")
+async def download(request: Request, author: Author, version: int | None = None) -> Response:
+    await run_in_threadpool(_check_has_something_to_download, author, version)
+    rates_of(request).spend(author, _DOWNLOAD_COST)
+    packed = await request.app.state.readers.run(authors_download, *author, version)
+    return Response(packed, media_type="application/zip")
 
 
-def _has_uploaded(author: Caller) -> bool:
+def _check_has_something_to_download(author: Caller, version: int | None) -> None:
     with read_competition(author.folder) as tournament:
-        return bool(uploads_of(tournament.store, author.name))
+        if not uploads_of(tournament.store, author.name):
+            raise NotFound("there is nothing to download before your first upload")
+        versions = len(versions_of(tournament.store, author.name))
+    if version is not None and not 1 <= version <= versions:
+        raise NotFound(f"{author.name} has {count(versions, 'version')}, so there is no version {version}")
+
+
+def _is_trial(request: Request) -> bool:
+    return bool(request.scope["path"] == TRIALS)
 
 
 @routes.get(UPLOADS)
-async def ask_before_uploading(author: Author, size: int = 0) -> dict[str, object]:
+@routes.get(TRIALS)
+async def ask_before_uploading(request: Request, author: Author, size: int = 0) -> dict[str, object]:
     """Refuses as an upload of this size would be refused. A sender that is cut off might not hear why."""
 
     def check() -> str:
         with read_ladder(author.folder) as ladder:
-            check_may_upload(ladder, author.name)
+            check_may_upload(ladder, author.name, is_trial=_is_trial(request))
             check_size(ladder, size)
             return ladder.name
 
@@ -136,12 +90,15 @@ async def ask_before_uploading(author: Author, size: int = 0) -> dict[str, objec
 
 
 @routes.post(UPLOADS, status_code=HTTPStatus.ACCEPTED)
+@routes.post(TRIALS, status_code=HTTPStatus.ACCEPTED)
 async def upload(request: Request, author: Author, file: str = "") -> dict[str, object]:
     """The body is the file itself, and `file` is its name."""
-    with _rates(request).uploading(author), ExitStack() as stack:
+    with rates_of(request).uploading(author), ExitStack() as stack:
         ladder = await run_in_threadpool(stack.enter_context, open_ladder(author.folder.path))
         check_size(ladder, int(request.headers.get("content-length", "0")))
-        arrival = await run_in_threadpool(stack.enter_context, arriving(ladder, author.name, file))
+        arrival = await run_in_threadpool(
+            stack.enter_context, arriving(ladder, author.name, file, is_trial=_is_trial(request))
+        )
         chunks = request.stream()
         try:
             while chunk := await asyncio.wait_for(anext(chunks), _SILENCE_S):
@@ -172,7 +129,7 @@ async def choose_name(request: Request, author: Author, name: str = "") -> dict[
             except InputError as error:
                 raise Refusal(str(error)) from None
 
-    _rates(request).spend(author, _RENAME_COST)
+    rates_of(request).spend(author, _RENAME_COST)
     return {"done": await run_in_threadpool(ask)}
 
 
@@ -194,5 +151,5 @@ def _progress_of(author: Caller, upload_id: int) -> dict[str, object]:
         "outcome": upload.outcome,
         "evidence": upload.evidence,
         "version": next((version.number for version in versions if version.id == upload.version), None),
-        "running": author.folder.running(),
+        "running": is_alive(author.folder),
     }

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence, Set
 from datetime import UTC, datetime
-from functools import cached_property, partial
-from itertools import islice
+from functools import cached_property
+from itertools import chain, islice
 from typing import Any
+from urllib.parse import urlencode
 
 from arena.audit.published import published_files
 from arena.competition.comparison import ComparisonResult, result_so_far
@@ -15,10 +16,9 @@ from arena.game.played import Played
 from arena.game.record import MatchRecord
 from arena.ranking.formats import as_csv_file
 from arena.ranking.standings import Standing, Standings
-from arena.store.rows import Result
 from arena.web.rendering import render
 from arena.web.results.charts import MOST_CHARTED
-from arena.web.results.match_list import PAGE_SIZE, MatchLine, line_of
+from arena.web.results.match_list import PAGE_SIZE, MatchFilter, MatchLine, line_of
 from arena.web.results.replay import replay_data
 
 
@@ -31,6 +31,7 @@ class Site:
 
     kind = "tournament"
     has_an_end = True
+    has_versions = False
     remark = ""  # below its ranking
 
     def __init__(self, tournament: Stored, served: bool = True) -> None:
@@ -56,6 +57,12 @@ class Site:
         """`bot` is as the records or the standings name it."""
         return self.bots[bot]
 
+    def version_of(self, bot: str) -> int:
+        return 0
+
+    def settles_in(self, name: str) -> float | None:
+        return None
+
     def charted(self, rows: list[Standing]) -> list[Standing]:
         return rows
 
@@ -80,13 +87,9 @@ class Site:
     def _may_show(self, played: Played) -> bool:
         return self._tournament.may_show(played)
 
-    def _page(
-        self, size: int, *, beyond: int | None, back: bool = False, bot: str | None, result: Result | None
-    ) -> list[Played]:
-        return self._store.page(size, beyond=beyond, back=back, bot=bot, result=result)
-
-    def _count_fitting(self, bot: str | None, result: Result | None) -> int:
-        return self._store.count_fitting(bot=bot, result=result)
+    def _entrants_for(self, wanted: MatchFilter) -> Sequence[str | None]:
+        """None stands for everybody."""
+        return [self._bot_name(wanted.bot) if wanted.bot else None]
 
     def replays(self, most: int) -> list[Played]:
         """The matches that get a page in a report: the first in schedule order."""
@@ -133,31 +136,37 @@ class Site:
         content_hash = self._content_hash(name)
         return render("bot", row=row, standings=self._standings, content_hash=content_hash, **self._shared_values)
 
-    def matches(self, *, bot: int | None, result: Result | None, after: int | None, before: int | None) -> str:
+    def matches(self, wanted: MatchFilter, *, after: int | None, before: int | None) -> str:
         """One page of the list. `after` and `before` are numbers in the schedule."""
-        name = self._bot_name(bot) if bot else None
-        find = partial(self._page, bot=name, result=result)
+        entrants = self._entrants_for(wanted)
+
+        def find(size: int, *, beyond: int | None, back: bool = False) -> list[Played]:
+            of_each = (
+                self._store.page(size, beyond=beyond, back=back, bot=one, result=wanted.result) for one in entrants
+            )
+            return sorted(chain(*of_each), key=lambda played: played.number, reverse=back)[:size]
+
         if before is None:
             page = find(PAGE_SIZE, beyond=after)
         else:
             page = list(reversed(find(PAGE_SIZE, beyond=before, back=True)))
-        address = f"matches.html?bot={bot or ''}&result={result or ''}"
+        address = "matches.html?" + urlencode({key: value or "" for key, value in wanted._asdict().items()})
         earlier = later = None
         if page and find(1, beyond=page[0].number, back=True):
             earlier = f"{address}&before={page[0].number}"
         if page and find(1, beyond=page[-1].number):
             later = f"{address}&after={page[-1].number}"
-        lines = [line_of(played.record, self.page_of, has_replay=True) for played in page]
-        fitting = self._count_fitting(name, result)
+        lines = [line_of(played.record, self.page_of, self.version_of, has_replay=True) for played in page]
+        fitting = sum(self._store.count_fitting(bot=one, result=wanted.result) for one in entrants)
         total = self._store.count()  # read last, so that a run cannot make it the smaller of the two
-        return self._match_page(
-            lines, fitting=fitting, total=total, bot=bot, result=result, earlier=earlier, later=later
-        )
+        return self._match_page(lines, fitting=fitting, total=total, wanted=wanted, earlier=earlier, later=later)
 
     def all_matches(self, with_replays: Set[str]) -> str:
         """A report's list, which the browser filters. The matches whose ids are in `with_replays` get a link."""
         records = (played.record for played in self._all_played())
-        lines = [line_of(record, self.page_of, has_replay=record.id in with_replays) for record in records]
+        lines = [
+            line_of(record, self.page_of, self.version_of, has_replay=record.id in with_replays) for record in records
+        ]
         return self._match_page(
             lines[:PAGE_SIZE],
             fitting=len(lines),
@@ -168,7 +177,7 @@ class Site:
         )
 
     def _match_page(self, lines: list[MatchLine], **values: Any) -> str:
-        unfiltered = {"bot": None, "result": None, "earlier": None, "later": None}
+        unfiltered = {"wanted": MatchFilter(), "earlier": None, "later": None}
         names = {number: name for name, number in self.bots.items()}
         return render("matches", lines=lines, names=names, **(unfiltered | values), **self._shared_values)
 

@@ -13,6 +13,7 @@ from arena.competition.stored import Stored
 from arena.errors import InputError
 from arena.store.folder import Folder, tournaments_in
 from arena.web.results.front_page import front_page
+from arena.web.results.match_list import MatchFilter
 from arena.web.results.replay import part_script
 from arena.web.sites import site_of
 
@@ -24,6 +25,11 @@ def folders_in(home: Path) -> dict[str, Folder]:
     is_one_tournament = Folder(home).database.exists()
     found = [Folder(home.resolve())] if is_one_tournament else tournaments_in(home)
     return {folder.path.name: folder for folder in reversed(found)}
+
+
+def ladders_in(home: Path) -> list[Folder]:
+    """Newest first."""
+    return [folder for folder in folders_in(home).values() if folder.uploads.is_dir()]
 
 
 def read_only_routes(home: Path, *, with_notes: bool) -> APIRouter:
@@ -75,12 +81,13 @@ def read_only_routes(home: Path, *, with_notes: bool) -> APIRouter:
         slug: str,
         bot: Annotated[str, Query(pattern=r"^[0-9]{0,5}$")] = "",
         result: Literal["", "won", "lost", "forfeited"] = "",
+        version: Annotated[str, Query(pattern=r"^[0-9]{0,5}$")] = "",
         after: MatchNumber = None,
         before: MatchNumber = None,
     ) -> str:
-        bot_number = int(bot) if bot else None
+        wanted = MatchFilter(bot=int(bot or 0) or None, version=int(version or 0) or None, result=result or None)
         with opened(slug) as tournament:
-            return site_of(tournament).matches(bot=bot_number, result=result or None, after=after, before=before)
+            return site_of(tournament).matches(wanted, after=after, before=before)
 
     @routes.get("/t/{slug}/match-{match_id}.html")
     def match(slug: str, match_id: str) -> str:

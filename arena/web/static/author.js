@@ -1,140 +1,47 @@
-// An author's own page on a ladder. The server draws its panels; this sends the token, the uploads and the clicks.
+// An author's own page on a ladder.
 "use strict";
 
-const TOKEN_KEY = "arena-token"; // in sessionStorage, so that a shared computer forgets it with the tab
-const BUSY_MS = 700; // between refreshes while an upload waits for its verdict
-const IDLE_MS = 5000;
-const PATIENCE_MS = 20000;
+const warnOfLeaving = (event) => event.preventDefault();
 
-const byId = (id) => document.getElementById(id);
-const shownHtml = new Map(); // by the panel's id
-const problems = { action: "", refresh: "" };
-let wake = () => {};
-
-function showProblem(source, text) {
-  problems[source] = text;
-  const shown = problems.action || problems.refresh;
-  if (byId("problem").textContent !== shown) byId("problem").textContent = shown;
-  byId("problem").hidden = !shown;
-}
-
-/** Takes a token, or a whole link. */
-function signIn(text) {
-  const [token] = text.match(/[0-9a-f]{32}/i) ?? [];
-  showProblem("action", token ? "" : "That is not a token. A token is 32 letters and digits.");
-  if (token) sessionStorage.setItem(TOKEN_KEY, token);
-  wake();
-}
-
-function takeTokenFromAddress() {
-  if (!location.hash || location.hash === "#main") return;
-  signIn(location.hash);
-  history.replaceState(null, "", location.pathname);
-}
-
-/** Resolves to the response. It throws the server's reason for a refusal. */
-async function ask(path, options = {}) {
-  const headers = { Authorization: `Bearer ${sessionStorage.getItem(TOKEN_KEY)}` };
-  const response = await fetch(`api/${path}`, { headers, ...options }).catch(() => {
-    throw new Error("the server cannot be reached");
+/** A browser refuses to read a file that has changed since it was chosen, and would blame the network. */
+async function bytesOf(file) {
+  return file.arrayBuffer().catch(() => {
+    byId("upload").reset();
+    throw new Error(`${file.name} has changed or gone since you chose it, so nothing was sent; choose it again`);
   });
-  if (response.ok) return response;
-  if (response.status === 401) sessionStorage.removeItem(TOKEN_KEY);
-  const refusal = await response.json().catch(() => ({ error: `the server answered ${response.status}` }));
-  throw new Error(refusal.error);
 }
 
-/** Only the panels that have changed are replaced, and what was unfolded stays so. */
-function draw(html) {
-  for (const fresh of [...new DOMParser().parseFromString(html, "text/html").body.children]) {
-    if (shownHtml.get(fresh.id) === fresh.outerHTML) continue;
-    shownHtml.set(fresh.id, fresh.outerHTML);
-    for (const details of fresh.querySelectorAll("details")) details.open = byId(details.id)?.open ?? details.open;
-    byId(fresh.id).dataset.busy = fresh.dataset.busy ?? "";
-    byId(fresh.id).replaceChildren(...fresh.childNodes);
-  }
-}
-
-async function refresh() {
-  if (sessionStorage.getItem(TOKEN_KEY)) {
-    try {
-      const response = await ask("panels", { signal: AbortSignal.timeout(PATIENCE_MS) });
-      draw(await response.text());
-      showProblem("refresh", "");
-    } catch (error) {
-      const lead = sessionStorage.getItem(TOKEN_KEY) ? "This page is not up to date" : "You are not signed in";
-      showProblem("refresh", `${lead}: ${error.message}.`);
-    }
-  }
-  const isSignedIn = sessionStorage.getItem(TOKEN_KEY) !== null;
-  byId("sign-in").hidden = isSignedIn;
-  byId("own").hidden = !isSignedIn || shownHtml.size === 0;
-}
-
-async function keepFresh() {
-  for (;;) {
-    const woken = new Promise((resolve) => (wake = resolve));
-    await refresh();
-    const waitMs = byId("uploads").dataset.busy ? BUSY_MS : IDLE_MS;
-    await Promise.race([woken, new Promise((resolve) => setTimeout(resolve, waitMs))]);
-  }
-}
-
-/** The button is off meanwhile, so that a double click is one action. */
-async function act(button, action) {
-  button.disabled = true;
-  try {
-    await action();
-    showProblem("action", "");
-  } catch (error) {
-    showProblem("action", `Sorry: ${error.message}.`);
-    byId("problem").scrollIntoView({ block: "nearest" });
-  }
-  button.disabled = false;
-  wake();
-}
-
-async function upload() {
+async function upload(button) {
   const [file] = byId("file").files;
-  await ask(`uploads?size=${file.size}`);
-  await ask(`uploads?${new URLSearchParams({ file: file.name })}`, { method: "POST", body: file });
-  byId("upload").reset();
+  const route = button.id === "try" ? "trials" : "uploads";
+  const bar = byId("sending");
+  const onProgress = ({ loaded, total }) => Object.assign(bar, { max: total, value: loaded });
+  await ask(`${route}?size=${file.size}`);
+  const body = await bytesOf(file);
+  Object.assign(bar, { value: 0, hidden: false });
+  addEventListener("beforeunload", warnOfLeaving);
+  try {
+    await ask(`${route}?${new URLSearchParams({ file: file.name })}`, { method: "POST", body, onProgress });
+  } finally {
+    bar.hidden = true;
+    removeEventListener("beforeunload", warnOfLeaving);
+  }
 }
 
-async function rename() {
-  await ask(`name?${new URLSearchParams({ name: byId("new-name").value })}`, { method: "POST" });
-  byId("rename").reset();
+async function goBack(version) {
+  await ask(`versions/${version}`, { method: "POST" });
+  showNotice(`You are going back to version ${version}, which spent one upload. It plays once it has been checked.`);
 }
 
-async function download() {
-  const response = await ask("download");
-  const href = URL.createObjectURL(await response.blob());
-  Object.assign(document.createElement("a"), { href, download: "matches.zip" }).click();
-}
-
-byId("sign-in").addEventListener("submit", (event) => {
-  event.preventDefault();
-  signIn(byId("token").value);
-  byId("sign-in").reset();
-});
-byId("sign-out").addEventListener("click", () => {
-  sessionStorage.removeItem(TOKEN_KEY);
-  location.reload();
-});
-byId("upload").addEventListener("submit", (event) => {
-  event.preventDefault();
-  act(byId("send"), upload);
-});
-byId("rename").addEventListener("submit", (event) => {
-  event.preventDefault();
-  act(byId("change-name"), rename);
-});
+onSubmit("upload", upload);
+onSubmit("rename", () => ask(`name?${new URLSearchParams({ name: byId("new-name").value })}`, { method: "POST" }));
 byId("results").addEventListener("click", ({ target, detail: clicks }) => {
   if (clicks > 1) return;
-  if (target.id === "download") act(target, download);
-  if (target.dataset.version) act(target, () => ask(`versions/${target.dataset.version}`, { method: "POST" }));
+  if (target.id === "download") act(target, () => download("download", "matches.zip"));
+  if (target.dataset.version) act(target, () => goBack(target.dataset.version));
 });
-addEventListener("hashchange", takeTokenFromAddress);
+// A refusal is out of date once the terms have changed, and a notice once its upload has its verdict.
+byId("terms").addEventListener("drawn", () => byId("terms").querySelector(".note") || showProblem("action", ""));
+byId("uploads").addEventListener("drawn", () => byId("uploads").dataset.busy || showNotice());
 
-takeTokenFromAddress();
-keepFresh();
+keepFresh(() => "panels");

@@ -4,5 +4,5 @@
 // After Back, a browser would show what the reader last chose instead.
 addEventListener("pageshow", () => {
   const asked = new URLSearchParams(location.search);
-  for (const select of document.querySelectorAll("#filter select")) select.value = asked.get(select.name) ?? "";
+  for (const control of document.querySelectorAll("#filter [name]")) control.value = asked.get(control.name) ?? "";
 });

@@ -5,13 +5,17 @@ const { pageSize, names, lines } = JSON.parse(document.getElementById("all-match
 const query = new URLSearchParams(location.search);
 const wantedBot = Number(query.get("bot"));
 const askedResult = query.get("result");
-const needsBot = !wantedBot && ["won", "lost"].includes(askedResult);
-const wantedResult = needsBot ? "" : askedResult;
+const askedVersion = Number(query.get("version"));
+const resultNeedsBot = !wantedBot && ["won", "lost"].includes(askedResult);
+const needsBot = resultNeedsBot || (!wantedBot && askedVersion > 0);
+const wantedResult = resultNeedsBot ? "" : askedResult;
+const wantedVersion = wantedBot && askedVersion;
 
-function seatFits([bot, result]) {
+function seatFits([bot, result, , version]) {
   const botFits = !wantedBot || bot === wantedBot;
   const resultFits = !wantedResult || result === wantedResult;
-  return botFits && resultFits;
+  const versionFits = !wantedVersion || version === wantedVersion;
+  return botFits && resultFits && versionFits;
 }
 
 function element(tag, ...children) {
@@ -20,7 +24,7 @@ function element(tag, ...children) {
   return made;
 }
 
-function drawSeat([bot, result, score]) {
+function drawSeat([bot, result, score, version]) {
   const figure = element("b", score);
   if (result === "forfeited") figure.prepend("✕ ");
   if (result === "won") {
@@ -29,7 +33,9 @@ function drawSeat([bot, result, score]) {
     star.setAttribute("aria-label", "won with");
     figure.prepend(star, " ");
   }
-  const seat = element("span", element("bdi", names[bot]), " ", figure);
+  const name = element("span", element("bdi", names[bot]));
+  if (version) name.append(" ", element("small", `v${version}`));
+  const seat = element("span", name, " ", figure);
   seat.className = result;
   return seat;
 }

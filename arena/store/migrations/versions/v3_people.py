@@ -1,4 +1,4 @@
-"""People, apart from the names that they play under."""
+"""People, apart from the names that they play under, and what a ladder needs for a whole term."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -8,6 +8,20 @@ down_revision = "2"
 
 
 def upgrade() -> None:
+    _add_people()
+    op.add_column("tournament", sa.Column("organiser_hash", sa.String))
+    op.add_column("author", sa.Column("closes", sa.DateTime))
+    op.add_column("upload", sa.Column("is_trial", sa.Boolean, nullable=False, server_default=sa.false()))
+    op.add_column("version", sa.Column("start_s", sa.Float, nullable=False, server_default="0"))
+    op.add_column("version", sa.Column("decision_s", sa.Float, nullable=False, server_default="0"))
+    op.add_column("version", sa.Column("build_network", sa.Boolean, nullable=False, server_default=sa.false()))
+    op.execute(
+        "UPDATE version SET build_network = "
+        "(SELECT coalesce(json_extract(settings, '$.build_network'), 1) FROM tournament)"
+    )
+
+
+def _add_people() -> None:
     op.create_table(
         "person",
         sa.Column("id", sa.Integer, primary_key=True),

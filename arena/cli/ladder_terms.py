@@ -1,0 +1,100 @@
+"""What `arena ladder create`, `set` and `extend` do and print."""
+
+import shlex
+import sys
+from contextlib import ExitStack
+from datetime import UTC, datetime
+from pathlib import Path
+
+import typer
+
+from arena.cli.ladder_work import add_all, check_and_show
+from arena.cli.progress import Reporter, say
+from arena.competition.kinds import open_ladder
+from arena.competition.ladder import Ladder
+from arena.course.seasons import take_over
+from arena.dates import moment
+from arena.errors import InputError
+from arena.ladder.creating import change_terms, create_ladder, extend
+from arena.ladder.forecast import seconds_at_full_clock
+from arena.ladder.uploads import check_can_be_added
+from arena.progress import ignore
+from arena.settings.flags import Flags
+from arena.settings.ladder import changeable, read_deadline, resolve_ladder
+from arena.settings.model import Settings, Typed
+from arena.settings.values import reading
+from arena.system.cores import cores
+from arena.text import count, duration, printable
+
+_CLASS = 30  # entrants, for an estimate
+
+
+def create_and_show(folder: Path, file: Path | None, flags: Flags, terms: Typed, last_season: Path | None) -> None:
+    with ExitStack() as stack:
+        old = stack.enter_context(open_ladder(last_season)) if last_season else None
+        if old:
+            old.check_ready_for_a_final(ignore)  # or somebody's last bot would be left behind
+        settings = resolve_ladder(file, flags, terms, Reporter(), last_season=old.settings if old else None)
+        assert settings.ladder is not None
+        _question_if_past(settings.ladder.closes)
+        for source in settings.bots:
+            check_can_be_added(source)
+        create_ladder(settings, folder)
+        print(printable(f"Created {settings.name} in {folder}: {settings.seats} seats, {settings.rules.describe()}."))
+        print(_time_needed(settings), flush=True)
+        ladder = stack.enter_context(open_ladder(folder))
+        if old:
+            _take_over_and_show(ladder, old)
+        add_all(ladder, settings.bots)
+    quoted = shlex.quote(str(folder))
+    print(printable(f"To add a bot: arena ladder add {quoted} NAME=BOT\nTo play: arena ladder run {quoted}"))
+
+
+def _take_over_and_show(ladder: Ladder, old: Ladder) -> None:
+    uploads = take_over(ladder, old)
+    say(f"Checking {count(len(uploads), 'bot')} again. If you stop this, `arena ladder run` checks the rest.")
+    failed = [name for name, upload in uploads.items() if not check_and_show(ladder, name, upload, show_steps=False)]
+    if failed:
+        say(f"These have no bot until they send one that works here: {', '.join(failed)}")
+
+
+def _time_needed(settings: Settings) -> str:
+    each_s = seconds_at_full_clock(settings)
+    return (
+        f"A bot that uses all of its {duration(settings.limits.move)} a move needs {duration(each_s)} of a core to "
+        f"settle. A class of {_CLASS} such bots needs {duration(_CLASS * each_s / cores())} on this machine's "
+        f"{count(cores(), 'core')}, for one version each. A shorter --move-time or fewer --matches-each cuts that."
+    )
+
+
+def _question_if_past(closes: datetime | None) -> None:
+    """A script may well mean it, and cannot answer."""
+    if closes and closes < datetime.now(UTC):
+        say(f"Warning: {moment(closes)} is in the past, so no upload is taken. Is that the date that you meant?")
+        if sys.stdin and sys.stdin.isatty() and sys.stderr.isatty() and not typer.confirm("Use it?", err=True):
+            raise InputError("nothing was changed")
+
+
+def _deadline(typed: object) -> datetime | None:
+    with reading("--closes"):
+        closes = read_deadline(typed)
+    _question_if_past(closes)
+    return closes
+
+
+def change_and_show(folder: Path, flags: Flags, terms: Typed) -> None:
+    with open_ladder(folder) as ladder:
+        if terms["closes"] is not None:
+            _deadline(terms["closes"])
+        change_terms(ladder, flags, terms)
+    for key, value in changeable(ladder.settings).items():
+        print(printable(f"{key:15}{value}").rstrip())
+
+
+def extend_and_show(folder: Path, name: str, typed: str) -> None:
+    with open_ladder(folder) as ladder:
+        name = ladder.name_of(name)
+        closes = _deadline(typed)
+        extend(ladder, name, closes)
+    assert closes is not None
+    print(printable(f"{name} can upload until {moment(closes)}."))

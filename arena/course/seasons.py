@@ -1,0 +1,25 @@
+"""Starts a ladder with the people, the links and the bots of an earlier one."""
+
+from dataclasses import replace
+
+from arena.competition.ladder import Ladder
+from arena.ladder.uploads import queue_organisers
+from arena.store.carrying import read_register, write_register
+from arena.store.schema import Upload
+
+
+def take_over(new: Ladder, old: Ladder) -> dict[str, Upload]:
+    """Returns, by name, the upload that its current version is to be checked as. No extension is carried over."""
+    register = read_register(old.store)
+    with_people = {person.author for person in register.people}
+    authors = [
+        author
+        for author in register.authors
+        if author.id in with_people or not (author.is_invited or author.withdrawn)  # or else it is a house bot
+    ]
+    for author in authors:
+        author.closes = None
+    write_register(new.store, register._replace(authors=authors))
+    names = {author.name for author in authors}
+    entries = {name: entry for name, entry in old.entries().items() if name in names}
+    return {name: queue_organisers(new, replace(entry.source, name=name)) for name, entry in entries.items()}
