@@ -94,10 +94,13 @@ class Matchmaker:
     def seconds_for(self, pairings: Sequence[Pairing]) -> float:
         return expected_seconds([list(filter(None, map(self._known, pairing.seats))) for pairing in pairings])
 
-    def proves_slow(self, label: str, think_s: float) -> None:
-        """It has taken at least this long for each match, whose results may be far off."""
+    def saw_pace(self, label: str, *, decision_s: float) -> None:
+        """Only results can show that it has become quicker."""
         if contender := self._known(label):
-            contender.think_s = max(contender.think_s, think_s)
+            contender.think_s = max(contender.think_s, self._think_s(decision_s))
+
+    def _think_s(self, decision_s: float) -> float:
+        return decision_s * decisions_in_a_match(self._ladder.settings.rules, self._seats)
 
     # Who is known
 
@@ -114,10 +117,9 @@ class Matchmaker:
         store = self._ladder.store
         predecessor = self._contenders.get(version.name)
         contender = predecessor.successor(version.label) if predecessor else Contender(version.label)
-        settings = self._ladder.settings
         contender.start_s = version.start_s
         if version.decision_s:
-            contender.think_s = version.decision_s * decisions_in_a_match(settings.rules, settings.seats)
+            contender.think_s = self._think_s(version.decision_s)
         contender.played = matches_played(store, version.id)
         contender.drawn = contender.played + self._unplayed[version.label]
         if 0 < contender.played < self._ladder.terms.matches_each:
@@ -151,6 +153,7 @@ class Matchmaker:
             if at_the_start or 2 * row.matches >= contender.played:
                 contender.mu = row.mu
                 contender.sigma = row.sigma
+            if at_the_start:  # later, its latest matches tell more than the mean of all
                 contender.think_s = (row.think_ms or 0) / 1000 * row.decisions / row.matches
 
     def _catch_up(self) -> None:

@@ -20,6 +20,7 @@ from arena.scheduler.runner import Job, Runner
 from arena.scheduler.workers.interface import RunningHeat, Workers
 from arena.store.states import Withdrawal
 
+_PACE_S = 5.0  # of a bot's own time, over which its pace is taken
 _LEEWAY = 2  # times a quick heat's expected length; with a round's time on top of that, it has overrun
 
 
@@ -30,7 +31,7 @@ class _SharedJob(Job):
     overruns_at: float = 0.0
     is_giving_way: bool = False
     is_paused: bool = False
-    used_s: dict[str, float] = field(default_factory=lambda: defaultdict(float))  # by label
+    used: dict[str, TimeUsed] = field(default_factory=dict)  # by label, since its pace was last taken
 
 
 class LadderRunner(Runner):
@@ -110,17 +111,24 @@ class LadderRunner(Runner):
             job.running.give_way()
 
     def _note_overrun(self, job: _SharedJob) -> None:
-        """A bot can be quick in its check and slow in play."""
         job.is_long = True
         self._heats.overrun.update(job.unplayed)
-        for label, seconds in job.used_s.items():
-            self._matchmaker.proves_slow(label, think_s=seconds / (job.played + 1))
+
+    def _take_pace(self, job: _SharedJob, event: TimeUsed) -> None:
+        """A bot can be quick in its check and slow in play, and its matches would tell that too late."""
+        before = job.used.pop(event.bot, TimeUsed(event.bot, seconds=0.0, decisions=0))
+        used = TimeUsed(event.bot, before.seconds + event.seconds, before.decisions + event.decisions)
+        if used.seconds < _PACE_S:
+            job.used[event.bot] = used
+            return
+        self._matchmaker.saw_pace(event.bot, decision_s=used.seconds / max(used.decisions, 1))
+        job.is_long = job.is_long or self._matchmaker.is_slow(event.bot)
 
     def _handle(self, job: Job, event: Event) -> None:
         assert isinstance(job, _SharedJob)
         match event:
             case TimeUsed():
-                job.used_s[event.bot] += event.seconds
+                self._take_pace(job, event)
             case Paused():
                 job.is_paused = True
                 job.is_giving_way = False
