@@ -5,13 +5,14 @@ BUILD_CONSTRAINTS := PIP_CONSTRAINT=build-constraints.txt PIP_BUILD_CONSTRAINT=b
 PIP := $(BUILD_CONSTRAINTS) $(BIN)/python -m pip install --quiet --constraint requirements.lock
 PROTOS := $(wildcard protos/arena/protocol/v1/*.proto)
 PROTO_OUT ?= .
+WINE := tests/systems/wine.sh
 STARTERS := sample_bots/starters
 RELEASED_PROTOS := $(wildcard tests/release/*/protos.binpb)
 GO_MODULES := $(STARTERS)/go/go.mod $(wildcard tests/release/*/inputs/go/go.mod)
 OF_THE_SANDBOX_AND_ARCHIVES := $(addprefix tests/launching/test_,sandbox.py ordinary_machine.py build_network.py packing.py)
 GO_OPTIONS := module=bot$(subst $() ,,$(foreach proto,$(PROTOS:protos/%=%),,M$(proto)=bot/pb))
 
-.PHONY: demo install test test-long test-floors test-newest lint bench pictures rehearsal protos lock
+.PHONY: demo install test test-long test-floors test-newest test-windows test-macos lint bench pictures rehearsal protos lock
 
 demo: install
 	$(BIN)/arena tournament run
@@ -20,7 +21,7 @@ install: .venv/installed
 
 test: .venv/installed-test .venv/starter-libraries
 	$(BIN)/python -m pytest -n 2 --dist loadgroup -m "not alone and not long"
-	$(BIN)/python -m pytest -m alone
+	$(BIN)/python -m pytest -m alone || [ $$? = 5 ]  # that status says that there is none, as on macOS
 
 test-long: .venv/installed-test .venv/starter-libraries .venv/rust-libraries .venv/java-libraries
 	$(BIN)/python -m pytest -n 2 --dist loadgroup -m long --timeout 900
@@ -43,10 +44,26 @@ test-newest:
 	$(BUILD_CONSTRAINTS) build/newest/bin/python -m pip install --quiet --editable . pytest pytest-timeout pytest-xdist
 	build/newest/bin/python -m pytest -n 2 -m "not long" $(OF_THE_SANDBOX_AND_ARCHIVES)
 
+# Under Wine, with the wheel installed as a user would. The last line takes folders from each system to the other.
+test-windows: .venv/installed-test
+	rm -rf build/wheel && $(BIN)/hatchling build --target wheel --directory build/wheel
+	$(WINE) python -m pip uninstall --quiet --yes thousand-arena
+	$(BUILD_CONSTRAINTS) $(WINE) python -m pip install --quiet --no-warn-script-location --constraint requirements.lock "$$(ls build/wheel/*.whl)[test-core]"
+	$(WINE) python -P -m pytest -n 2 -p no:cacheprovider tests/systems
+	ARENA_WINE="$(CURDIR)/$(WINE)" $(BIN)/python -m pytest tests/systems/test_crossing.py
+
+# As far as Linux can: macOS's way through `arena/system`, and a wheel on ARM for all but trueskill, which is pure Python.
+test-macos: .venv/installed-test
+	ARENA_AS_ON_MACOS=1 $(BIN)/python -m pytest -n 2 tests/systems
+	$(BIN)/python -m pip install --quiet uv
+	MACOSX_DEPLOYMENT_TARGET=14.0 $(BIN)/uv pip install --quiet --dry-run --target build/macos --python-platform aarch64-apple-darwin \
+		--only-binary :all: --no-binary trueskill --build-constraints build-constraints.txt --requirement requirements.lock
+
 lint: .venv/installed-test .venv/installed-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy arena benchmarks
+	$(BIN)/mypy --platform win32 --follow-imports silent --cache-dir build/mypy-windows arena/system/windows.py
 	for bot in $$(find sample_bots -name bot.py); do $(BIN)/mypy $$bot || exit 1; done
 	$(BIN)/lint-imports
 	$(BIN)/buf lint

@@ -8,6 +8,7 @@ _JOINER = "\u200d"  # not printable by itself, but part of many emoji
 _MARKDOWN_SIGN = re.compile(r"[\\`*_\[\]<>|~&#!$@:]|(?<=www)\.")
 # A spreadsheet that splits at another separator than ours ignores our quotes, so a cell can start within the text.
 _START_OF_A_FORMULA = re.compile(r"""(?:^|(?<=[;,|\n]))(?=[\s"]*[=+\-@])""")
+_DEVICE = re.compile(r"con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]", re.IGNORECASE)
 _FILE_NAME_BYTES = 250  # of the 255 that disks allow; the rest is for an ending
 _MINUTE = 60
 _HOUR = 60 * _MINUTE
@@ -38,9 +39,16 @@ def spreadsheet(text: str) -> str:
     return _START_OF_A_FORMULA.sub("'", printable(text))
 
 
+def is_device_name(name: str) -> bool:
+    """Windows takes such a name for a device, in any folder and with any ending."""
+    return _DEVICE.fullmatch(name.partition(".")[0].rstrip()) is not None
+
+
 def file_name(name: str) -> str:
-    """A harmless file name, different for each name."""
+    """A harmless file name on every system, different for each name."""
     safe = re.sub(r"[^\w-]", "_", name).lstrip("-")
+    if is_device_name(safe):
+        safe += "_"
     if safe == name and len(name.encode()) <= _FILE_NAME_BYTES:
         return name
     digest = hashlib.sha256(name.encode()).hexdigest()

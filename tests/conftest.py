@@ -3,7 +3,16 @@ import subprocess
 
 import pytest
 
-from tests.support import arena
+from arena.system.current import SYSTEM
+from tests.support import ROOT, arena
+
+# The other tests use what only Linux has, such as the sandbox and /proc.
+FOR_EVERY_SYSTEM = ("game", "pairing", "protocol", "ranking", "systems")
+
+
+def pytest_ignore_collect(collection_path):
+    is_a_suite = collection_path.parent == ROOT / "tests"
+    return (SYSTEM.name != "Linux" and is_a_suite and collection_path.name not in FOR_EVERY_SYSTEM) or None
 
 
 @pytest.hookimpl(tryfirst=True)

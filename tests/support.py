@@ -41,7 +41,9 @@ SHORT = Rules.of(deal_limit=3)
 
 
 def arena(*words, cwd=None, status=0, **options):
-    done = subprocess.run([*ARENA, *map(str, words)], cwd=cwd, capture_output=True, text=True, timeout=280, **options)
+    done = subprocess.run(
+        [*ARENA, *map(str, words)], cwd=cwd, capture_output=True, encoding="utf-8", timeout=280, **options
+    )
     assert done.returncode == status, done.stdout + done.stderr
     assert "Traceback" not in done.stderr.replace("    Traceback", ""), done.stderr  # a bot's own is indented
     return done
@@ -49,7 +51,7 @@ def arena(*words, cwd=None, status=0, **options):
 
 @contextlib.contextmanager
 def running(*words, cwd=None, **options):
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"} | options
     with subprocess.Popen([*ARENA, *map(str, words)], cwd=cwd, **pipes) as process:
         try:
             yield process

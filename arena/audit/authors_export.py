@@ -69,8 +69,8 @@ def _write_matches(tournament: Stored, matches: Iterable[Played], entrants: list
     """Returns what `arena.audit.download` needs, by the match's id."""
     cases: dict[str, Json] = {}
     with (
-        (out / MATCHES).open("w", encoding="utf-8") as matches_file,
-        (out / "faults.txt").open("w", encoding="utf-8") as faults_file,
+        (out / MATCHES).open("w", encoding="utf-8", newline="\n") as matches_file,
+        (out / "faults.txt").open("w", encoding="utf-8", newline="\n") as faults_file,
         (out / TIMES).open("w", newline="") as times_file,
     ):
         times = csv.writer(times_file)
@@ -89,7 +89,7 @@ def _write_matches(tournament: Stored, matches: Iterable[Played], entrants: list
 
 
 def _append_notes(case: Case, path: Path) -> None:
-    with path.open("a", encoding="utf-8") as file:
+    with path.open("a", encoding="utf-8", newline="\n") as file:
         file.writelines(f"{case.record.id} #{decision}: {text}\n" for decision, text in case.notes.items())
 
 

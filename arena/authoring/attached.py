@@ -1,7 +1,7 @@
 """Puts a stored decision to a bot that has the terminal and no clock, so that a debugger can stop in it."""
 
-import shlex
 import subprocess
+from concurrent.futures import wait
 from dataclasses import dataclass, replace
 
 from arena.authoring.debug import Outcome, limit_for, waiting_referee
@@ -12,7 +12,8 @@ from arena.process.program import Program
 from arena.progress import AwaitingDebugger, Report
 from arena.protocol.limits import Limits
 from arena.referee.play import Failure
-from arena.system.signals import ignoring_ctrl_c
+from arena.system.current import SYSTEM
+from arena.system.signals import ATTENTIVE_S, ignoring_ctrl_c
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ def debug_attached(
             report(
                 AwaitingDebugger(variables=referee.variables, command=_command(program), directory=program.directory)
             )
+            while not wait([referee.first_outcome], timeout=ATTENTIVE_S).done:
+                pass
             return referee.first_outcome.result()
         status = _run_in_the_foreground(program, attachment.under, referee.variables)
         if referee.outcomes:
@@ -46,9 +49,11 @@ def _command(program: Program, under: tuple[str, ...] = ()) -> list[str]:
 def _run_in_the_foreground(program: Program, under: tuple[str, ...], variables: dict[str, str]) -> int:
     command = _command(program, under)
     try:
-        process = subprocess.Popen(command, cwd=program.directory, env=program.environment() | variables)
+        environment = program.environment() | variables
+        started = SYSTEM.as_started(command, directory=program.directory, path=environment["PATH"])
+        process = subprocess.Popen(started, cwd=program.directory, env=environment)
     except OSError as error:
-        raise InputError(f"cannot start {shlex.join(command)}: {error.strerror}") from None
+        raise InputError(f"cannot start {SYSTEM.join_command(command)}: {error.strerror}") from None
     try:
         with ignoring_ctrl_c():  # it is for the debugger
             return process.wait()

@@ -1,28 +1,28 @@
 """What Arena keeps between runs: builds and Python environments, within a limit of size.
 
-Each item is a folder. Beside it lie the marker of `once`, a file that its users lock and that records its size, and
+Each item is a folder. Beside it lie the marker of `once`, a file that its users lock, one with its size, and
 the log of the connections that its build made.
 """
 
 import hashlib
 import os
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from math import ceil
 from pathlib import Path
 from typing import IO, Literal, NamedTuple, get_args
 
 from arena.build.steps import marker_of, once
 from arena.errors import InputError
+from arena.system.current import SYSTEM
 from arena.system.files import remove
-from arena.system.groups import allow_many_files
 from arena.system.locks import lock
 
 LIMIT_MB = 10_240
 _LIMIT_VARIABLE = "ARENA_CACHE_MB"
-_BLOCK_BYTES = 512  # the unit of st_blocks
+_BLOCK_BYTES = 4096
 
 Shelf = Literal["builds", "drafts", "environments"]
 
@@ -48,10 +48,9 @@ class Holds:
 
     def take(self, item: Path) -> None:
         if item not in self._locks:
-            allow_many_files()
+            SYSTEM.prepare_for_many_bots()
             self._locks[item] = _hold(item)
-        now = time.time()
-        os.utime(self._locks[item].fileno(), (now, now))  # the item that was used longest ago is evicted first
+        os.utime(_lock_path(item))  # the item that was used longest ago is evicted first
 
     def close(self) -> None:
         while self._locks:
@@ -89,7 +88,7 @@ class Origin(NamedTuple):
 
 
 def keep_connections(item: Path, connections: list[str]) -> None:
-    _log_path(item).write_text("\n".join(connections))
+    _log_path(item).write_text("\n".join(connections), encoding="utf-8")
 
 
 def origin_of(folder: Path) -> Origin | None:
@@ -97,7 +96,7 @@ def origin_of(folder: Path) -> Origin | None:
     if folder.parent.parent != cache_folder() or not _log_path(folder).exists():
         return None
     made = datetime.fromtimestamp(marker_of(folder).stat().st_mtime, UTC)
-    return Origin(made, connections=_log_path(folder).read_text().splitlines())
+    return Origin(made, connections=_log_path(folder).read_text(encoding="utf-8").splitlines())
 
 
 def _log_path(item: Path) -> Path:
@@ -106,7 +105,7 @@ def _log_path(item: Path) -> Path:
 
 def account_for(item: Path) -> None:
     """Record the size of a held item that is new or has changed, and make room for it."""
-    _lock_path(item).write_text(str(_measure(item)))
+    _size_path(item).write_text(str(_measure(item)))
     trim()
 
 
@@ -135,6 +134,10 @@ def _lock_path(item: Path) -> Path:
     return item.with_suffix(".held")
 
 
+def _size_path(item: Path) -> Path:
+    return item.with_suffix(".size")
+
+
 def _hold(item: Path) -> IO[str]:
     while True:
         held = _lock_path(item).open("a")
@@ -153,17 +156,17 @@ def _last_used(item: Path) -> float:
 
 def _size_of(item: Path) -> int:
     with suppress(FileNotFoundError, ValueError):
-        return int(_lock_path(item).read_text())
+        return int(_size_path(item).read_text())
     return _measure(item)
 
 
 def _measure(item: Path) -> int:
-    """Its bytes on disk."""
+    """About its bytes on disk."""
     blocks = 0
     for folder, subfolders, files in os.walk(item):
         for name in (*subfolders, *files):
             with suppress(OSError):  # a build may be at work there
-                blocks += os.lstat(os.path.join(folder, name)).st_blocks
+                blocks += ceil(os.lstat(os.path.join(folder, name)).st_size / _BLOCK_BYTES)
     return blocks * _BLOCK_BYTES
 
 
@@ -172,6 +175,8 @@ def _evict(item: Path) -> bool:
     with _lock_path(item).open("a") as held:
         if not lock(held, patience_s=0) or os.fstat(held.fileno()).st_nlink == 0:
             return False
-        for path in (marker_of(item), _log_path(item), item, _lock_path(item)):
+        for path in (marker_of(item), _log_path(item), _size_path(item), item):
             remove(path)
+        with suppress(PermissionError):  # Windows keeps the empty file, since it is open
+            _lock_path(item).unlink()
     return True

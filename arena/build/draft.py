@@ -15,7 +15,7 @@ from pathlib import Path
 
 from arena.build.repairs import named_by
 from arena.build.steps import BuildError, marker_of
-from arena.system.files import remove
+from arena.system.files import copy_file, remove
 from arena.system.locks import locked
 
 _CODE = r"\.(c|cc|cpp|cxx|h|hh|hpp|hxx|rs|go|js|mjs|cjs)"
@@ -27,13 +27,14 @@ _Digests = dict[str, str]  # by name within the bot
 
 def build_draft(draft: Path, source: Path, *, run: tuple[str, ...], build: Callable[[], object], copy_to: Path) -> None:
     """Bring `draft` in line with `source`, `build` it, and copy the result. Others wait meanwhile."""
-    record = marker_of(draft)  # of the source that the draft holds; empty until a clean build has succeeded
-    with locked(record):
-        before: _Digests = json.loads(record.read_text() or "{}") if draft.is_dir() else {}
+    # The record is of the source that the draft holds. It is empty until a clean build has succeeded.
+    with locked(marker_of(draft)) as record:
+        record.seek(0)
+        before: _Digests = json.loads(record.read() or "{}") if draft.is_dir() else {}
         now = _digests(source)
         edited = [name for name in now if now[name] != before.get(name)]
         can_build_on = before.keys() == now.keys() and all(_is_code(name) for name in edited)
-        record.write_text("")
+        record.truncate(0)
         if can_build_on:
             _update(draft, source, _with_includers(edited, source, now))
             _remove_products(draft, named_by(run) - now.keys())
@@ -41,14 +42,14 @@ def build_draft(draft: Path, source: Path, *, run: tuple[str, ...], build: Calla
                 build()
             except BuildError as error:
                 if edited and _COMPILER_MESSAGE.search(error.details):
-                    record.write_text(json.dumps(now | dict.fromkeys(edited, "still to be built")))
+                    record.write(json.dumps(now | dict.fromkeys(edited, "still to be built")))
                     raise
                 can_build_on = False  # some commands work only once, such as `mkdir build`
         if not can_build_on:
             remove(draft)
-            shutil.copytree(source, draft, symlinks=True)
+            shutil.copytree(source, draft, symlinks=True, copy_function=copy_file)
             build()
-        record.write_text(json.dumps(now))
+        record.write(json.dumps(now))
         copy_built(draft, copy_to)
 
 
@@ -57,7 +58,7 @@ def copy_built(built: Path, target: Path) -> None:
 
     def copy_plain_file(file: str, copy: str) -> None:
         if os.path.isfile(file):
-            shutil.copy2(file, copy)
+            copy_file(file, copy)
 
     shutil.copytree(built, target, symlinks=True, copy_function=copy_plain_file)
 

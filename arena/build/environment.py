@@ -16,6 +16,7 @@ from arena.intake.snapshot import content_hash, copy_bot
 from arena.process.program import Program
 from arena.sandbox import identity
 from arena.sandbox.sandbox import Sandbox
+from arena.system.current import SYSTEM
 
 if TYPE_CHECKING:
     from arena.build.requirements import Requirements
@@ -60,7 +61,7 @@ def with_environment(program: Program, caching: Caching) -> Program:
     if requirements is None:
         return program
     home = place_for("environments", _identity(program, requirements))
-    program = replace(program, python_bin=str(home / "bin"))
+    program = replace(program, python_bin=str(SYSTEM.programs_of(home)))
     with cached(home, caching.holds) as needed:
         if needed:
             caching.on_build()
@@ -96,9 +97,9 @@ def _install(home: Path, program: Program, requirements: "Requirements") -> list
     copy.mkdir(exist_ok=True)
     requirements.anchored_at(Path(program.directory).absolute()).write_to(copy)
     (home / _CONSTRAINTS).write_text("\n".join(requirements.brought_by_sdk))
-    pip = f"cd {_PIPS_FOLDER} && exec python -I -m pip install --no-input -r {REQUIREMENTS} -c ../{_CONSTRAINTS}"
+    pip = f"cd {_PIPS_FOLDER} && python -I -m pip install --no-input -r {REQUIREMENTS} -c ../{_CONSTRAINTS}"
     try:
-        return run_step(_step_in(home, program, ("/bin/sh", "-c", pip)), "pip")
+        return run_step(_step_in(home, program, ("sh", "-c", pip)), "pip")
     except BuildError as error:
         lacking = ", ".join(requirements.lacking)
         if not lacking:
@@ -114,7 +115,7 @@ def _check_sdk(home: Path, program: Program) -> list[str]:
     from arena.build.requirements import SDK_LIBRARIES
 
     records = [f"{library.replace('-', '_')}-*.dist-info" for library in SDK_LIBRARIES]
-    replaced = [path.stem.replace("-", "==") for record in records for path in _site_packages_in(home).glob(record)]
+    replaced = [path.stem.replace("-", "==") for record in records for path in SYSTEM.packages_of(home).glob(record)]
     if not replaced:
         return []
     try:
@@ -129,11 +130,7 @@ def _step_in(home: Path, program: Program, command: tuple[str, ...]) -> Program:
 
 
 def site_packages(program: Program) -> Path:
-    return _site_packages_in(Path(program.python_bin).parent)
-
-
-def _site_packages_in(home: Path) -> Path:
-    return next(home.glob("lib/python*/site-packages"))
+    return SYSTEM.packages_of(Path(program.python_bin).parent)
 
 
 def _sdk_parts() -> dict[str, Path]:
@@ -153,8 +150,8 @@ def _link_sdk(home: Path) -> None:
     for name, path in _sdk_parts().items():
         link = sdk / name
         link.parent.mkdir(parents=True, exist_ok=True)
-        link.symlink_to(path)
-    packages = _site_packages_in(home)
+        SYSTEM.link_to(path, link)
+    packages = SYSTEM.packages_of(home)
     (packages / "arena-sdk.pth").write_text(f"{os.path.relpath(sdk, packages)}\n")
     # So that pip takes a requirement of Arena itself as met, and fetches no stranger's package of that name.
     record = packages / f"thousand_arena-{__version__}.dist-info"

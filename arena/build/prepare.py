@@ -1,6 +1,5 @@
 """From a bot's source to a program, repairing and building it if need be. The source itself is never repaired."""
 
-import shlex
 from dataclasses import replace
 from pathlib import Path
 
@@ -25,6 +24,7 @@ from arena.process.program import Program
 from arena.sandbox import identity
 from arena.sandbox.sandbox import Sandbox
 from arena.shipped import shipped
+from arena.system.current import SYSTEM
 from arena.system.files import folder_until_exit
 
 _DEFAULT_CACHING = Caching()
@@ -56,7 +56,7 @@ def allowances(source: Source, *, sandboxed: bool) -> list[str]:
         made.append(f"replaced the no-break spaces in {MANIFEST}")
     command = run_command(folder, manifest)
     if command != manifest.run:
-        made.append(f"ran {shlex.join(command)} in place of {shlex.join(manifest.run)}")
+        made.append(f"ran {SYSTEM.join_command(command)} in place of {SYSTEM.join_command(manifest.run)}")
     if requirements := requirements_of(folder):
         made += requirements.allowances
     return made

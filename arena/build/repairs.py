@@ -15,6 +15,7 @@ from pathlib import Path, PureWindowsPath
 from arena.intake.find_bot import is_foreign, is_never_source
 from arena.intake.manifest import Manifest, with_plain_spaces
 from arena.intake.tree import refusing_unreadable
+from arena.system.current import SYSTEM
 
 _MAX_SCRIPT_BYTES = 2**20
 _HEAD_BYTES = 8
@@ -37,6 +38,8 @@ class Repair:
 
 def find_repairs(folder: Path, manifest: Manifest, *, sandboxed: bool) -> list[Repair]:
     """Every script is looked at, since one may call another. Nothing is changed."""
+    if not SYSTEM.runs_scripts:
+        return []
     with refusing_unreadable(folder):
         repairs = (_repair_of(folder, name, manifest, sandboxed) for name in _files(folder, manifest))
         return [repair for repair in repairs if repair]
@@ -78,7 +81,11 @@ def run_command(folder: Path, manifest: Manifest) -> tuple[str, ...]:
     """The manifest's, unless this machine could not start that and it is plain what the author meant."""
     program, *arguments = manifest.run
     is_own_file = os.path.isfile(folder / program)
-    if is_own_file and program.endswith(".py") and not _has_shebang(_head_of(folder / program)):
+    if (
+        is_own_file
+        and program.endswith(".py")
+        and not (SYSTEM.runs_scripts and _has_shebang(_head_of(folder / program)))
+    ):
         return ("python", program, *arguments)
     if program in ("python", "python3") or ("/" not in program and shutil.which(program)):
         return manifest.run

@@ -8,7 +8,8 @@ import sys
 from dataclasses import dataclass, field, replace
 from importlib import metadata
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.tags import sys_tags
@@ -19,7 +20,7 @@ from arena.errors import InputError
 from arena.intake.find_bot import known_file, wheels_in
 from arena.intake.manifest import PYPROJECT, REQUIREMENTS, words_of
 from arena.intake.tree import check_plain_file, refusing_unreadable
-from arena.system.machine import IS_MAC
+from arena.system.current import SYSTEM
 from arena.toml import MAX_FILE_BYTES, read_toml
 
 SDK_LIBRARIES = ("grpcio", "protobuf", "typing-extensions")
@@ -27,7 +28,7 @@ OLDEST_PROTOBUF = Version("5.29")  # that the SDK's generated code loads with
 _MAX_LISTS = 20  # files that include one another
 _ARENA = ("thousand-arena", "arena")
 # A `pip freeze` on Windows, on macOS or on an old Ubuntu lists these, and they can be installed nowhere else.
-_OF_ANOTHER_SYSTEM = re.compile(r"pywin32|pypiwin32|pywinpty|windows-curses|pkg-resources|pyobjc.*")
+_OF_ONE_SYSTEM = re.compile(r"pywin32|pypiwin32|pywinpty|windows-curses|pkg-resources|pyobjc.*")
 _ARENAS_LOCATION = re.compile(
     r"egg=thousand[-_.]arena\b|[/\\](thousand[-_.])?arena(-[^/\\]*)?(\.git)?/?(@[^/]*)?(\[[\w,]*\])?$", re.IGNORECASE
 )
@@ -35,7 +36,7 @@ _EDITABLE_ARENA = re.compile(r"# Editable .*\(thousand[-_.]arena==", re.IGNORECA
 _INCLUDE = re.compile(r"(-r|-c|--requirement|--constraint)[\s=]*(?P<name>\S+)")
 _LEADS_OUT = re.compile(r"(?P<option>-[erc])? *(?P<path>\.\./.*)")
 _FINDS_LINKS = re.compile(r"-f\b|--find-links")  # then the list chooses among the wheels itself
-_NAMES_A_FILE = re.compile(r"^[-.]|/|\.(whl|zip|gz)\b")
+_NAMES_A_FILE = re.compile(r"^[-.]|[/\\]|\.(whl|zip|gz)\b")
 
 
 @dataclass
@@ -183,8 +184,7 @@ def _usable_line(line: str, requirements: Requirements) -> str | None:
     if requirement is None or requirement.marker:
         return line
     name = canonicalize_name(requirement.name)
-    is_for_this_mac = IS_MAC and name.startswith("pyobjc")
-    if _OF_ANOTHER_SYSTEM.fullmatch(name) and not is_for_this_mac:
+    if _OF_ONE_SYSTEM.fullmatch(name) and not SYSTEM.own_packages.fullmatch(name):
         requirements.allowances.append(f"left out the requirement {line:.200}, which is for another system")
         return None
     if requirement.url and _is_missing_file(requirement.url):  # as in each line that conda's `pip freeze` writes
@@ -205,7 +205,7 @@ def _usable_line(line: str, requirements: Requirements) -> str | None:
 def _is_missing_file(url: str) -> bool:
     if not url.startswith("file:///"):
         return False
-    return not os.path.exists(unquote(urlsplit(url).path))
+    return not os.path.exists(url2pathname(urlsplit(url).path))
 
 
 def _is_too_old(protobuf: Requirement) -> bool:

@@ -1,7 +1,6 @@
 """Runs a step of a bot's build."""
 
 import logging
-import shutil
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -15,13 +14,16 @@ from arena.process.program import Program
 from arena.sandbox.build_space import BuildSpace
 from arena.sandbox.registries import read_registries
 from arena.system import bridge
+from arena.system.current import SYSTEM
+from arena.system.files import remove
 from arena.system.locks import locked
 from arena.text import duration
 
 log = logging.getLogger(__name__)
 
 BUILD_S = 900.0
-_NOT_FOUND = 127  # the status of a shell that lacks a program
+_NOT_FOUND = (127, 9009)  # the statuses of `sh` and of `cmd`, when they lack a program
+_MADE = f"on {SYSTEM.name}\n"  # what another system has made is made again
 _POLL_S = 0.05
 _LINES_SHOWN = 40
 _LINE_WIDTH = 300  # characters
@@ -52,7 +54,10 @@ def run_step(program: Program, what: str) -> list[str]:
 
 
 def _run_plainly(program: Program, what: str) -> None:
-    process = Process(program, variables={})
+    try:
+        process = Process(program, variables={})
+    except FileNotFoundError as error:
+        raise BuildError(f"could not be built: {what} could not be started", details=str(error.strerror)) from None
     try:
         process.wait(BUILD_S)
         _check_ending(process, program, what)
@@ -103,7 +108,7 @@ def _check_ending(process: Process, program: Program, what: str) -> None:
     if status != 0:
         last_lines = process.read_output().splitlines()[-_LINES_SHOWN:]
         output = "\n".join(line[:_LINE_WIDTH] for line in last_lines)
-        if status == _NOT_FOUND:
+        if status in _NOT_FOUND:
             output += f"\n{_NOT_INSTALLED}"
         elif program.sandbox and not program.sandbox.build_network:
             output += f"\n{_NO_NETWORK}"
@@ -123,15 +128,16 @@ def once(folder: Path) -> Iterator[bool]:
     folder.parent.mkdir(parents=True, exist_ok=True)
     marker_path = marker_of(folder)
     with locked(marker_path) as marker:
-        is_marked = marker_path.stat().st_size > 0
+        marker.seek(0)
+        is_marked = marker.read() == _MADE
         if is_marked and folder.is_dir():
             yield False
             return
         marker.truncate(0)
-        shutil.rmtree(folder, ignore_errors=True)
+        remove(folder)
         try:
             yield True
         except BaseException:
-            shutil.rmtree(folder, ignore_errors=True)
+            remove(folder)
             raise
-        marker.write("yes\n")
+        marker.write(_MADE)

@@ -1,6 +1,7 @@
 """The copy of a bot's folder that is repaired and built, so that its source stays as it is."""
 
 import os
+import platform
 import sys
 import tempfile
 import time
@@ -23,7 +24,7 @@ from arena.intake.manifest import read_manifest
 from arena.intake.sharing import has_shared_files
 from arena.intake.snapshot import content_hash, copy_bot
 from arena.process.program import Program
-from arena.system.machine import machine_identity
+from arena.system.current import SYSTEM
 
 _SAFELY_OLDER_S = 10  # some file systems round times to 2 s
 
@@ -83,7 +84,12 @@ def _surroundings(program: Program) -> object:
     # A build may install into the bot's environment, and so must run again if that has been made anew.
     environment_made = Path(program.python_bin).with_name("pyvenv.cfg")
     made_at = environment_made.stat().st_mtime if program.has_own_environment else None
-    return (machine_identity(), python, made_at, build_conditions(program.sandbox))
+    return (
+        (sys.platform, platform.machine(), SYSTEM.libraries_identity()),
+        python,
+        made_at,
+        build_conditions(program.sandbox),
+    )
 
 
 def _copy_and_repair(program: Program, copy: Path) -> None:

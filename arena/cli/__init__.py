@@ -12,7 +12,7 @@ from arena.cli import bot, compare, ladder, match, results, site, tournament
 from arena.cli.gc_tuning import collect_seldom
 from arena.cli.options import group
 from arena.errors import ArenaError
-from arena.system.signals import stop_alike_on_every_signal
+from arena.system.current import SYSTEM
 from arena.text import printable
 
 app = group("Tournaments and rankings for bots that play Thousand. Start with: arena tournament run")
@@ -58,12 +58,12 @@ def main() -> None:
     collect_seldom()
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # its errors reach the user as statuses, in Arena's words
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or numpy starts threads that spin on the bots' cores
-    stop_alike_on_every_signal()
+    SYSTEM.prepare_command()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="arena")
+        app(prog_name="arena", windows_expand_args=False)  # Arena reads patterns itself
     except ArenaError as error:
         _fail(error, error.exit_status)
     except BrokenPipeError:

@@ -1,7 +1,7 @@
 """`arena bot`."""
 
+import os
 import re
-import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -21,6 +21,7 @@ from arena.cli.options import (
     group,
 )
 from arena.errors import InputError
+from arena.system.current import SYSTEM
 
 app = group("Write, check, debug, review, connect and submit bots, and fetch their matches.")
 _OTHER_NAMES = {"js": "javascript", "c++": "cpp"}  # of languages
@@ -52,8 +53,8 @@ def new(
     with values.reading("--language"):
         language = values.choice(_OTHER_NAMES.get(language.lower(), language), LANGUAGES)
     file = write_starter(folder, language)
-    path = str(folder) if "/" in str(folder) else f"./{folder}"  # so that it cannot be taken for a sample's name
-    bot = shlex.quote(path)
+    path = str(folder) if os.sep in str(folder) else f"./{folder}"  # so that it cannot be taken for a sample's name
+    bot = SYSTEM.join_command([path])
     print(f"Edit the function `choose` in {file}. Then:\n  arena bot check {bot}")
     print(f"  arena tournament run --bot {bot} --bot greedy --bot cautious --bot counter")
 

@@ -141,9 +141,9 @@ def organiser(folder: LadderDir) -> None:
     from arena.cli.people import warn_of_local_links
     from arena.competition.kinds import open_ladder
     from arena.course.invitations import new_organisers_link
-    from arena.system.files import keep_private
+    from arena.system.current import SYSTEM
 
-    keep_private(sys.stdout)
+    SYSTEM.keep_private(sys.stdout)
     with open_ladder(folder) as ladder:
         print(new_organisers_link(ladder))
         warn_of_local_links(ladder)

@@ -1,6 +1,5 @@
 """What `arena ladder create`, `set` and `extend` do and print."""
 
-import shlex
 import sys
 from contextlib import ExitStack
 from datetime import UTC, datetime
@@ -24,6 +23,7 @@ from arena.settings.ladder import changeable, read_deadline, resolve_ladder
 from arena.settings.model import Settings, Typed
 from arena.settings.values import reading
 from arena.system.cores import cores
+from arena.system.current import SYSTEM
 from arena.text import count, duration, printable
 
 _CLASS = 30  # entrants, for an estimate
@@ -46,7 +46,7 @@ def create_and_show(folder: Path, file: Path | None, flags: Flags, terms: Typed,
         if old:
             _take_over_and_show(ladder, old)
         add_all(ladder, settings.bots)
-    quoted = shlex.quote(str(folder))
+    quoted = SYSTEM.join_command([str(folder)])
     print(printable(f"To add a bot: arena ladder add {quoted} NAME=BOT\nTo play: arena ladder run {quoted}"))
 
 

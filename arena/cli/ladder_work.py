@@ -1,6 +1,5 @@
 """What the `arena ladder` commands do and print."""
 
-import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -24,6 +23,7 @@ from arena.ladder.uploads import check_can_be_added, note_unusable, queue_organi
 from arena.store.names import all_authors
 from arena.store.schema import Upload
 from arena.store.states import UploadState
+from arena.system.current import SYSTEM
 from arena.text import indent, printable
 
 _INTERRUPTED = 130  # the exit status that shells give for Ctrl-C
@@ -91,6 +91,8 @@ def run_ladder(path: Path, choice: WorkerChoice, *, seconds: float | None, until
                 standings = play_ladder(ladder, workers, reporter, seconds=seconds, until_settled=until_settled)
             title = ladder.title(standings)
     except KeyboardInterrupt:
-        say(f"Stopped. Nothing is lost, and uploads wait. To go on: arena ladder run {shlex.quote(str(path))}")
+        say(
+            f"Stopped. Nothing is lost, and uploads wait. To go on: arena ladder run {SYSTEM.join_command([str(path)])}"
+        )
         raise typer.Exit(_INTERRUPTED) from None
     print_standings(standings, title)

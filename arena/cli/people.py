@@ -21,7 +21,7 @@ from arena.errors import ArenaError, InputError
 from arena.settings.model import LadderTerms
 from arena.store.folder import Folder
 from arena.store.names import all_authors
-from arena.system.files import keep_private
+from arena.system.current import SYSTEM
 from arena.text import count, indent, printable, spreadsheet
 
 _OWN_COLUMNS = ("name", "token", "link")
@@ -39,7 +39,7 @@ def invitees_in(roster: Path | None, columns: Sequence[str] | None, team_column:
 
 
 def invite_all(ladder: Ladder, named: Sequence[str], from_roster: Sequence[Invitee], *, replace: bool) -> None:
-    keep_private(sys.stdout)
+    SYSTEM.keep_private(sys.stdout)
     names_before = [author.name for author in all_authors(ladder.store)]
     people_before = [person for team in ladder.people().values() for person in team]
     invitations = invite(ladder, named, from_roster, replace=replace)

@@ -1,7 +1,6 @@
 """What `run`, `resume` and `compare` share: play, then show the result, or else how to go on."""
 
 import json
-import shlex
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
@@ -19,6 +18,7 @@ from arena.scheduler.dry_run import dry_run
 from arena.scheduler.goals import Deadline, Goal, UntilSure
 from arena.scheduler.play import play
 from arena.settings.model import Settings
+from arena.system.current import SYSTEM
 from arena.text import count, duration, printable
 
 _INTERRUPTED = 130  # the exit status that shells give for Ctrl-C
@@ -65,7 +65,9 @@ def _resumable(opening: AbstractContextManager[Tournament]) -> Iterator[Tourname
 
 def _say_how_to_go_on(tournament: Tournament | None) -> None:
     if tournament and tournament.folder.database.exists():
-        say(f"What is stored is safe. To go on: arena tournament resume {shlex.quote(str(tournament.folder))}")
+        say(
+            f"What is stored is safe. To go on: arena tournament resume {SYSTEM.join_command([str(tournament.folder)])}"
+        )
 
 
 def _goal_of(tournament: Tournament, deadline: Deadline | None) -> Goal:

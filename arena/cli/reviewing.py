@@ -1,7 +1,6 @@
 """`arena bot review`."""
 
 import json
-import shlex
 from itertools import islice
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from arena.errors import InputError
 from arena.game.cards import spell
 from arena.ranking.views import percent
 from arena.store.folder import find_folder
+from arena.system.current import SYSTEM
 from arena.text import count, printable
 
 
@@ -70,5 +70,5 @@ def _print_review(result: Review, reviewer: str, name: str, debug: list[str]) ->
         note = f" ({example.note})" if example.note else ""
         print(printable(f"    played {example.played}; {reviewer} chose {example.chosen}{note}"))
     first = result.examples[0]
-    command = shlex.join([*debug, "--match", first.match, "--decision", str(first.decision)])
+    command = SYSTEM.join_command([*debug, "--match", first.match, "--decision", str(first.decision)])
     print(printable(f"\nTo see one: {command}"))

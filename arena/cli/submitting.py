@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 import zipfile
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +12,7 @@ from arena.authoring.submit import LadderClient, Progress, packed
 from arena.cli.progress import say
 from arena.errors import ArenaError, InputError
 from arena.intake.source import Source
+from arena.system.current import SYSTEM
 from arena.system.files import write_whole
 from arena.text import indent, printable
 
@@ -44,7 +44,7 @@ def fetch_matches(client: LadderClient, out: Path, version: int | None) -> None:
     if out.exists() and not _is_a_download(out):
         raise InputError(f"--out: {out} is not an earlier download, and would be lost; choose another name")
     write_whole(out, client.download(version))
-    print(printable(f"Wrote {out}. To list its matches: arena match list {shlex.quote(str(out))}"))
+    print(printable(f"Wrote {out}. To list its matches: arena match list {SYSTEM.join_command([str(out)])}"))
 
 
 def _is_a_download(path: Path) -> bool:

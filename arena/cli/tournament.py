@@ -210,7 +210,7 @@ def backup(
 
     original = find_folder(folder)
     with read_competition(back_up(original, out)) as copy:
-        note_backup(original)
+        note_backup(original, made_at=copy.folder.database.stat().st_mtime)
         print(f"Backed up {count(copy.store.count(), 'match')} to {out}.")
 
 

@@ -1,12 +1,12 @@
 """The result of `arena compare`, in words."""
 
-import shlex
 from collections.abc import Iterator
 from urllib.parse import quote
 
 from arena.competition.comparison import ComparisonResult, SeriesEffect
 from arena.competition.explanation import Parting
 from arena.store.folder import Folder
+from arena.system.current import SYSTEM
 from arena.text import count, printable
 
 _ROLES = {"auction": "in the auction", "declarer": "as declarer", "defender": "as defender", "other": "otherwise"}
@@ -34,9 +34,9 @@ def _lines(result: ComparisonResult, folder: Folder) -> Iterator[str]:
     for each in parted:
         yield from _parting(each, result, folder)
     if parted:
-        yield f"\nFor the links, first run: arena serve {shlex.quote(str(folder))}"
+        yield f"\nFor the links, first run: arena serve {SYSTEM.join_command([str(folder)])}"
     elif result.differed_most:
-        yield f"To see the matches: arena match list {shlex.quote(str(folder))}"
+        yield f"To see the matches: arena match list {SYSTEM.join_command([str(folder)])}"
 
 
 def _roles(result: ComparisonResult) -> Iterator[str]:
@@ -55,7 +55,7 @@ def _parting(series: SeriesEffect, result: ComparisonResult, folder: Folder) -> 
     yield f"  {parting.new_match}  {result.new} chose {parting.new_chose}"
     yield f"  {parting.old_match}  {result.old} chose {parting.old_chose}"
     debug = ["arena", "bot", "debug", result.new, str(folder)]
-    yield "  " + shlex.join([*debug, "--match", parting.new_match, "--decision", str(parting.decision)])
+    yield "  " + SYSTEM.join_command([*debug, "--match", parting.new_match, "--decision", str(parting.decision)])
     yield f"  {_link(parting, folder)}"
 
 

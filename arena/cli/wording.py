@@ -1,11 +1,11 @@
 """The words for each thing that long work reports."""
 
-import shlex
 import socket
 from collections.abc import Sequence
 
 from arena import progress
 from arena.protocol.listener import is_loopback
+from arena.system.current import SYSTEM
 from arena.text import count, duration, indent
 
 
@@ -58,7 +58,9 @@ def in_words(event: progress.Progress) -> str:
             )
         case progress.AwaitingDebugger(variables, command, directory):
             settings = "\n".join(f"{name}={value}" for name, value in variables.items())
-            return f"Waiting for you to start `{shlex.join(command)}` in {directory}, with:\n{indent(settings)}"
+            return (
+                f"Waiting for you to start `{SYSTEM.join_command(command)}` in {directory}, with:\n{indent(settings)}"
+            )
         case progress.BotWithdrawn(bot, reason, output):
             return f"{bot} is withdrawn and forfeits the rest of its matches: it {reason}.\n{indent(output)}".rstrip()
         case progress.RefereeDied(matches_left):
@@ -142,7 +144,7 @@ def _invitation(event: progress.AwaitingRemoteBots) -> str:
     lines = [f"Listening on {event.host}:{event.port}. With remote bots, deals are fresh. Send each author {to_send}:"]
     for name, token_file in event.token_files.items():
         flags = ["--address", f"{host_to_dial}:{event.port}", "--token-file", str(token_file), *security_flags]
-        lines.append(f"  {name}: arena bot run BOT {shlex.join(flags)}")
+        lines.append(f"  {name}: arena bot run BOT {SYSTEM.join_command(flags)}")
     if event.token_files:
         missing = ", ".join(event.token_files)
         lines.append(f"Waiting for: {missing}. A bot that is away for {duration(event.absence_s)} is withdrawn.")

@@ -5,7 +5,7 @@ import os
 import sys
 from collections import defaultdict
 from math import inf
-from time import monotonic
+from time import perf_counter
 from typing import Any
 
 from arena.client.bot import Bot, overrides
@@ -33,7 +33,7 @@ class Responder:
 
     def reply(self, data: bytes) -> bytes:
         frame = decode_frame(data)
-        now = monotonic()
+        now = perf_counter()
         limit_s = frame.time_limit_ms / 1000
         DEADLINE.due_at = now + limit_s
         try:
@@ -62,7 +62,7 @@ class Responder:
             else:
                 index = _index(self._bots[decision.match_id].choose(view), legal)
             answers.append(encode_answer(decision.id, index, note_on(view)))
-            if monotonic() > stop_at:
+            if perf_counter() > stop_at:
                 break
         return answers
 

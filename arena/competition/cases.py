@@ -13,6 +13,7 @@ from arena.game.replay import Replay
 from arena.game.shuffle import seat_keys
 from arena.game.view import View
 from arena.protocol.limits import Limits
+from arena.system.current import SYSTEM
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ def stored_case(tournament: Stored, name: str, match_id: str | None) -> Case:
     entrants = tournament.entrants_named(name)
     played = tournament.store.match(match_id) if match_id else _last_fault(tournament, name)
     if set(entrants).isdisjoint(played.record.seats):
-        match_list = f"arena match list --bot '{name}'"
+        match_list = SYSTEM.join_command(["arena", "match", "list", "--bot", name])
         raise InputError(f"{name} did not play in {played.record.id}; `{match_list}` shows its matches")
     return case_of(tournament, played, entrants)
 

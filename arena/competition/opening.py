@@ -44,29 +44,33 @@ def created(settings: Settings, out: Path | None, report: Report) -> Iterator[To
         folder = Folder(out) if out else new_folder(settings.name)
         folder.check_unused()
         folder.path.mkdir(parents=True, exist_ok=True)
-        with folder.writing():
-            folder.check_unused()  # again: another run may have come and gone meanwhile
-            folder.clear()
-            folder.make_private()
-            worth_keeping = False
-            try:
-                with _create(settings, folder, report) as tournament:
-                    worth_keeping = True
-                    try:
-                        yield tournament
-                    except (BrokenBots, InputError):
-                        worth_keeping = tournament.store.count() > 0
-                        raise
-            finally:
-                if not worth_keeping:
-                    _remove(folder, keep_the_folder_itself=folder_was_there)
+        is_ours = worth_keeping = False
+        try:
+            with folder.writing():
+                folder.check_unused()  # again: another run may have come and gone meanwhile
+                is_ours = True
+                folder.clear()
+                folder.make_private()
+                try:
+                    with _create(settings, folder, report) as tournament:
+                        worth_keeping = True
+                        try:
+                            yield tournament
+                        except (BrokenBots, InputError):
+                            worth_keeping = tournament.store.count() > 0
+                            raise
+                finally:
+                    if not worth_keeping:
+                        folder.clear()
+        finally:
+            if is_ours and not worth_keeping:  # only now, since Windows cannot remove a file that is open
+                _remove_what_is_left(folder, keep_the_folder_itself=folder_was_there)
 
 
-def _remove(folder: Folder, *, keep_the_folder_itself: bool) -> None:
-    folder.clear()
-    folder.remove_lock()
-    if not keep_the_folder_itself:
-        with suppress(OSError):  # somebody has put something there meanwhile
+def _remove_what_is_left(folder: Folder, *, keep_the_folder_itself: bool) -> None:
+    with suppress(OSError):  # somebody has put something there meanwhile
+        folder.remove_lock()
+        if not keep_the_folder_itself:
             folder.path.rmdir()
 
 

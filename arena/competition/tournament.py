@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from arena.build.entry import Broken, Entry
 from arena.competition.everybody import Participant, Status
@@ -72,7 +72,7 @@ class Tournament(Stored):
         """Wherever the tournament's folder has been moved."""
         copy = self.folder.bot(source.name).absolute()
         if source.kind == "file":
-            copy /= Path(source.location).name
+            copy /= _file_name_in(source.location)
         return replace(source, location=str(copy)) if source.is_copied else source
 
     def launched_entries(self) -> list[Entry]:
@@ -202,3 +202,8 @@ class Tournament(Stored):
         """From now on it cannot be extended, since anyone could work out its cards."""
         self.check_publishable()
         self.store.update(seed_published=True)
+
+
+def _file_name_in(location: str) -> str:
+    """The tournament may have been made on another system."""
+    return (PurePosixPath if location.startswith("/") else PureWindowsPath)(location).name

@@ -5,6 +5,7 @@ import shutil
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 from arena.competition.kinds import open_competition, read_competition
@@ -12,11 +13,12 @@ from arena.competition.ladder import Ladder
 from arena.course.forgetting import Forgetting, forget
 from arena.errors import ArenaError, InputError
 from arena.ladder.renaming import carry_out_renames
-from arena.store.backup import back_up
+from arena.store.backup import back_up, note_backup
 from arena.store.carrying import Register, read_register, write_register
 from arena.store.folder import Folder
 from arena.store.names import all_authors, changing_names
-from arena.store.states import Withdrawal
+from arena.store.schema import Author
+from arena.store.states import UploadState, Withdrawal
 from arena.store.uploads import upload_lines
 from arena.system.files import remove
 
@@ -30,7 +32,7 @@ class _Since:
     withdrawn: list[str]  # entrants, by the organiser
     seed_published: bool
     settings: dict[str, object]
-    senders: dict[int, str]  # by upload
+    senders: dict[datetime, str]  # by the arrival of each upload that could have become a version
 
 
 @dataclass(frozen=True)
@@ -63,12 +65,13 @@ def restore(backup: Folder, folder: Folder) -> Restored:
                     for name in set(since.withdrawn) - restored.withdrawn.keys():
                         restored.withdraw(name, Withdrawal.BY_THE_ORGANISER)
                     restored.store.update(seed_published=restored.seed_published or since.seed_published)
-                kept = {upload.id for upload in upload_lines(restored.store)}
+                kept = {upload.arrived for upload in upload_lines(restored.store)}
                 matches = restored.store.count()
                 has_other_settings = since is not None and since.settings != restored.settings.to_json()
             set_aside = shelf / f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}"
             was_used = _move(folder, to=set_aside)
             _move(Folder(draft), to=folder.path)
+            note_backup(folder, made_at=backup.database.stat().st_mtime)
         finally:
             remove(draft)
     senders = since.senders if since else {}
@@ -85,28 +88,40 @@ def _read(folder: Folder) -> _Since | None:
     if not folder.database.is_file():
         return None
     with suppress(ArenaError), read_competition(folder) as old:
+        register = read_register(old.store)
+        in_play = {author.name for author in register.authors if not author.withdrawn}
+        uploads = [upload for upload in upload_lines(old.store) if upload.state != UploadState.REJECTED]
         return _Since(
             stamp=(old.created, old.settings.seed),
-            register=read_register(old.store),
+            register=register,
             withdrawn=[name for name, reason in old.withdrawn.items() if reason == Withdrawal.BY_THE_ORGANISER],
             seed_published=old.seed_published,
             settings=old.settings.to_json(),
-            senders={upload.id: upload.name for upload in upload_lines(old.store)},
+            senders={each.arrived: each.name for each in uploads if each.name in in_play and not each.is_trial},
         )
     return None
 
 
 def _bring_people_up_to_date(ladder: Ladder, register: Register) -> None:
-    forgotten = [author.name for author in all_authors(ladder.store) if author.id in register.forgotten]
-    if forgotten:
+    now = {author.id: author for author in register.authors}
+    in_both = [author for author in all_authors(ladder.store) if author.id in now]
+    if any(author.key != now[author.id].key for author in in_both):
+        raise InputError("since an earlier restore, this ladder has other names than the backup; use a new folder")
+    if forgotten := [author.name for author in in_both if now[author.id].is_forgotten]:
         forget(ladder, Forgetting(people=[], names=forgotten))
-    names_now = {author.id: author.name for author in register.authors}
-    renamed = [each.id for each in all_authors(ladder.store) if names_now.get(each.id, each.name) != each.name]
+    names_now = {author.id: author.wanted_name or author.name for author in register.authors}
+    renamed = [each.id for each in all_authors(ladder.store) if _is_misnamed(each, names_now)]
     # Two steps, since a name may have passed from one author to another.
     _rename(ladder, {author: secrets.token_hex(8) for author in renamed})
     write_register(ladder.store, register)
-    _rename(ladder, {author: names_now[author] for author in renamed})
+    _rename(
+        ladder, {each.id: names_now[each.id] for each in all_authors(ladder.store) if _is_misnamed(each, names_now)}
+    )
     ladder.store.wipe_free_pages()
+
+
+def _is_misnamed(author: Author, names: dict[int, str]) -> bool:
+    return names.get(author.id, author.name) != author.name
 
 
 def _rename(ladder: Ladder, names: dict[int, str]) -> None:

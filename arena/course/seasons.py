@@ -10,6 +10,8 @@ from arena.store.schema import Upload
 
 def take_over(new: Ladder, old: Ladder) -> dict[str, Upload]:
     """Returns, by name, the upload that its current version is to be checked as. No extension is carried over."""
+    terms = replace(new.terms, earlier_seasons=(*old.terms.earlier_seasons, old.created.isoformat()))
+    new.change_settings(lambda stored: stored.changed(ladder=terms))
     register = read_register(old.store)
     with_people = {person.author for person in register.people}
     authors = [
@@ -18,7 +20,7 @@ def take_over(new: Ladder, old: Ladder) -> dict[str, Upload]:
         if author.id in with_people or not (author.is_invited or author.withdrawn)  # or else it is a house bot
     ]
     for author in authors:
-        author.closes = None
+        author.closes = author.wanted_name = None
     write_register(new.store, register._replace(authors=authors))
     names = {author.name for author in authors}
     entries = {name: entry for name, entry in old.entries().items() if name in names}

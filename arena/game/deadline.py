@@ -5,15 +5,15 @@ view stays a plain value.
 """
 
 from math import inf
-from time import monotonic
+from time import perf_counter
 
 
 class _Deadline:
     def __init__(self) -> None:
-        self.due_at = inf  # on the monotonic clock; the SDK sets it while it answers a frame
+        self.due_at = inf  # by `perf_counter`, which is exact on Windows too; the SDK sets it while it answers a frame
 
     def seconds_left(self) -> float:
-        return max(0.0, self.due_at - monotonic())
+        return max(0.0, self.due_at - perf_counter())
 
 
 DEADLINE = _Deadline()

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -15,7 +14,7 @@ from arena.intake.find_bot import is_archive, suffix_of
 from arena.intake.manifest import MAX_BYTES
 from arena.intake.snapshot import content_hash, copy_bot
 from arena.intake.tree import check_plain_file, refusing_unreadable
-from arena.system.files import folder_until_exit
+from arena.system.files import copy_file, folder_until_exit
 
 _WORD = r"[^\W\d_](?:[-'\u2019]?[^\W\d_])*\.?"  # of a person's name
 _FULL_NAME = rf"(?![a-z])(?:{_WORD}(?: {_WORD})+|[\u3040-\ud7af]{{2,5}})"  # East Asian names have no space
@@ -153,7 +152,7 @@ def _gathered(parts: Sequence[_Part]) -> Path:
                 copy_bot(part.path, folder / name)
             else:
                 check_plain_file(part.path, MAX_BYTES)
-                shutil.copy2(part.path, folder / name, follow_symlinks=False)
+                copy_file(part.path, folder / name)
     return folder
 
 

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +9,7 @@ from pathlib import Path
 from arena.errors import InputError
 from arena.intake.find_bot import MANIFEST, known_file, main_file
 from arena.intake.tree import check_plain_file, refusing_unreadable
+from arena.system.current import SYSTEM
 from arena.toml import MAX_FILE_BYTES, checked_table, read_toml
 
 REQUIREMENTS = "requirements.txt"
@@ -39,7 +39,7 @@ def with_plain_spaces(shell_text: str) -> str:
 
 def split_command(command: str) -> tuple[str, ...]:
     try:
-        return tuple(shlex.split(command.replace("\xa0", " ")))
+        return tuple(SYSTEM.split_command(command.replace("\xa0", " ")))
     except ValueError as error:
         raise InputError(f"cannot read the command {command!r}: {str(error).lower()}") from None
 

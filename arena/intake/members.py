@@ -18,7 +18,9 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 
 from arena.errors import InputError
+from arena.intake.find_bot import is_litter
 from arena.intake.tree import MAX_DEPTH
+from arena.system.current import SYSTEM
 
 _MAX_INDEX_BYTES = 32 * 2**20  # of the archive's list of members, which zipfile holds in memory ten times over
 _CHUNK_BYTES = 2**20
@@ -92,6 +94,8 @@ def _checked_path(name: str) -> PurePosixPath:
     path = PurePosixPath(unicodedata.normalize("NFC", name))
     if path.is_absolute() or ".." in path.parts:
         raise InputError(f"{name!r:.200} would lie outside the bot's folder")
+    if not all(SYSTEM.can_name(part) or is_litter(part) for part in path.parts):
+        raise InputError(f"{SYSTEM.name} cannot have a file named {name!r:.200}; rename it")
     if len(path.parts) > MAX_DEPTH:
         raise InputError(f"its folders are nested more than {MAX_DEPTH} deep")
     return path
@@ -140,7 +144,7 @@ def _name_of(info: zipfile.ZipInfo) -> str:
     if info.flag_bits & _NAME_IS_UTF8:
         return written
     own_bytes = written.encode("cp437")
-    return _unicode_path(info.extra, own_bytes) or os.fsdecode(own_bytes)  # as unzip takes them; macOS sets no flag
+    return _unicode_path(info.extra, own_bytes) or own_bytes.decode(errors="surrogateescape")  # macOS sets no flag
 
 
 def _unicode_path(extra: bytes, own_bytes: bytes) -> str | None:

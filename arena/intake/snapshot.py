@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import shutil
 import stat
 import tempfile
 from collections.abc import Iterator
@@ -24,6 +23,7 @@ from arena.intake.find_bot import (
 )
 from arena.intake.manifest import MAX_BYTES, read_manifest
 from arena.intake.tree import Walk, check_plain_file, refusing_unreadable
+from arena.system.files import copy_file
 
 MAX_FILES = 20_000
 LISTING_CPU_S = 5.0  # several times what the largest folder needs
@@ -173,5 +173,5 @@ def copy_bot(path: Path, folder: Path, *, max_bytes: int = MAX_BYTES) -> Path:
         for name in contents.folders:
             (folder / name).mkdir()
         for name, file in contents.files.items():
-            shutil.copy2(file, folder / name, follow_symlinks=False)
+            copy_file(file, folder / name)
     return folder / path.name if _is_single_file(path) else folder

@@ -2,7 +2,6 @@
 
 import glob
 import os
-import shlex
 import shutil
 import unicodedata
 from collections.abc import Sequence
@@ -17,6 +16,7 @@ from arena.intake.downloads import Sender, deliveries_in, from_a_download
 from arena.intake.find_bot import is_archive, is_never_source, suffix_of
 from arena.intake.manifest import split_command
 from arena.intake.samples import SAMPLES, missing_extra, sample_folder
+from arena.system.current import SYSTEM
 from arena.text import printable
 
 MAX_NAME = 64  # characters
@@ -47,7 +47,7 @@ class Source:
         return f"{self.name} ({', '.join(sender.who for sender in self.sent_by)})" if self.sent_by else self.name
 
     def __str__(self) -> str:
-        return shlex.join(self.command) or self.location or self.kind
+        return SYSTEM.join_command(self.command) or self.location or self.kind
 
 
 def checked_name(name: str) -> str:
@@ -91,7 +91,7 @@ def from_path(text: str, base: Path, name: str | None = None) -> list[Source]:
 
 
 def _hint_for(missing: str, base: Path) -> str:
-    if "\\" in missing:
+    if "\\" in missing and os.sep == "/":
         return " (write / between folders)"
     nearest = _nearest_to(base / missing)
     return f"; did you mean {str(Path(missing).with_name(nearest))!r}?" if nearest else ""
@@ -184,14 +184,14 @@ def _parse_unnamed(bot: str, name: str | None) -> list[Source]:
         return [Source(name, kind="remote")]
     path = Path(os.path.expanduser(bot))
     if bot and os.path.lexists(path):
-        if not _is_bot(path) and os.access(path, os.X_OK):
+        if not _is_bot(path) and shutil.which(path.absolute()):
             return [from_command((os.path.abspath(path),), here, name)]
         return from_path(bot, here, name)
     if glob.has_magic(bot) and glob.glob(str(path)):
         return from_path(bot, here, name)
     words = split_command(bot)
     if len(words) == 1 and not shutil.which(words[0]):
-        if "/" in bot or "." in bot:
+        if os.path.dirname(bot) or "." in bot:
             return from_path(bot, here, name)
         raise InputError(f"{bot!r} is not a sample bot, a file, a folder or a program; {suggest(bot, SAMPLES)}")
     if _is_mistyped_path(bot, words):

@@ -55,6 +55,7 @@ class Checks:
         self._running: dict[str, _Check] = {}  # by name
         self._last_served: dict[str, int] = {}  # by name: how many checks had been started by then
         self._started = 0
+        self._express = ""  # the name whose check has that place
         self._too_slow_for_express: set[int] = set()  # uploads
         self._retries = Retries(first_pause_s=1, longest_pause_s=300)  # by upload
         remove(_scratch_of(ladder))  # what a killed run left
@@ -74,28 +75,36 @@ class Checks:
         for name, check in list(self._running.items()):
             if check.ended.done():
                 self._running.pop(name).close()
+                self._express = "" if name == self._express else self._express
                 self._tell_of(name, check)
         oldest_due = {upload.name: upload.id for upload in reversed(self._pending()) if self._retries.is_due(upload.id)}
         waiting = [name for name in oldest_due if name not in self._running]
         waiting.sort(key=lambda name: (self._last_served.get(name, 0), oldest_due[name]))
+        if len(self._running) <= _AT_ONCE and not any(self._is_too_slow(oldest_due[name]) for name in waiting):
+            self._express = ""  # nobody has waited longer for the place that has come free
         for name in waiting:
-            upload_id = oldest_due[name]
-            may_go_express = upload_id not in self._too_slow_for_express
-            if len(self._running) < _AT_ONCE or (may_go_express and self._clear_express_place()):
+            if len(self._running.keys() - {self._express}) < _AT_ONCE:
                 self._started += 1
                 self._last_served[name] = self._started
-                self._running[name] = _Check(self._ladder, upload_id, self._cores)
+            elif not self._is_too_slow(oldest_due[name]) and self._clear_express_place():
+                self._express = name
+            else:
+                continue
+            self._running[name] = _Check(self._ladder, oldest_due[name], self._cores)
+
+    def _is_too_slow(self, upload_id: int) -> bool:
+        return upload_id in self._too_slow_for_express
 
     def _clear_express_place(self) -> bool:
-        """Returns whether it is free. The youngest check is the one that has it."""
-        if len(self._running) <= _AT_ONCE:
+        """Returns whether it is free."""
+        if self._express not in self._running:
             return True
-        name, youngest = next(reversed(self._running.items()))
-        if time.monotonic() - youngest.began_at < EXPRESS_S:
+        check = self._running[self._express]
+        if time.monotonic() - check.began_at < EXPRESS_S:
             return False
-        self._running.pop(name).close()
-        self._too_slow_for_express.add(youngest.upload_id)
-        mark_upload(self._ladder.store, youngest.upload_id, UploadState.QUEUED)
+        self._running.pop(self._express).close()
+        self._too_slow_for_express.add(check.upload_id)
+        mark_upload(self._ladder.store, check.upload_id, UploadState.QUEUED)
         return True
 
     def _pending(self) -> Sequence[UploadLine]:

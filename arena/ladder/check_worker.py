@@ -1,5 +1,6 @@
 """Takes an upload through its check, and accepts or rejects it."""
 
+import os
 import re
 import shutil
 import tempfile
@@ -24,7 +25,7 @@ from arena.store.schema import Upload
 from arena.store.states import PENDING, Unchecked, UploadState
 from arena.store.uploads import Findings, accept_upload, mark_upload, stored_upload, upload_lines
 from arena.store.versions import Version, uploads_of, versions_of
-from arena.system.cores import pin_to_cores
+from arena.system.current import SYSTEM
 from arena.system.files import flush_to_disk, remove
 from arena.system.locks import locked
 from arena.text import printable
@@ -34,7 +35,7 @@ OnStep = Callable[[Step], None]
 
 def check_on(cores: Sequence[int], path: Path, upload_id: int) -> None:
     """A run's errand. The check and all that it starts keep to these cores."""
-    pin_to_cores(cores)
+    SYSTEM.pin_to_cores(cores)
     with open_ladder(path) as ladder:
         check_up_to(ladder, upload_id)
 
@@ -140,7 +141,7 @@ def _close(ladder: Ladder, upload: Upload, state: UploadState, *, outcome: str, 
     """Its author reads this, and knows the files by their own names."""
     for place in (ladder.folder.uploads / upload.key, ladder.folder.bot(upload.key)):
         for spelling in (place.absolute(), place):
-            evidence = evidence.replace(f"{spelling}/", "").replace(str(spelling), upload.file_name)
-    working_copy = re.escape(tempfile.gettempdir()) + r"/arena-\w+/(build|bot)/(\./)?"
+            evidence = evidence.replace(f"{spelling}{os.sep}", "").replace(str(spelling), upload.file_name)
+    working_copy = re.escape(tempfile.gettempdir()) + r"[/\\]arena-\w+[/\\](build|bot)[/\\](\./)?"
     evidence = re.sub(working_copy, "", evidence)
     mark_upload(ladder.store, upload.id, state, outcome=printable(outcome), evidence=printable(evidence))

@@ -71,11 +71,13 @@ class Matchmaker:
             contender.held_up = 0
         return tables
 
-    def draw_long(self, versions: Sequence[Version]) -> list[Table]:
+    def draw_long(self, versions: Sequence[Version], *, only_newcomers: bool = False) -> list[Table]:
         """A round for a slow version, or for a quick one that lacks quick rivals."""
         field = self._contenders_for(versions)
         slow = [each for each in field if is_slow(each, self._seats)]
         leads = slow if len(field) - len(slow) >= self._seats else field
+        if only_newcomers:
+            leads = [each for each in leads if not each.drawn]
         return self._long_drawing.draw(field, matches_each=self._ladder.terms.matches_each, leads=leads)
 
     def draw_while_idle(self, versions: Sequence[Version]) -> list[Table]:

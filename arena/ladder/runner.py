@@ -5,7 +5,6 @@ is paused, since one of its matches may hold many minutes of thought.
 """
 
 import time
-from collections import defaultdict
 from dataclasses import dataclass, field
 
 from arena.competition.ladder import Ladder
@@ -21,6 +20,7 @@ from arena.scheduler.workers.interface import RunningHeat, Workers
 from arena.store.states import Withdrawal
 
 _PACE_S = 5.0  # of a bot's own time, over which its pace is taken
+_STRANDED_S = 600.0  # for a heat that is paused on the cores of the checks, while another place has nothing to play
 _LEEWAY = 2  # times a quick heat's expected length; with a round's time on top of that, it has overrun
 
 
@@ -31,6 +31,7 @@ class _SharedJob(Job):
     overruns_at: float = 0.0
     is_giving_way: bool = False
     is_paused: bool = False
+    paused_at: float = 0.0
     used: dict[str, TimeUsed] = field(default_factory=dict)  # by label, since its pace was last taken
 
 
@@ -82,6 +83,8 @@ class LadderRunner(Runner):
         return self._start_heat(self._take_quick())
 
     def _start_long(self) -> bool:
+        if self._start_heat(self._heats.take_first()):
+            return True
         for job in self._shared_jobs():
             if job.is_paused and not job.stopped and job.running and job.running.resume():
                 job.is_paused = False
@@ -89,6 +92,9 @@ class LadderRunner(Runner):
         return self._start_heat(self._heats.take_long())
 
     def _start_idle(self) -> bool:
+        for job in self._shared_jobs():
+            if job.is_paused and time.monotonic() > job.paused_at + _STRANDED_S:  # it is played here instead
+                job.stop()
         return self._start_heat(self._heats.take())
 
     def _start_heat(self, heat: list[Pairing]) -> bool:
@@ -111,8 +117,14 @@ class LadderRunner(Runner):
             job.running.give_way()
 
     def _note_overrun(self, job: _SharedJob) -> None:
-        job.is_long = True
         self._heats.overrun.update(job.unplayed)
+        self._make_long(job)
+
+    def _make_long(self, job: _SharedJob) -> None:
+        """Several tables would hold their place for hours, so they are handed out again, one at a time."""
+        job.is_long = True
+        if len({pairing.id.series for pairing in job.unplayed.values()}) > 1:
+            job.stop()
 
     def _take_pace(self, job: _SharedJob, event: TimeUsed) -> None:
         """A bot can be quick in its check and slow in play, and its matches would tell that too late."""
@@ -122,7 +134,8 @@ class LadderRunner(Runner):
             job.used[event.bot] = used
             return
         self._matchmaker.saw_pace(event.bot, decision_s=used.seconds / max(used.decisions, 1))
-        job.is_long = job.is_long or self._matchmaker.is_slow(event.bot)
+        if not job.is_long and self._matchmaker.is_slow(event.bot):
+            self._make_long(job)
 
     def _handle(self, job: Job, event: Event) -> None:
         assert isinstance(job, _SharedJob)
@@ -131,6 +144,7 @@ class LadderRunner(Runner):
                 self._take_pace(job, event)
             case Paused():
                 job.is_paused = True
+                job.paused_at = time.monotonic()
                 job.is_giving_way = False
             case Ended() if job.is_giving_way:  # it could not pause, which is no referee's death
                 job.stopped = True

@@ -29,6 +29,7 @@ class DrawnHeats:
         self._matchmaker = matchmaker
         self._plays_while_idle = plays_while_idle
         self._waiting: deque[Heat] = deque()
+        self._is_new_due = True  # of the last long heat
         self.overrun: set[int] = set()  # the numbers of matches whose heat did
         for pairings in unplayed_draws(ladder.store):
             self._waiting.extend(self._heats_of(pairings))
@@ -48,10 +49,21 @@ class DrawnHeats:
         held_up = seated_in([*in_long_heats, *waiting])
         return self._take_new(self._matchmaker.draw_quick(self._field.ready, held_up))
 
+    def take_first(self) -> Heat:
+        """For a slow version that has never been drawn."""
+        return self._take_new(self._matchmaker.draw_long(self._field.ready, only_newcomers=True))
+
     def take_long(self) -> Heat:
-        """For a provisional version."""
-        heat = self._take_waiting(lambda heat: self._is_urgent(heat) and self.is_long(heat))
-        return heat or self._take_new(self._matchmaker.draw_long(self._field.ready))
+        """For a provisional version. What waits and what is new take turns, since hours of tables may wait."""
+
+        def waiting() -> Heat:
+            return self._take_waiting(lambda heat: self._is_urgent(heat) and self.is_long(heat))
+
+        def new() -> Heat:
+            return self._take_new(self._matchmaker.draw_long(self._field.ready))
+
+        self._is_new_due = not self._is_new_due
+        return (new() or waiting()) if self._is_new_due else (waiting() or new())
 
     def take(self) -> Heat:
         """For when no provisional version needs one."""

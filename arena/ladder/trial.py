@@ -11,7 +11,6 @@ from typing import NamedTuple
 from arena.build.cache import Holds
 from arena.build.entry import Entry, build_all
 from arena.competition.ladder import Ladder
-from arena.errors import ArenaError
 from arena.game.fixture import Fixture
 from arena.game.played import Played
 from arena.intake.source import Source, from_sample
@@ -40,7 +39,8 @@ def play_trial(ladder: Ladder, source: Source, *, content_hash: str, key: str) -
     with closing(Holds()) as holds:
         programs, broken = build_all(entries, ignore, holds)
         if broken:
-            raise ArenaError(f"its trial cannot be played, since {broken[0]}")
+            cause = f"{broken[0].name} {broken[0].reason}"
+            return Trial(f"the trial passed its check, but was not played, since {cause}; nothing is replaced", "")
         schedule = RoundRobin(list(programs), settings.seats)
         seed = secrets.token_hex(16)
         fixtures = [each.fixture(seed, fresh=True) for series in schedule.series(_SERIES) for each in series]

@@ -14,8 +14,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import IO, Any
 
-from arena.system.groups import kill_group, start_apart
-from arena.system.process_tags import kill_marked, new_mark
+from arena.system.current import SYSTEM
+from arena.system.process_tags import new_mark
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +26,9 @@ _VERBOSE = "--verbose"
 
 
 def _messages_from(pipe: IO[bytes]) -> Iterator[Any]:
-    with suppress(EOFError, pickle.UnpicklingError, ValueError):  # it closed, perhaps in the middle of a message
+    with suppress(
+        EOFError, pickle.UnpicklingError, ValueError, OSError
+    ):  # it closed, perhaps in the middle of a message
         while True:
             yield pickle.load(pipe)
 
@@ -44,7 +46,7 @@ class Child:
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115 (`close` closes it)
         verbose = [_VERBOSE] if logging.getLogger("arena").isEnabledFor(logging.DEBUG) else []
         command = [sys.executable, "-P", "-m", module, self._mark, title, *verbose]
-        self._popen = start_apart(command, stderr=self._errors, env={**os.environ, **(variables or {})})
+        self._popen = SYSTEM.start_child(command, stderr=self._errors, env={**os.environ, **(variables or {})})
         assert self._popen.stdin and self._popen.stdout
         self._input = self._popen.stdin
         self._output = self._popen.stdout
@@ -90,12 +92,12 @@ class Child:
             if self._errors.closed:
                 return
             if not self._has_had_a_message and self.takes_messages:  # it may still be loading, and has nothing to tidy
-                kill_group(self.pid, is_alive=True)
+                SYSTEM.kill_tree(self._popen)
             self.stop()
             status = self._popen.wait()
             self._killer.cancel()
             if status != 0:  # it had no chance to tidy up
-                kill_marked(self._mark)
+                SYSTEM.kill_marked(self._mark)
             with self._output, self._errors:
                 size = self._errors.seek(0, os.SEEK_END)
                 self._errors.seek(max(0, size - _ERROR_BYTES_SHOWN))
@@ -109,6 +111,10 @@ class Parent(logging.Handler):
     def __init__(self) -> None:
         super().__init__()
         self.mark = sys.argv[1]  # `kill_marked` finds what the child starts under it
+        # On Windows, a library that looks at standard input as it loads would hang while a thread reads that.
+        self._input = os.fdopen(os.dup(0), "rb")
+        with open(os.devnull, "rb") as nothing:
+            os.dup2(nothing.fileno(), 0)
         self._output = sys.stdout.buffer
         sys.stdout = sys.stderr  # a stray print must not land among the messages
         if _VERBOSE in sys.argv:
@@ -117,11 +123,11 @@ class Parent(logging.Handler):
 
     def messages(self) -> Iterator[Any]:
         """Reading blocks, and holds the input. So do it in a thread, and leave by `os._exit`."""
-        return _messages_from(sys.stdin.buffer)
+        return _messages_from(self._input)
 
     def send(self, message: object) -> None:
         """If the parent has gone, nothing happens. `messages` ends then."""
-        with suppress(BrokenPipeError):
+        with suppress(OSError):
             _write(self._output, message)
 
     def emit(self, record: logging.LogRecord) -> None:

@@ -14,10 +14,9 @@ from typing import IO, Any
 from arena.process.program import Program
 from arena.process.script import Script, script_of
 from arena.system import template
-from arena.system.cores import share_own_cores_with
-from arena.system.groups import kill_process
-from arena.system.hash_seed import steady_addresses
-from arena.system.process_tags import MARK, name_with
+from arena.system.current import SYSTEM
+from arena.system.pinning import share_own_cores_with
+from arena.system.process_tags import GUARDED, MARK, name_with
 
 _TEMPLATE = template.__file__
 _ANSWER_BYTES = 65536
@@ -34,7 +33,7 @@ class _Template:
         self._lock = threading.Lock()
         self._line, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         like_a_bot = Program(("python",), directory=os.curdir).environment()
-        with theirs, steady_addresses():
+        with theirs, SYSTEM.steady_addresses():
             self._popen = subprocess.Popen(
                 [sys.executable, "-P", _TEMPLATE, str(theirs.fileno())],
                 env=like_a_bot | {MARK: mark},
@@ -110,7 +109,7 @@ class Forked:
 
     def kill(self) -> None:
         if self.poll() is None:
-            kill_process(self.pid)
+            SYSTEM.kill_tree(self)
 
 
 class Forker:
@@ -129,10 +128,8 @@ class Forker:
         elif self._template is None:
             self._template = _Template(self._mark)
 
-    def start(
-        self, program: Program, variables: Mapping[str, str], *, mark: str, guard: Sequence[str]
-    ) -> Forked | None:
-        """None if the program must be launched in the plain way. The copy runs the command `guard` first."""
+    def start(self, program: Program, variables: Mapping[str, str], *, mark: str) -> Forked | None:
+        """None if the program must be launched in the plain way."""
         script = self._scripts.get(program)
         if script is None or self._template is None:
             return None
@@ -146,7 +143,7 @@ class Forker:
             "directory": program.directory,
             "variables": {**variables, MARK: mark},
             "process_name": name_with(mark),
-            "guard": list(guard),
+            "guard": list(GUARDED),
         }
         return Forked(self._template, orders)
 
@@ -160,4 +157,4 @@ def _can_fork_here() -> bool:
     """A relative PYTHONPATH means another folder to each bot."""
     python_path = os.environ.get("PYTHONPATH")
     folders = python_path.split(os.pathsep) if python_path else []
-    return template.CAN_FORK and all(map(os.path.isabs, folders))
+    return SYSTEM.can_fork and all(map(os.path.isabs, folders))

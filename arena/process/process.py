@@ -4,18 +4,18 @@ import contextlib
 import subprocess
 import time
 from collections.abc import Mapping, Sequence
+from math import inf
 
 from arena.process.forker import Forked, Forker
 from arena.process.output import Output
 from arena.process.program import Program
 from arena.sandbox.handover import Handover
 from arena.sandbox.warden import Breach, Warden
-from arena.system.cores import launching_on
-from arena.system.groups import GUARDED, kill_group, start_apart
-from arena.system.hash_seed import steady_addresses
-from arena.system.process_tags import MARK, kill_marked, new_mark
-from arena.system.signals import ending_in_words
-from arena.system.usage import ProcessorMeter, members
+from arena.system.current import SYSTEM
+from arena.system.pinning import launching_on
+from arena.system.process_tags import MARK, new_mark
+from arena.system.signals import ATTENTIVE_S
+from arena.system.usage import ProcessorMeter
 
 _CPU_NOISE_S = 0.015  # a waiting runtime uses a little too
 _LAST_OUTPUT_S = 0.1  # to read what a killed process left in its pipe
@@ -25,9 +25,9 @@ _FIND_CHILDREN_EVERY_S = 1.0
 def _launch(
     program: Program, variables: Mapping[str, str], readable: Sequence[str], core: int | None
 ) -> subprocess.Popen[bytes]:
-    with contextlib.closing(Handover()) as handover, launching_on(core), steady_addresses():
-        return start_apart(
-            [*GUARDED, *program.full_command(readable, handover)],
+    with contextlib.closing(Handover()) as handover, launching_on(core), SYSTEM.steady_addresses():
+        return SYSTEM.start_program(
+            program.full_command(readable, handover),
             cwd=program.directory,
             env={**program.environment(), **variables},
             stderr=subprocess.STDOUT,
@@ -52,7 +52,7 @@ class Process:
         """`kill_marked(group_mark)` finds it and all its children. In a sandbox it can also read `readable`."""
         sandbox = program.sandbox
         self._mark = group_mark + new_mark()
-        forked = forker.start(program, variables, mark=self._mark, guard=GUARDED) if forker else None
+        forked = forker.start(program, variables, mark=self._mark) if forker else None
         self._popen: Forked | subprocess.Popen[bytes]
         self._popen = forked or _launch(program, {**variables, MARK: self._mark}, readable, core)
         assert self._popen.stdout is not None
@@ -88,9 +88,11 @@ class Process:
             self.warden.dismiss()
         return status
 
-    def wait(self, seconds: float | None = None) -> int | None:
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            self._popen.wait(seconds)
+    def wait(self, seconds: float = inf) -> int | None:
+        give_up_at = time.monotonic() + seconds
+        while self.status is None and (left_s := give_up_at - time.monotonic()) > 0:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self._popen.wait(min(left_s, ATTENTIVE_S))
         return self.status
 
     def ending(self) -> str | None:
@@ -98,7 +100,7 @@ class Process:
         status = self.status
         if status is None:
             return None
-        return self.breach.reason if self.breach else ending_in_words(status)
+        return self.breach.reason if self.breach else SYSTEM.ending_in_words(status)
 
     def used_cpu(self) -> bool:
         """Whether it or its children have computed since the last call."""
@@ -111,7 +113,7 @@ class Process:
         look_is_due = time.monotonic() > self._children_found_at + _FIND_CHILDREN_EVERY_S
         if (exact or look_is_due) and self.status is None:
             self._children_found_at = time.monotonic()
-            self.meter.follow(list(members(self.pid)))
+            self.meter.follow(list(SYSTEM.members(self.pid)))
         return self.meter.total_s()
 
     def kill(self, *, find_strays: bool = True) -> None:
@@ -125,10 +127,10 @@ class Process:
         self._killed = True
         if self.warden:
             self.warden.dismiss()
-        kill_group(self.pid, is_alive=self.status is None)
-        assert self._popen.stdin is not None
-        self._popen.stdin.close()
+        SYSTEM.kill_tree(self._popen)
+        if self._popen.stdin:
+            self._popen.stdin.close()
         self._popen.wait()
         if find_strays:
-            kill_marked(self._mark)
+            SYSTEM.kill_marked(self._mark)
         self._output.wait_for_end(_LAST_OUTPUT_S)

@@ -1,7 +1,6 @@
 """A bot that is ready to be started."""
 
 import os
-import shlex
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,6 +8,7 @@ from dataclasses import dataclass, replace
 from arena.sandbox.handover import Handover
 from arena.sandbox.sandbox import Sandbox
 from arena.system import bridge, hash_seed
+from arena.system.current import SYSTEM
 
 # Bots think one to a core, so a pool of threads would only take time from the others.
 _ONE_THREAD = {
@@ -41,7 +41,8 @@ class Program:
     def environment(self) -> dict[str, str]:
         inherited = self.sandbox.inherited() if self.sandbox else dict(os.environ)
         path = os.pathsep.join([self.python_bin, os.environ.get("PATH", os.defpath)])
-        return _ONE_THREAD | inherited | hash_seed.VARIABLES | {"PATH": path, "PYTHONUNBUFFERED": "1"}
+        own = {**hash_seed.VARIABLES, **SYSTEM.bot_variables, "PATH": path, "PYTHONUNBUFFERED": "1"}
+        return _ONE_THREAD | inherited | own
 
     def full_command(self, readable: Sequence[str] = (), handover: Handover | None = None) -> Sequence[str]:
         """The command as it is run. In a sandbox, it can also read the folders in `readable`."""
@@ -50,7 +51,7 @@ class Program:
             readable = [*readable, os.path.dirname(self.python_bin)]
         elif self.runs_python:  # outside a virtual environment, Arena's own Python need not have that name
             command = (sys.executable, *command[1:])
-        if self.dials_tcp:
+        if self.dials_tcp and SYSTEM.has_unix_sockets:
             command = bridge.command_for(bridge.TO_THE_REFEREE, command)
         if self.sandbox:
             assert handover is not None
@@ -63,4 +64,4 @@ class Program:
 
     def __str__(self) -> str:
         """A sandboxed bot's author may read this, and has no use for the server's paths."""
-        return shlex.join(self.command) + ("" if self.sandbox else f"  (in {self.directory})")
+        return SYSTEM.join_command(self.command) + ("" if self.sandbox else f"  (in {self.directory})")

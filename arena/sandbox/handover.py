@@ -1,6 +1,5 @@
 """Hands bytes to bwrap, which reads a filter or a file's contents only from a descriptor."""
 
-import fcntl
 import os
 import tempfile
 
@@ -15,6 +14,8 @@ class Handover:
 
     def add(self, data: bytes) -> str:
         """The argument that stands for `data` in bwrap's command."""
+        import fcntl  # only here, since Windows has none
+
         with tempfile.TemporaryFile() as file:
             file.write(data)
             file.seek(0)

@@ -11,12 +11,13 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from arena.system.hash_seed import to_keep_addresses_steady
+from arena.system.current import SYSTEM
 
 USER = "bot"
 HOST = "sandbox"
 HOME = "/tmp"
 ID = 1000  # of the user, and of its group
+_ADDR_NO_RANDOMIZE = 0x0040000  # see personality(2)
 _NOBODY = 65534  # also the owner that the kernel shows for other users' files
 _USER_NAMESPACE = os.path.join(os.path.dirname(__file__), "user_namespace.py")
 
@@ -34,7 +35,7 @@ FILES = {path: text.encode() for path, text in _TEXTS.items()}
 @cache
 def is_root() -> bool:
     """The root of a rootless container is an ordinary user to the kernel, so it does not count."""
-    if sys.platform != "linux" or os.geteuid() != 0:
+    if not SYSTEM.has_sandbox or os.geteuid() != 0:
         return False
     inside, outside, *_ = Path("/proc/self/uid_map").read_text().split()
     return inside == outside == "0"
@@ -49,7 +50,14 @@ def as_the_user(bwrap: list[str], command: list[str]) -> list[str]:
     for_setpriv = ["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID", "--cap-add", "CAP_SETPCAP"]
     setpriv = shutil.which("setpriv", path=os.defpath) or "/usr/bin/setpriv"  # the bot's own programs lead the PATH
     drop = [setpriv, f"--reuid={ID}", f"--regid={ID}", "--clear-groups", "--inh-caps=-all", "--bounding-set=-all"]
-    return [*in_namespace, *options, *for_setpriv, *drop, *to_keep_addresses_steady(), *command]
+    return [*in_namespace, *options, *for_setpriv, *drop, *_to_keep_addresses_steady(), *command]
+
+
+def _to_keep_addresses_steady() -> list[str]:
+    """Words to put before a command. The kernel forgets `steady_addresses` when a program gains capabilities."""
+    is_steady = int(Path("/proc/thread-self/personality").read_text(), base=16) & _ADDR_NO_RANDOMIZE
+    setarch = shutil.which("setarch", path=os.defpath)
+    return [setarch, "--addr-no-randomize"] if is_steady and setarch else []
 
 
 def let_read(folder: Path) -> None:

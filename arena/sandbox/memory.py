@@ -1,14 +1,15 @@
 """The memory that a tree of processes really holds. What is only reserved is free, and a shared page counts once."""
 
+import mmap
 import os
 import re
 import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from arena.system.usage import Member
+from arena.system.interface import Member
 
-_PAGE_KB = os.sysconf("SC_PAGE_SIZE") / 1024
+_PAGE_KB = mmap.PAGESIZE / 1024
 _EXACT_COUNT_LASTS_S = 2.0  # a fault can bring in a huge page, so an estimate does not hold for long
 
 

@@ -17,6 +17,7 @@ from arena.sandbox.handover import Handover
 from arena.sandbox.mounts import Mounts
 from arena.sandbox.syscalls import call_filter, can_filter
 from arena.shipped import PACKAGE
+from arena.system.current import SYSTEM
 
 log = logging.getLogger(__name__)
 
@@ -48,8 +49,13 @@ class Sandbox:
     build_space_mb: int = BUILD_SPACE_MB  # the size of that folder, which `BuildSpace` fills and empties
 
     def check(self) -> None:
+        if not SYSTEM.has_sandbox:
+            raise InputError(
+                f"the sandbox is available only on Linux, and this is {SYSTEM.name}. Run other people's bots on Linux, "
+                f"as in WSL 2 or a virtual machine.\n{_WAY_ROUND}"
+            )
         if not shutil.which("bwrap"):
-            fix = "on Linux, install it with: sudo apt install bubblewrap"
+            fix = "install it with: sudo apt install bubblewrap"
             raise InputError(f"the sandbox needs bubblewrap, and there is no bwrap on the PATH; {fix}\n{_WAY_ROUND}")
         for folder in self.toolchains:  # it may have gone since the tournament began, or be missing on a worker
             try:

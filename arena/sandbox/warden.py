@@ -9,7 +9,9 @@ from dataclasses import dataclass
 
 from arena.sandbox.memory import MemoryGauge
 from arena.sandbox.sandbox import Sandbox
-from arena.system.usage import Member, ProcessorMeter, members
+from arena.system.current import SYSTEM
+from arena.system.interface import Member
+from arena.system.usage import ProcessorMeter
 
 # Stopping takes each thread a moment, and a system call that is under way is finished first.
 ALLOWANCE_PER_TURN_S = 0.005
@@ -69,7 +71,7 @@ class Warden:
         """While it is stopped, so that no new thread is missed."""
         if self._dismissed.is_set():
             return
-        for member in members(self._pid):
+        for member in SYSTEM.members(self._pid):
             for thread in member.threads:
                 with contextlib.suppress(OSError):
                     os.sched_setaffinity(thread, [core])
@@ -78,7 +80,7 @@ class Warden:
         if self._dismissed.is_set():
             return
         if self._group is None:
-            tree = list(members(self._pid))
+            tree = list(SYSTEM.members(self._pid))
             if len(tree) < _OWN_PROCESSES or not _leads_a_group(tree[1].pid):  # it is still starting
                 return
             self._meter.follow(tree)
@@ -113,7 +115,7 @@ class Warden:
         sandbox = self._sandbox
         tree: list[Member] = []
         threads = 0
-        for member in members(self._pid):  # checked on the way, since a runaway tree may have no end
+        for member in SYSTEM.members(self._pid):  # checked on the way, since a runaway tree may have no end
             tree.append(member)
             threads += len(member.threads)
             if len(tree) - _OWN_PROCESSES > sandbox.max_processes:

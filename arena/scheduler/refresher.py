@@ -13,7 +13,7 @@ from arena.game.played import Played
 from arena.game.style import Styles
 from arena.process.errands import Errands, in_the_background
 from arena.store.folder import Folder
-from arena.system.signals import in_short_turns
+from arena.system.current import SYSTEM
 
 _log = logging.getLogger(__name__)
 
@@ -35,7 +35,7 @@ def _refresh(folder: Folder, styles: Mapping[int, Styles]) -> float:
     for draft in folder.figures.glob(".*.draft"):  # left by a refresh that was killed
         draft.unlink(missing_ok=True)
     began = time.process_time()
-    with in_short_turns(unless=_in_a_hurry), read_competition(folder) as competition:
+    with SYSTEM.giving_way(unless=_in_a_hurry), read_competition(folder) as competition:
         competition.keep_up(styles)
     return time.process_time() - began
 

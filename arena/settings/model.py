@@ -95,6 +95,7 @@ class LadderTerms:
     url: str = "http://127.0.0.1:8000"  # of its site, for the links in invitations
     contact: str = ""  # the organiser's, for its site
     changes: tuple[Change, ...] = ()
+    earlier_seasons: tuple[str, ...] = ()  # when each was created, which tells it from any other ladder
     is_excerpt: bool = False  # it was made from an entrant's download
 
     @property

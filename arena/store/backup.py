@@ -9,7 +9,7 @@ from pathlib import Path
 from arena.errors import InputError
 from arena.store.database import StoreError, copy_database, first_damage
 from arena.store.folder import Folder
-from arena.system.files import touch_private
+from arena.system.files import copy_file, touch_private
 
 
 def back_up(original: Folder, out: Path) -> Folder:
@@ -45,10 +45,10 @@ def back_up(original: Folder, out: Path) -> Folder:
     return copy
 
 
-def note_backup(original: Folder) -> None:
+def note_backup(original: Folder, made_at: float) -> None:
     with suppress(OSError):  # whoever makes a backup need not be able to write there
         touch_private(original.backup_mark, owned_like=original.database)
-        os.utime(original.backup_mark)
+        os.utime(original.backup_mark, (made_at, made_at))
 
 
 def _copy_folder(original: Path, copy: Path) -> None:
@@ -65,7 +65,7 @@ def _copy_folder(original: Path, copy: Path) -> None:
             with suppress(OSError):  # the backup's disk may have no links
                 os.link(copies[identity], target)
                 return
-        copies[identity] = shutil.copy2(file, target)
+        copies[identity] = copy_file(file, target)
 
     try:
         shutil.copytree(original, copy, symlinks=True, dirs_exist_ok=True, copy_function=copy_once)

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from sqlmodel import col, delete, select
 
 from arena.store.names import Names
-from arena.store.schema import Author, PersonRow, TournamentRow, Upload
-from arena.store.states import FORGOTTEN_KEY
+from arena.store.schema import Author, PersonRow, TournamentRow
 from arena.store.store import Store
 
 
@@ -15,17 +14,14 @@ class Register(NamedTuple):
     authors: Sequence[Author]
     people: Sequence[PersonRow]
     organiser_hash: str | None
-    forgotten: set[int]  # the authors whose work was erased
 
 
 def read_register(store: Store) -> Register:
-    erased = select(Upload.author).where(col(Upload.key).startswith(FORGOTTEN_KEY), Upload.file_name == "")
     with store.reading() as session:
         return Register(
             authors=session.exec(select(Author)).all(),
             people=Names(session).people(),
             organiser_hash=store.row.organiser_hash,
-            forgotten=set(session.exec(erased)),
         )
 
 
@@ -36,10 +32,11 @@ def write_register(store: Store, register: Register) -> None:
         names = Names(session)
         for author in register.authors:
             kept = session.get(Author, author.id) or Author(
-                id=author.id, name=author.name, folded_name=author.folded_name
+                id=author.id, name=author.name, folded_name=author.folded_name, key=author.key
             )
             session.add(kept)
             kept.is_invited = author.is_invited
+            kept.is_forgotten = author.is_forgotten
             kept.closes = author.closes
             if author.withdrawn:
                 names.withdraw(kept.name)

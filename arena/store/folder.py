@@ -1,5 +1,6 @@
 """What lies where in a tournament's folder, and the lock that lets only one run write there."""
 
+import os
 import re
 import time
 from collections.abc import Iterator
@@ -8,9 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from arena.errors import ArenaError, InputError
+from arena.system.current import SYSTEM
 from arena.system.files import remove, touch_private
 from arena.system.locks import lock
-from arena.text import file_name
+from arena.text import file_name, is_device_name
 
 RESULTS = Path("results")
 _LONGEST_STEM = 60  # characters
@@ -20,6 +22,13 @@ _FOR_A_READER_S = 0.5  # it holds the lock for an instant, in `running`
 
 class Locked(InputError):
     """Another run is writing the tournament."""
+
+
+def _place_for(name: str, parent: Path, ending: str = "") -> Path:
+    """A folder that version 0.1 made has a bot such as `con` under that very name."""
+    if is_device_name(name) and parent.is_dir() and name + ending in os.listdir(parent):
+        return parent / (name + ending)
+    return parent / (file_name(name) + ending)
 
 
 @dataclass(frozen=True)
@@ -86,16 +95,16 @@ class Folder:
             folder.chmod(0o700)
 
     def token(self, name: str) -> Path:
-        return self.tokens / file_name(name)
+        return _place_for(name, self.tokens)
 
     def bot(self, name: str) -> Path:
-        return self.path / "bots" / file_name(name)
+        return _place_for(name, self.path / "bots")
 
     def build(self, name: str) -> Path:
         return self.path / "builds" / file_name(name)
 
     def log(self, name: str) -> Path:
-        return self.path / "logs" / f"{file_name(name)}.log"
+        return _place_for(name, self.path / "logs", ending=".log")
 
     @property
     def _lock(self) -> Path:
@@ -117,7 +126,9 @@ class Folder:
 
     def check_unused(self) -> None:
         if self.database.exists():
-            advice = f"choose another --out, or continue it with: arena tournament resume '{self}'"
+            advice = (
+                f"choose another --out, or continue it with: arena tournament resume {SYSTEM.join_command([str(self)])}"
+            )
             raise InputError(f"{self} already holds a tournament; {advice}")
         if self.path.exists() and not self.path.is_dir():
             raise InputError(f"{self} is a file; --out needs a folder")

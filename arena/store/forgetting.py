@@ -7,7 +7,7 @@ from sqlmodel import Session, col, delete, select
 from arena.store.names import Names
 from arena.store.rows import pack_notes, unpack_notes
 from arena.store.schema import Author, Entrant, MatchRow, NotesRow, PersonRow, SeatRow, Upload, VersionRow
-from arena.store.states import FORGOTTEN_KEY, PENDING, UploadState, Withdrawal
+from arena.store.states import PENDING, UploadState, Withdrawal
 from arena.store.store import Store
 
 
@@ -18,6 +18,7 @@ def erase(store: Store, *, people: Collection[int], names: Collection[str]) -> N
         stored = Names(session)
         for name in names:
             author = stored.author(name)
+            author.is_forgotten = True
             stored.withdraw(name)
             _erase_work(session, author)
             stored.rename(author, stored.unused_name())
@@ -29,7 +30,7 @@ def _erase_work(session: Session, author: Author) -> None:
     session.execute(delete(PersonRow).where(col(PersonRow.author) == author.id))
     for upload in session.exec(select(Upload).where(Upload.author == author.id)).all():
         upload.file_name = upload.outcome = upload.evidence = ""
-        upload.key = f"{FORGOTTEN_KEY}{upload.id}"
+        upload.key = f"forgotten-{upload.id}"
         if upload.state in PENDING:
             upload.state = UploadState.REJECTED
     for version in session.exec(select(VersionRow).where(VersionRow.author == author.id)).all():

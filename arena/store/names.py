@@ -14,7 +14,7 @@ from arena.generated_names import generated_name
 from arena.store.database import StoreError, open_to_read
 from arena.store.folder import Folder
 from arena.store.schema import Author, Entrant, PersonRow, TournamentRow, Upload, VersionRow
-from arena.store.states import Withdrawal
+from arena.store.states import PENDING, Unchecked, UploadState, Withdrawal
 from arena.store.store import Store
 from arena.store.versions import Version, label_of
 
@@ -91,6 +91,13 @@ class Names:
             self._session.get_one(Entrant, author.playing).withdrawn = Withdrawal.BY_THE_ORGANISER
         author.playing = None
         author.withdrawn = True
+        # If one of these passed its check, it would bring the name back.
+        waiting = select(Upload).where(
+            Upload.author == author.id, col(Upload.by_organiser), col(Upload.state).in_(PENDING)
+        )
+        for upload in self._session.exec(waiting).all():
+            upload.state = UploadState.REJECTED
+            upload.outcome = Unchecked.WITHDRAWN
 
     def bring_back(self, author: Author) -> None:
         """Undoes a withdrawal."""

@@ -1,5 +1,6 @@
 """The schema. Every change needs a migration, and a stored tournament under tests/store/fixtures."""
 
+import secrets
 from datetime import datetime
 from typing import Any
 
@@ -93,6 +94,9 @@ class Author(SQLModel, table=True):
     withdrawn: bool = False  # by the organiser
     is_invited: bool = Field(default=False, sa_column_kwargs={"server_default": false()})  # it has had people
     wanted_name: str | None = None  # see `arena.ladder.renaming`
+    is_forgotten: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
+    # Random, since after a restore an id can go to somebody else. It is empty for an author from schema 2.
+    key: str = Field(default_factory=lambda: secrets.token_hex(8), sa_column_kwargs={"server_default": ""})
     closes: datetime | None = None  # in UTC: its own deadline, which counts if it is later than the ladder's
 
 

@@ -15,14 +15,12 @@ class UploadState(StrEnum):
 PENDING = (UploadState.QUEUED, UploadState.BUILDING, UploadState.CHECKING)
 
 
-FORGOTTEN_KEY = "forgotten-"  # begins the key of an upload whose author was forgotten
-
-
 class Unchecked(StrEnum):
     """Why an upload has had no check. It stands in the upload's `outcome`."""
 
     POSTPONED = "the server could not check it, which is no fault of the bot's; it waits, and will be tried again"
     OVERTAKEN = "it was not checked, since a later upload has taken its place"
+    WITHDRAWN = "it was not checked, since its name was withdrawn meanwhile"
 
 
 class Withdrawal(StrEnum):

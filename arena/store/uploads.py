@@ -96,6 +96,8 @@ def accept_upload(store: Store, upload_id: int, content_hash: str, findings: Fin
     """It plays from now on. Content that the name has had is no new version, and needs no check if it is playing."""
     with store.changing() as session:
         upload = session.get_one(Upload, upload_id)
+        if upload.state not in PENDING:
+            return
         author = session.get_one(Author, upload.author)
         version = _version_with(session, author, content_hash)
         if version is None:

@@ -8,7 +8,8 @@ import stat
 import tempfile
 from contextlib import suppress
 from pathlib import Path
-from typing import IO
+
+from arena.system.current import SYSTEM
 
 
 def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
@@ -20,20 +21,23 @@ def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        SYSTEM.replace_file(path, by=draft)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def copy_file(file: str | Path, copy: str | Path) -> str:
+    """With its mode and times, and a link as a link. On Windows `shutil.copy2` would also copy hidden streams."""
+    shutil.copyfile(file, copy, follow_symlinks=False)
+    shutil.copystat(file, copy, follow_symlinks=False)
+    return str(copy)
 
 
 def flush_to_disk(folder: Path) -> None:
     """After this, the folder and all that is in it would survive a power cut."""
     for path in (*folder.rglob("*"), folder, folder.parent):
         if not path.is_symlink():
-            descriptor = os.open(path, os.O_RDONLY)
-            try:
-                os.fsync(descriptor)
-            finally:
-                os.close(descriptor)
+            SYSTEM.flush(path)
 
 
 def remove(path: Path) -> None:
@@ -44,20 +48,18 @@ def remove(path: Path) -> None:
         with suppress(OSError):
             os.chmod(folder, stat.S_IRWXU)
     shutil.rmtree(path, ignore_errors=True)
+    for file in path.rglob("*"):  # Windows does not remove a read-only file
+        with suppress(OSError):
+            if file.is_file() and not file.is_symlink():
+                file.chmod(stat.S_IRWXU)
+    shutil.rmtree(path, ignore_errors=True)
 
 
 def touch_private(path: Path, *, owned_like: Path) -> None:
     """Makes the file if it is new. It gets the other file's owner, so that root does not lock that user out."""
     with suppress(FileExistsError, PermissionError):
         path.touch(mode=0o600, exist_ok=False)
-        os.chown(path, owned_like.stat().st_uid, -1)
-
-
-def keep_private(stream: IO[str]) -> None:
-    """The shell makes the file after a >, and usually lets every user of the machine read it."""
-    with suppress(OSError):  # no descriptor, or a disk without modes
-        if stat.S_ISREG(os.fstat(stream.fileno()).st_mode):
-            os.fchmod(stream.fileno(), 0o600)
+        SYSTEM.give_owner(path, like=owned_like)
 
 
 def folder_until_exit() -> Path:

@@ -1,4 +1,7 @@
-"""Locks on files. The system drops them when their process ends, however it ends."""
+"""Locks on files. The system drops them when their process ends, however it ends.
+
+On Windows, a locked file can be read and written only through the holder's own handle.
+"""
 
 import time
 from collections.abc import Iterator
@@ -18,7 +21,7 @@ def lock(file: IO[str], *, shared: bool = False, patience_s: float = inf) -> boo
     give_up_at = time.monotonic() + patience_s
     while True:
         try:
-            portalocker.lock(file, kind if patience_s == inf else kind | portalocker.LockFlags.NON_BLOCKING)
+            portalocker.lock(file, kind | portalocker.LockFlags.NON_BLOCKING)
             return True
         except portalocker.AlreadyLocked:
             if time.monotonic() >= give_up_at:
@@ -28,7 +31,7 @@ def lock(file: IO[str], *, shared: bool = False, patience_s: float = inf) -> boo
 
 @contextmanager
 def locked(path: Path) -> Iterator[IO[str]]:
-    """The file, open for appending. Others wait meanwhile."""
-    with path.open("a") as file:
+    """The file, open for reading and appending. Others wait meanwhile."""
+    with path.open("a+", encoding="utf-8") as file:
         lock(file)
         yield file

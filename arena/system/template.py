@@ -18,7 +18,6 @@ import types
 from importlib.machinery import SourceFileLoader
 from typing import Any
 
-CAN_FORK = sys.platform == "linux"  # macOS's system libraries do not survive a fork
 _PRELOADED = ("arena.sdk", "arena.client.call")
 _REQUEST_BYTES = 64
 

@@ -1,5 +1,6 @@
 """The web server."""
 
+import mimetypes
 import socket
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -31,6 +32,9 @@ from arena.web.readers import Readers, ToReaders
 from arena.web.rendering import STATIC, offer_play, render
 from arena.web.results.routes import read_only_routes
 from arena.web.tables import routes as table_routes
+
+# On Windows any program can change these in the registry, and a browser then refuses the files.
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 @dataclass(frozen=True)
@@ -105,6 +109,8 @@ def make_app(hosting: Hosting, report: Report) -> FastAPI:
                 app.state.lobby = await stack.enter_async_context(lobby)
             yield
 
+    for ending, kind in _TYPES.items():
+        mimetypes.add_type(kind, ending)
     app = _make_site(pages)
     app.mount("/static", StaticFiles(directory=STATIC))
     app.include_router(ladder_routes.routes)

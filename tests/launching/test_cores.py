@@ -3,7 +3,9 @@ import sys
 import pytest
 
 from arena.system import cores
-from arena.system.cores import claim_core, processor_quota
+from arena.system.current import SYSTEM
+from arena.system.linux import processor_quota
+from arena.system.pinning import claim_core
 
 
 @pytest.mark.parametrize(
@@ -26,14 +28,14 @@ def test_a_containers_quota_is_read(tmp_path, membership, files, quota):
 
 @pytest.mark.parametrize(("quota", "expected"), [(None, 8), (0.5, 1), (2.5, 2), (64, 8)])
 def test_the_quota_limits_the_cores(monkeypatch, quota, expected):
-    monkeypatch.setattr(cores, "usable_cores", lambda: list(range(8)))
-    monkeypatch.setattr(cores, "processor_quota", lambda: quota)
+    monkeypatch.setattr(SYSTEM, "usable_cores", lambda: list(range(8)))
+    monkeypatch.setattr(SYSTEM, "processor_quota", lambda: quota)
     assert cores.cores() == expected
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only the sandbox claims cores")
 def test_claims_spread_over_the_cores_and_end_with_their_holder(monkeypatch):
-    monkeypatch.setattr(cores, "usable_cores", lambda: [9001, 9002])  # no real referee claims these
+    monkeypatch.setattr("os.sched_getaffinity", lambda pid: {9001, 9002})  # no real referee claims these
     with claim_core() as first, claim_core() as second, claim_core() as third:
         assert (first, second, third) == (9001, 9002, 9001)
     with claim_core() as again:

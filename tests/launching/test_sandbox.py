@@ -15,7 +15,8 @@ from arena.process.program import Program
 from arena.sandbox.sandbox import MAX_THREADS, Sandbox
 from arena.sandbox.warden import Warden
 from arena.shipped import PACKAGE
-from arena.system.process_tags import kill_marked, new_mark
+from arena.system.current import SYSTEM
+from arena.system.process_tags import new_mark
 from tests.support import ROOT, arena, export, require, tournament_file, write_files
 
 FILES = {"results", "seed", "rival", "rival's copy"}
@@ -159,6 +160,6 @@ def test_a_process_that_psutil_cannot_look_into_does_not_stop_the_search_for_str
 
     monkeypatch.setattr(psutil.Process, "environ", only_of_the_stray)
     while stray.wait(0.05) is None:
-        kill_marked(mark)
+        SYSTEM.kill_marked(mark)
     assert stray.status == -9
     stray.kill()

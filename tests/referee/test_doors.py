@@ -99,7 +99,7 @@ def test_looking_for_a_hoard_does_not_make_one():
 
     door = asyncio.run(look_often())
     assert door.abuse is None
-    assert not os.path.exists(door.folder)
+    assert not os.path.exists(door.address.folders[0])
 
 
 @pytest.mark.parametrize(

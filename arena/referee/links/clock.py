@@ -33,7 +33,7 @@ def _nothing_used() -> float:
 
 
 class Clock:
-    def __init__(self, source: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, source: Callable[[], float] = time.perf_counter) -> None:
         self._source = source
         self._source_at_tick = source()
         self._time_at_tick = 0.0

@@ -1,8 +1,11 @@
-"""One launch's own socket and token. Whatever comes in by a door was sent by its bot, and can harm only that bot."""
+"""One launch's own socket and token.
+
+Whatever comes in by a private door was sent by its bot, and can harm only that bot. Where a door cannot be private,
+nothing that comes without the token counts against the bot.
+"""
 
 import asyncio
 import contextlib
-import os
 import secrets
 from typing import Any
 
@@ -11,12 +14,11 @@ import grpc
 from arena.protocol import MAX_REQUEST_BYTES, PLAY_METHOD
 from arena.referee.links.admission import GuestList, read_hello, refuse
 from arena.referee.links.stream import Stream
-from arena.system.sockets import SocketFolder
+from arena.system.current import SYSTEM
 
 MAX_CONNECTIONS = 8  # at once; a bot needs one
 MAX_CALLS = 32  # in all; a bot needs one
 _PROBE_S = 0.05
-_SOCKET = "referee"
 _OPTIONS = [
     # gRPC drops a stream whose message is over the transport's limit, which looks like a crash. So the transport
     # takes more than the protocol does, and the fault can be named.
@@ -29,31 +31,29 @@ _OPTIONS = [
 
 class Door(grpc.GenericRpcHandler):
     def __init__(self) -> None:
-        self._folder = SocketFolder()
-        self.folder = self._folder.path  # all that a sandbox needs to show
+        self.address = SYSTEM.local_address()
         self.arrival: asyncio.Future[Stream] = asyncio.get_running_loop().create_future()
         self.abuse: str | None = None  # what the bot did to have its door shut
-        self._path = f"{self.folder}/{_SOCKET}"
         self._token = secrets.token_hex(16)
         self._guests = GuestList()
         self._guests.expect(self._token, self._on_hello)
         self._calls = 0
-        self._reading_hello = asyncio.Lock()  # so that only one large message is held at a time
+        # So that only one large message is held at a time. But a silent stranger must not keep the bot out.
+        self._reading_hello = asyncio.Lock() if self.address.is_private else contextlib.nullcontext()
         self._server = grpc.aio.server(handlers=[self], options=_OPTIONS)
         self._stopping: asyncio.Task[None] | None = None
 
     @property
     def variables(self) -> dict[str, str]:
         """For the bot's environment."""
-        return {"ARENA_ADDRESS": f"unix:{self._path}", "ARENA_TOKEN": self._token}
+        return {"ARENA_ADDRESS": self.address.target, "ARENA_TOKEN": self._token}
 
     @property
     def is_closed(self) -> bool:
         return self._stopping is not None and self._stopping.done()
 
     async def open(self) -> None:
-        self._server.add_insecure_port(f"unix:{self._path}")
-        self._folder.let_in(_SOCKET)
+        self.address.listen(self._server.add_insecure_port)
         await self._server.start()
 
     async def close(self) -> None:
@@ -62,15 +62,18 @@ class Door(grpc.GenericRpcHandler):
 
     def _shut(self) -> asyncio.Task[None]:
         if self._stopping is None:
-            self._folder.remove()
+            self.address.remove()
             self._stopping = asyncio.create_task(self._server.stop(None))
         return self._stopping
 
     async def check_crowding(self) -> None:
         """gRPC closes a connection too many without telling us, so the way to find out is to dial."""
+        if not self.address.is_private:
+            return
         with contextlib.suppress(OSError):  # which includes a timeout, and a socket that is gone
             async with asyncio.timeout(_PROBE_S):
-                reader, writer = await asyncio.open_unix_connection(self._path)
+                caller, _name = self.address.new_caller()
+                reader, writer = await self.address.dial(caller)
                 with contextlib.closing(writer):
                     greeting = await reader.read(1)
             if not greeting and not self.arrival.done():
@@ -79,7 +82,7 @@ class Door(grpc.GenericRpcHandler):
     def service(self, handler_call_details: Any) -> Any:
         """gRPC asks this for every call, also for one to an unknown method."""
         self._calls += 1
-        if self._calls > MAX_CALLS:
+        if self._calls > MAX_CALLS and self.address.is_private:
             self.abuse = f"made more than {MAX_CALLS} calls to the referee"
             self._shut()
         if handler_call_details.method != PLAY_METHOD:
@@ -94,8 +97,7 @@ class Door(grpc.GenericRpcHandler):
         await stream.carry(context)
 
     def _on_hello(self, stream: Stream) -> None:
-        with contextlib.suppress(OSError):
-            os.unlink(self._path)  # the bot is in, and needs no further connection
+        self.address.turn_callers_away()  # the bot is in, and needs no further connection
         self.arrival.set_result(stream)
 
 

@@ -5,13 +5,13 @@ gRPC can only limit all connections together, so strangers could take every plac
 
 import asyncio
 import contextlib
-import itertools
-import os
+import re
 import socket
 from collections import Counter
 from dataclasses import dataclass
 
-from arena.system.sockets import SocketFolder, listening_socket
+from arena.system.current import SYSTEM
+from arena.system.sockets import listening_socket
 
 MAX_STRANGERS = 64  # connections that have shown no token
 STRANGER_BYTES = 2**16  # that such a connection may send; a TLS handshake and a Hello take under 4 kB
@@ -28,9 +28,7 @@ class _Connection:
 
 class Gate:
     def __init__(self) -> None:
-        self._folder = SocketFolder()
-        self.inner_path = f"{self._folder.path}/referee"  # where the gRPC server must listen
-        self._numbers = itertools.count()
+        self.inner_address = SYSTEM.local_address()  # where the gRPC server must listen
         self._connections: dict[str, _Connection] = {}  # oldest first, by the name that the server knows each by
         self._trusted: dict[bytes, _Connection] = {}  # one for each token
         self._carrying: set[asyncio.Task[None]] = set()
@@ -44,7 +42,7 @@ class Gate:
 
     def trust(self, peer: str, token_digest: bytes) -> None:
         """`peer` is gRPC's name for the connection. The one that held this token before is a stranger again."""
-        if connection := self._connections.get(os.path.basename(peer)):
+        if connection := self._connections.get(re.split("[/:]", peer)[-1]):
             connection.bytes_as_stranger = 0
             self._trusted[token_digest] = connection
 
@@ -56,7 +54,7 @@ class Gate:
             await asyncio.wait(self._carrying, timeout=_LAST_WORDS_S)
         for connection in self._connections.values():
             connection.outside.transport.abort()
-        self._folder.remove()
+        self.inner_address.remove()
 
     def _on_connection(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         peer = writer.get_extra_info("peername")
@@ -64,9 +62,9 @@ class Gate:
             writer.transport.abort()
             return
         self._make_room()
-        name = str(next(self._numbers))
+        caller, name = self.inner_address.new_caller()
         self._connections[name] = _Connection(host=peer[0], outside=writer)
-        task = asyncio.create_task(self._carry(name, self._connections[name], reader))
+        task = asyncio.create_task(self._carry(name, caller, self._connections[name], reader))
         self._carrying.add(task)
         task.add_done_callback(self._carrying.discard)
 
@@ -80,14 +78,17 @@ class Gate:
             del strangers[oldest]
             self._connections.pop(oldest).outside.transport.abort()
 
-    async def _carry(self, name: str, connection: _Connection, from_outside: asyncio.StreamReader) -> None:
+    async def _carry(
+        self, name: str, caller: socket.socket, connection: _Connection, from_outside: asyncio.StreamReader
+    ) -> None:
         outside = connection.outside
         try:
             if outside.is_closing():
+                caller.close()
                 return
             # asyncio does this only for sockets that it made itself. Without it, a small frame waits for 40 ms.
             outside.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            from_inside, inside = await self._dial_inside(name)
+            from_inside, inside = await self.inner_address.dial(caller)
             inward = asyncio.create_task(self._pass_inward(connection, from_outside, inside))
             try:
                 while data := await from_inside.read(_CHUNK_BYTES):
@@ -101,20 +102,6 @@ class Gate:
         finally:
             outside.transport.abort()
             self._connections.pop(name, None)
-
-    async def _dial_inside(self, name: str) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
-        """The socket is bound to `name`, which gRPC then gives as the peer of each call on it."""
-        path = f"{self._folder.path}/{name}"
-        inside = socket.socket(socket.AF_UNIX)
-        try:
-            inside.setblocking(False)
-            inside.bind(path)
-            os.unlink(path)
-            inside.connect(self.inner_path)  # a unix socket connects or fails at once
-        except OSError:
-            inside.close()
-            raise
-        return await asyncio.open_unix_connection(sock=inside)
 
     async def _pass_inward(
         self, connection: _Connection, from_outside: asyncio.StreamReader, inside: asyncio.StreamWriter

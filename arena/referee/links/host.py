@@ -9,7 +9,8 @@ from arena.process.forker import Forker
 from arena.referee.links.clock import Clock
 from arena.referee.links.server import BotServer
 from arena.referee.links.turns import Cores
-from arena.system.process_tags import kill_marked, new_mark
+from arena.system.current import SYSTEM
+from arena.system.process_tags import new_mark
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +25,7 @@ class BotHost:
 @asynccontextmanager
 async def open_host(*, cores: int, group_mark: str = "", forker: Forker | None = None) -> AsyncIterator[BotHost]:
     """`kill_marked(group_mark)` finds its bots too."""
+    SYSTEM.prepare_for_many_bots()
     process_mark = group_mark + new_mark()
     clock = Clock()
     server = BotServer(clock)
@@ -32,7 +34,7 @@ async def open_host(*, cores: int, group_mark: str = "", forker: Forker | None =
     try:
         yield BotHost(server=server, clock=clock, cores=shared_cores, process_mark=process_mark, forker=forker)
     finally:
-        kill_marked(process_mark)
+        SYSTEM.kill_marked(process_mark)
         shared_cores.close()
         ticking.cancel()
         await server.close()

@@ -133,7 +133,7 @@ class LaunchedLink(Link):
                 self._program,
                 door.variables,
                 group_mark=host.process_mark,
-                readable=[door.folder],
+                readable=door.address.folders,
                 core=core,
                 forker=host.forker,
             )

@@ -72,9 +72,9 @@ class BotServer:
         gate = Gate()
         server = await self._remote_server(gate)
         if credentials:
-            server.add_secure_port(f"unix:{gate.inner_path}", credentials)
+            gate.inner_address.listen(lambda target: server.add_secure_port(target, credentials))
         else:
-            server.add_insecure_port(f"unix:{gate.inner_path}")
+            gate.inner_address.listen(server.add_insecure_port)
         await server.start()
         self._ports.append((server, gate))
         try:

@@ -6,8 +6,7 @@ from contextlib import ExitStack
 from arena.process.process import Process
 from arena.referee.links.clock import Clock
 from arena.referee.links.core_queue import CoreQueue, Urgency, at_once
-from arena.system.cores import claim_core
-from arena.system.usage import waited_for_core_s
+from arena.system.pinning import claim_core, waited_for_core_s
 
 # gRPC gives up on a peer that leaves a ping unanswered for a minute, so a bot must not stay stopped for that long.
 BREATHE_EVERY_S = 10.0

@@ -15,9 +15,7 @@ from arena.process.forker import Forker
 from arena.referee.links.host import open_host
 from arena.referee.worker.heat import HeatReferee
 from arena.referee.worker.messages import Ended, Heat, Order, Pause, Refused
-from arena.system import event_loop
-from arena.system.cores import pin_to_cores
-from arena.system.groups import allow_many_files
+from arena.system.current import SYSTEM
 
 
 class _Referee:
@@ -54,7 +52,7 @@ class _Referee:
             serving.cancel()
 
     async def _run_heat(self, heat: Heat) -> None:
-        pin_to_cores(heat.pinned)
+        SYSTEM.pin_to_cores(heat.pinned)
         self._forker.expect(heat.programs.values())
         async with open_host(cores=heat.cores, group_mark=self._parent.mark, forker=self._forker) as host:
             referee = HeatReferee(heat, host, self._parent.send)
@@ -78,12 +76,11 @@ class _Referee:
 
 def main() -> None:
     parent = Parent()
-    allow_many_files()
     # Matches being played are many small objects with no cycles; frequent collections would only walk them.
     gc.freeze()
     gc.set_threshold(50_000)
     with contextlib.closing(Forker(parent.mark)) as forker:
-        event_loop.run(_Referee(parent, forker).serve())
+        SYSTEM.run_event_loop(_Referee(parent, forker).serve())
     os._exit(0)  # the thread that reads orders still holds standard input, which a normal exit would wait for
 
 

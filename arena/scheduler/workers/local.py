@@ -16,7 +16,9 @@ from arena.referee.worker.messages import Ended, Event, Heat, Paused
 from arena.referee.worker.process import RefereeProcess
 from arena.referee.worker.roll_call import make_ready
 from arena.scheduler.workers.interface import Listen, RunningHeat
-from arena.system.cores import cores, jobs_at_once, usable_cores
+from arena.system.cores import cores, jobs_at_once
+from arena.system.current import SYSTEM
+from arena.system.signals import ATTENTIVE_S
 
 
 class _Slot:
@@ -117,7 +119,7 @@ class LocalWorkers:
         slots = jobs_at_once(jobs)
         self.programs: dict[str, Program] = {}
         self._holds: dict[str, Holds] = {}  # of the bots that were admitted
-        usable = usable_cores()
+        usable = SYSTEM.usable_cores()
         share = len(usable) // slots
         self._busy_cores = cores() // slots  # of a share; under a quota, fewer than all
         self._slots = [_Slot(tuple(usable[job * share : (job + 1) * share])) for job in range(slots)]
@@ -166,7 +168,10 @@ class LocalWorkers:
             share = dict(programs[job :: self.capacity])
             self._start(replace(heat, programs=share), fixtures=[], listen=events.put)
         while calling:
-            event = events.get()
+            try:
+                event = events.get(timeout=ATTENTIVE_S)
+            except queue.Empty:
+                continue
             if isinstance(event, Ended):
                 calling -= 1
             yield event

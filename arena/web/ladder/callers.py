@@ -1,5 +1,6 @@
 """Who is calling, and how a call is refused. A token comes only in the Authorization header, which no log keeps."""
 
+from contextlib import suppress
 from http import HTTPStatus
 from math import ceil
 from pathlib import Path
@@ -10,7 +11,9 @@ from fastapi import Path as InPath
 from fastapi.responses import JSONResponse
 from starlette.concurrency import run_in_threadpool
 
+from arena.competition.kinds import read_ladder
 from arena.course.invitations import opens_organisers_page, owner_of
+from arena.errors import ArenaError
 from arena.ladder.uploads import NotAllowed, OverQuota, Refusal, TooLarge
 from arena.store.folder import Folder
 from arena.web.ladder.rates import Rates, TooFast
@@ -57,16 +60,30 @@ def _token_of(request: Request) -> str:
     return request.headers.get("authorization", "").partition(" ")[2]
 
 
+def current_ladders(home: Path) -> list[Folder]:
+    """Without the seasons that a later one here follows. Those hold links that may have been replaced since."""
+    folders = ladders_in(home)
+    if len(folders) < 2:
+        return folders
+    created = {}
+    followed: set[str] = set()
+    for folder in folders:
+        with suppress(ArenaError), read_ladder(folder) as ladder:
+            created[folder] = ladder.created.isoformat()
+            followed.update(ladder.terms.earlier_seasons)
+    return [folder for folder in folders if created.get(folder) not in followed]
+
+
 def _find_author(home: Path, token: str) -> Caller:
-    """A site may hold several ladders. The token tells which is meant, and of two seasons it means the newer."""
-    for folder in ladders_in(home):
+    """A site may hold several ladders. The token tells which is meant."""
+    for folder in current_ladders(home):
         if name := owner_of(token, folder):
             return Caller(folder, name)
     raise UnknownToken("this token is not known here; it may have been replaced, so ask the organiser")
 
 
 def _find_organised(home: Path, token: str) -> Folder:
-    for folder in ladders_in(home):
+    for folder in current_ladders(home):
         if opens_organisers_page(token, folder):
             return folder
     raise UnknownToken("this is not the organiser's token; `arena ladder organiser` makes a new link")

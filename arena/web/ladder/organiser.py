@@ -12,7 +12,7 @@ from starlette.concurrency import run_in_threadpool
 
 from arena.competition.kinds import open_ladder, read_ladder
 from arena.competition.ladder import Ladder
-from arena.competition.people import Person
+from arena.competition.people import Person, who_may_be
 from arena.course.invitations import Invitation, invite, renew
 from arena.course.roster import Invitee
 from arena.dates import moment
@@ -24,10 +24,9 @@ from arena.ladder.status import status_of
 from arena.ladder.uploads import Refusal
 from arena.store.folder import Folder
 from arena.store.names import all_authors, changing_names
-from arena.web.ladder.callers import NotFound, Number, Organised
+from arena.web.ladder.callers import NotFound, Number, Organised, current_ladders
 from arena.web.ladder.overview import marks, organisers_panels
 from arena.web.rendering import render
-from arena.web.results.routes import ladders_in
 
 Outcome = TypeVar("Outcome")
 Reply = dict[str, str]  # `notice`, and perhaps a `link`
@@ -42,7 +41,7 @@ def health(request: Request) -> Response:
     """Anybody may ask, so it names nobody."""
     ladders: dict[str, Any] = {}
     failures = []
-    for folder in ladders_in(request.app.state.home):
+    for folder in current_ladders(request.app.state.home):
         try:
             with read_ladder(folder) as ladder:
                 status = status_of(ladder)
@@ -107,9 +106,10 @@ async def invite_person(folder: Organised, full_name: Text, identifier: Text = "
         if identifier.strip():
             details["email" if "@" in identifier else "student number"] = identifier.strip()
         person = Person(name, details)
-        for invitation in invite(ladder, names=[], roster=[Invitee(person)]):
-            return _with_link(invitation)
-        raise Refusal(f"{person} has a link already; renew it below, or give a namesake's own number or address")
+        if known := who_may_be(person, [each for team in ladder.people().values() for each in team]):
+            raise Refusal(f"that may be {known[0]}, who is here already; renew their link, or give another number")
+        (invitation,) = invite(ladder, names=[], roster=[Invitee(person)])
+        return _with_link(invitation)
 
     return await _change(folder, change)
 

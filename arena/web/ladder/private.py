@@ -41,7 +41,7 @@ def latest_uploads(ladder: Ladder, name: str) -> list[tuple[Upload, str]]:
     last_accepted = {upload.version: upload for upload in reversed(uploads)}
 
     def badge(upload: Upload) -> str:
-        if upload.outcome == Unchecked.OVERTAKEN:
+        if upload.outcome in (Unchecked.OVERTAKEN, Unchecked.WITHDRAWN):
             return "skipped"
         if upload.version is None:
             return upload.state

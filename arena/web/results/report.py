@@ -33,7 +33,7 @@ def write_report(site: Site, out: Path, most_replays: int) -> int:
         for name, lines in _files(site, replays):
             print(name, file=listing)
             (out / name).parent.mkdir(exist_ok=True)
-            with (out / name).open("w", encoding="utf-8") as page:
+            with (out / name).open("w", encoding="utf-8", newline="\n") as page:
                 page.writelines(f"{line}\n" for line in lines)
     return len(replays)
 

@@ -10,6 +10,8 @@ down_revision = "2"
 def upgrade() -> None:
     _add_people()
     op.add_column("tournament", sa.Column("organiser_hash", sa.String))
+    op.add_column("author", sa.Column("is_forgotten", sa.Boolean, nullable=False, server_default=sa.false()))
+    op.add_column("author", sa.Column("key", sa.String, nullable=False, server_default=""))
     op.add_column("author", sa.Column("closes", sa.DateTime))
     op.add_column("upload", sa.Column("is_trial", sa.Boolean, nullable=False, server_default=sa.false()))
     op.add_column("version", sa.Column("start_s", sa.Float, nullable=False, server_default="0"))
