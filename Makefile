@@ -72,8 +72,9 @@ lint: .venv/installed-test .venv/installed-lint
 	diff -r -x __pycache__ -x __init__.py build/protos/arena/protocol/v1 arena/protocol/v1
 	diff -r build/protos/$(STARTERS)/go/pb $(STARTERS)/go/pb
 
-bench: install .venv/rivals/installed
+bench: .venv/installed-engine .venv/rivals/installed
 	$(BIN)/python -m benchmarks.speed .venv/rivals/bin/python
+	$(BIN)/python -m benchmarks.engine_speed .venv/rivals/bin/python
 
 pictures: .venv/installed-test
 	$(BIN)/python -m benchmarks.pictures

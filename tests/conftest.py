@@ -4,6 +4,7 @@ import subprocess
 import pytest
 
 from arena.system.current import SYSTEM
+from arena.system.files import cache_folder
 from tests.support import ROOT, arena
 
 # The other tests use what only Linux has, such as the sandbox and /proc.
@@ -25,6 +26,14 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.long)
 
 
+def share_the_compiled_engine():
+    """Among workers and runs. Its place follows from its source, so a stale one is never used."""
+    shared = ROOT / "build" / "engine"
+    shared.mkdir(parents=True, exist_ok=True)
+    cache_folder().mkdir(parents=True)
+    (cache_folder() / "engine").symlink_to(shared)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def offline(tmp_path_factory):
     """Builds use only what is already on this machine, and Arena's cache is the tests' own."""
@@ -32,6 +41,8 @@ def offline(tmp_path_factory):
         if shutil.which("go"):  # Go's cache would follow XDG_CACHE_HOME
             patch.setenv("GOCACHE", subprocess.check_output(["go", "env", "GOCACHE"], text=True).strip())
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        if SYSTEM.name == "Linux":
+            share_the_compiled_engine()
         patch.setenv("CARGO_NET_OFFLINE", "true")
         for name, value in {"GOPROXY": "off", "npm_config_offline": "true", "PIP_NO_INDEX": "1"}.items():
             patch.setenv(name, value)

@@ -30,6 +30,7 @@ from arena.store.versions import label_of, split_label
 from arena.system.files import folder_until_exit
 
 _MOST_FILES = 100  # in one that is zipped
+FOLDER_NAME = "matches"  # of a download that is served, and so a part of its addresses
 
 
 def is_download(path: Path) -> bool:
@@ -86,6 +87,11 @@ def _reading(path: Path) -> Iterator[_Download]:
             raise InputError(f"{path} is not as `arena export --bot` wrote it: {error!r}") from None
 
 
+def matches_in(path: Path) -> Iterator[Json]:
+    with _reading(path) as download:
+        yield from download.matches()
+
+
 def exported_case(path: Path, match_id: str | None) -> Case:
     """By default, the match of the last fault."""
     with _reading(path) as download:
@@ -135,7 +141,7 @@ def as_a_folder(path: Path) -> Folder:
             deals="fresh",  # all its matches may be shown
             ladder=LadderTerms(matches_each=1, is_excerpt=True),
         )
-    folder = Folder(folder_until_exit() / "matches")
+    folder = Folder(folder_until_exit() / FOLDER_NAME)
     folder.path.mkdir()
     with Store.create(folder, new_row(settings, planned=len(matches)), entrants=[]) as store:
         add_bare_versions(store, sorted({label for each in matches for label in each.record.seats}, key=split_label))

@@ -17,7 +17,7 @@ from typing import IO, Literal, NamedTuple, get_args
 from arena.build.steps import marker_of, once
 from arena.errors import InputError
 from arena.system.current import SYSTEM
-from arena.system.files import remove
+from arena.system.files import cache_folder, remove
 from arena.system.locks import lock
 
 LIMIT_MB = 10_240
@@ -25,10 +25,6 @@ _LIMIT_VARIABLE = "ARENA_CACHE_MB"
 _BLOCK_BYTES = 4096
 
 Shelf = Literal["builds", "drafts", "environments"]
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "arena"
 
 
 def place_for(shelf: Shelf, identity: object) -> Path:

@@ -76,15 +76,22 @@ def _identity(program: Program, requirements: "Requirements") -> object:
     # An untrusted bot shares its environment with no other, since installing runs its code.
     depends_on_own_files = program.sandbox is not None or requirements.names_files
     own_files = content_hash(Path(program.directory)) if depends_on_own_files else ""
-    wanted = (requirements.lists, requirements.brought_by_sdk)
+    wanted = (requirements.lists, requirements.brought_by_sdk, _for_the_engine(program))
     return (wanted, own_files, build_conditions(program.sandbox), sys.version, __version__, _sdk_parts())
+
+
+def _for_the_engine(program: Program) -> list[str]:
+    """Compiled code fits only the numba that made it."""
+    from importlib import metadata  # slow to import
+
+    return [f"numba=={metadata.version('numba')}"] if program.engine else []
 
 
 def _make_environment(home: Path, program: Program, requirements: "Requirements") -> None:
     venv = (sys.executable, "-I", "-m", "venv", str(home))
     run_step(Program(venv, directory=str(home.parent)), "venv")
     _link_sdk(home)
-    if requirements.lines:
+    if requirements.lines or program.engine:
         connections = _install(home, program, requirements) + _check_sdk(home, program)
         keep_connections(home, connections)
 
@@ -98,6 +105,7 @@ def _install(home: Path, program: Program, requirements: "Requirements") -> list
     requirements.anchored_at(Path(program.directory).absolute()).write_to(copy)
     (home / _CONSTRAINTS).write_text("\n".join(requirements.brought_by_sdk))
     pip = f"cd {_PIPS_FOLDER} && python -I -m pip install --no-input -r {REQUIREMENTS} -c ../{_CONSTRAINTS}"
+    pip = " ".join([pip, *_for_the_engine(program)])
     try:
         return run_step(_step_in(home, program, ("sh", "-c", pip)), "pip")
     except BuildError as error:

@@ -6,9 +6,9 @@ from pathlib import Path
 from arena.build.cache import (
     Caching,
     Origin,
-    cache_folder,
     origin_of,
 )
+from arena.build.engine import with_engine
 from arena.build.environment import needs_environment, requirements_of, with_environment
 from arena.build.repairs import describe, find_repairs, named_by, run_command
 from arena.build.steps import once
@@ -25,7 +25,7 @@ from arena.sandbox import identity
 from arena.sandbox.sandbox import Sandbox
 from arena.shipped import shipped
 from arena.system.current import SYSTEM
-from arena.system.files import folder_until_exit
+from arena.system.files import cache_folder, folder_until_exit
 
 _DEFAULT_CACHING = Caching()
 
@@ -92,7 +92,7 @@ def _prepare(source: Source, workshop: Path | None, sandbox: Sandbox | None, cac
     if sandbox:  # other entries' builds lie there
         sandbox = replace(sandbox, hidden=(*sandbox.hidden, str(cache_folder())))
     if source.kind == "sample":
-        return _prepare_sample(source.location, sandbox, caching, is_entered=workshop is not None)
+        return _prepare_sample(source.location, sandbox, caching)
     path = Path(source.location)
     if source.kind == "file":
         return _prepare_file(path, workshop, sandbox)
@@ -120,11 +120,11 @@ def _prepare_folder(path: Path, workshop: Path | None, sandbox: Sandbox | None, 
     return program
 
 
-def _prepare_sample(name: str, sandbox: Sandbox | None, caching: Caching, *, is_entered: bool) -> Program:
-    """A sample's build only fills a cache. It could do that as it starts, but not within a tournament's limit."""
+def _prepare_sample(name: str, sandbox: Sandbox | None, caching: Caching) -> Program:
+    """A sample's build only compiles it, and never into the installed package."""
     folder = sample_folder(name)
     program = _as_it_stands(folder, sandbox)
-    if (sandbox or is_entered) and read_manifest(folder).build:
+    if read_manifest(folder).build:
         return replace(program, directory=str(cached_build(program, caching)))
     return program
 
@@ -138,12 +138,13 @@ def _prepare_file(file: Path, workshop: Path | None, sandbox: Sandbox | None) ->
             if needed:
                 copy_bot(file, directory)
     # -P keeps the file's folder off the import path, where a bot named random.py would hide the library's.
-    return Program(("python", "-P", f"./{file.name}"), directory=str(directory), sandbox=sandbox)
+    return with_engine(Program(("python", "-P", f"./{file.name}"), directory=str(directory), sandbox=sandbox), file)
 
 
 def _as_it_stands(folder: Path, sandbox: Sandbox | None) -> Program:
     manifest = read_manifest(folder)
-    return Program(run_command(folder, manifest), directory=str(folder), sandbox=sandbox, dials_tcp=manifest.dials_tcp)
+    program = Program(run_command(folder, manifest), str(folder), sandbox=sandbox, dials_tcp=manifest.dials_tcp)
+    return with_engine(program, folder)
 
 
 def _cannot_start_in_place(folder: Path) -> bool:

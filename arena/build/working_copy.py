@@ -80,7 +80,7 @@ def _build_on_draft(program: Program, workshop: Path, caching: Caching) -> None:
 
 def _surroundings(program: Program) -> object:
     """What a build depends on beside the bot's files, as far as Arena can tell."""
-    python = (sys.version, program.python_bin, __version__)
+    python = (sys.version, program.python_bin, __version__, program.engine)
     # A build may install into the bot's environment, and so must run again if that has been made anew.
     environment_made = Path(program.python_bin).with_name("pyvenv.cfg")
     made_at = environment_made.stat().st_mtime if program.has_own_environment else None

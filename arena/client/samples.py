@@ -1,22 +1,50 @@
-"""The sample bots' classes, for play in one process."""
+"""Bots' classes from their files, the samples' above all, for play in one process."""
 
+import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from types import ModuleType
 
 from arena.client.bot import Bot
+from arena.client.responder import catching_run
 from arena.shipped import shipped
 
 
 def sample_bot(name: str) -> type[Bot]:
     """The class of the sample with this name, such as "counter"."""
-    names = sorted(file.parent.name for file in shipped("sample_bots").glob("*/bot.py"))
+    names = _sample_names()
     if name.strip().lower() not in names:
         raise ValueError(f"there is no sample bot {name!r}; use one of {', '.join(names)}")
     return _load(name.strip().lower())
+
+
+@dataclass(frozen=True)
+class _FromFile:
+    """Makes bots of the class in a file. It is pickled as the file's path, so that another process can too."""
+
+    file: Path
+
+    def __call__(self) -> Bot:
+        return _class_in(self.file)()
+
+
+def bot_named(name: str | os.PathLike[str]) -> Callable[[], Bot]:
+    """A sample, or a Python bot's file or folder. Its code runs in this process."""
+    path = Path(name)
+    is_a_path = not isinstance(name, str) or path.suffix == ".py" or name != path.name
+    if not is_a_path and (name.strip().lower() in _sample_names() or not path.exists()):  # type: ignore[union-attr]
+        return sample_bot(str(name))
+    file = (path / "bot.py" if path.is_dir() else path).absolute()
+    _class_in(file)  # so that a mistake is told now
+    return _FromFile(file)
+
+
+def _sample_names() -> list[str]:
+    return sorted(file.parent.name for file in shipped("sample_bots").glob("*/bot.py"))
 
 
 def __getattr__(class_name: str) -> type[Bot]:
@@ -29,22 +57,29 @@ def __getattr__(class_name: str) -> type[Bot]:
 
 @cache
 def _load(name: str) -> type[Bot]:
-    file = shipped("sample_bots") / name / "bot.py"
-    module = ModuleType(f"arena_sample_{name}")
-    module.__file__ = str(file)
-    sys.modules[module.__name__] = module
-    with _own_imports(file.parent):
-        try:
-            exec(compile(file.read_bytes(), file, "exec"), vars(module))
-        except ModuleNotFoundError as error:
-            raise ModuleNotFoundError(f"{error}; in Arena's folder, run: pip install '.[{name}]'") from None
-        if warm_up := vars(module).get("warm_up"):  # numba loads compiled code by the names of its modules
-            warm_up()
-    (bot_class,) = [each for each in vars(module).values() if _is_bot_of(each, module)]
+    try:
+        bot_class = _class_in(shipped("sample_bots") / name / "bot.py")
+    except ModuleNotFoundError as error:
+        raise ModuleNotFoundError(f"{error}; in Arena's folder, run: pip install '.[engine]'") from None
     bot_class.__module__ = __name__
     bot_class.__qualname__ = name.title()
-    found: type[Bot] = bot_class
-    return found
+    return bot_class
+
+
+@cache
+def _class_in(file: Path) -> type[Bot]:
+    """The one that the file runs, or else the last that it defines."""
+    module = ModuleType(f"arena_bot_{len(sys.modules)}")
+    module.__file__ = str(file)
+    sys.modules[module.__name__] = module
+    with _own_imports(file.parent), catching_run() as was_run:
+        exec(compile(file.read_bytes(), file, "exec"), vars(module))
+        if warm_up := vars(module).get("warm_up"):  # numba loads compiled code by the names of its modules
+            warm_up()
+    classes: list[type[Bot]] = was_run or [each for each in vars(module).values() if _is_bot_of(each, module)]
+    if not classes:
+        raise ValueError(f"{file} defines no subclass of Bot")
+    return classes[-1]
 
 
 def _is_bot_of(value: object, module: ModuleType) -> bool:
@@ -54,7 +89,7 @@ def _is_bot_of(value: object, module: ModuleType) -> bool:
 @contextmanager
 def _own_imports(folder: Path) -> Iterator[None]:
     """An author who tunes a copy of a sample has modules of the same names, and neither must get the other's."""
-    names = [file.stem for file in folder.glob("*.py")]
+    names = [file.stem for file in folder.glob("*.py") if file.stem not in sys.stdlib_module_names]
     authors = {name: sys.modules.pop(name) for name in names if name in sys.modules}
     sys.path.insert(0, str(folder))
     try:

@@ -1,7 +1,7 @@
 """The record of a finished match, and its JSON form: one line of `arena export`."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -11,7 +11,7 @@ from arena.game.cards import Card
 from arena.game.deal_bytes import DealRecord, pack, unpack
 from arena.game.moves import Move, Turn
 from arena.game.rules import Rules
-from arena.game.view import End
+from arena.game.view import End, View
 
 FORMAT = 1
 
@@ -92,6 +92,14 @@ class MatchRecord:
     @cached_property
     def deals(self) -> tuple[DealRecord, ...]:
         return unpack(self.packed)
+
+    def decisions(self) -> Iterator[tuple[View, Move]]:
+        """Each move that a seat made, forced ones too, with the view that it had."""
+        from arena.game.replay import Replay  # it rests on matches, which make records
+
+        if self.deals:
+            replay = Replay(self)
+            yield from ((replay.match.view(turn.seat), turn.move) for turn in replay)
 
     @property
     def ended_by_withdrawal(self) -> bool:

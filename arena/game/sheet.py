@@ -1,13 +1,15 @@
 """The score sheet as a deal begins, and the step to the next one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 from arena.game.layout import Layout
 from arena.game.outcome import BOMBED, REDEALT, DealOutcome
 from arena.game.rules import Rules
 from arena.game.scoring import SCORING_RULES, SeatState
+
+_BY_SEAT = {"totals": "total", "bombs": "bombs", "bolts": "bolts", "barrel_tries": "tries"}  # as a view names them
 
 
 class ScorePart(NamedTuple):
@@ -38,6 +40,18 @@ class Sheet:
     @staticmethod
     def first(rules: Rules, seats: int) -> "Sheet":
         return Sheet(rules, deal=1, dealer=0, seats=(SeatState(),) * seats)
+
+    def changed(self, **changes: Any) -> "Sheet":
+        """By the names that a view has for its parts."""
+        seats = self.seats
+        for name, value in changes.items():
+            if name in _BY_SEAT:
+                if len(value) != len(seats):
+                    raise ValueError(f"{name} needs a number for each of the {len(seats)} seats, not {value!r}")
+                seats = tuple(seat._replace(**{_BY_SEAT[name]: each}) for seat, each in zip(seats, value, strict=True))
+            elif name not in ("rules", "deal", "dealer"):
+                raise TypeError(f"a view has no field {name!r} that can be changed")
+        return replace(self, seats=seats, **{name: changes[name] for name in changes.keys() - _BY_SEAT.keys()})
 
     @property
     def bombs(self) -> tuple[int, ...]:

@@ -1,5 +1,6 @@
 """What one seat may know: of a deal in play, of a finished deal and of a finished match."""
 
+from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass, field, fields
 from enum import IntEnum, StrEnum
@@ -39,10 +40,21 @@ class End(StrEnum):
 
 
 class _Noted:
-    """A note is no field of a view, since it is no part of the position."""
+    """What a bot says of a decision. These are no fields of a view, since they are no part of the position."""
 
-    __slots__ = ("_note",)
+    __slots__ = ("_note", "_values")
     _note: str
+    _values: dict[Move, float]  # it is there only if they are wanted
+
+    @property
+    def wants_values(self) -> bool:
+        """Whether this is a review, which reads what `values` is given."""
+        return hasattr(self, "_values")
+
+    def values(self, points_by_move: Mapping[Move, float]) -> None:
+        """Say what moves are worth, in points of the deal's score. Only their differences count."""
+        if self.wants_values:
+            self._values.update((move, float(points)) for move, points in points_by_move.items())
 
     def note(self, text: object) -> None:
         """Keep a line beside this decision, for the bot's author. A further call adds to it."""
@@ -54,7 +66,15 @@ def note_on(view: _Noted) -> str:
     return getattr(view, "_note", "")
 
 
-@dataclass(slots=True, repr=False)
+def ask_for_values(view: _Noted) -> None:
+    view._values = {}
+
+
+def values_on(view: _Noted) -> dict[Move, float]:
+    return view._values
+
+
+@dataclass(slots=True, repr=False, init=False)
 class View(_Noted):
     """One seat's whole knowledge of the deal. Tuples "by seat" have an item for every seat at the table."""
 
@@ -73,6 +93,42 @@ class View(_Noted):
     history: tuple[Turn, ...]  # the moves so far as this seat saw them, from the automatic `bid 100`
     seed: int = 0
     _rng: Random | None = field(default=None, compare=False)
+
+    def __init__(
+        self,
+        sheet: Sheet,
+        seat: int,
+        phase: Phase,
+        declarer: int,
+        contract: int,
+        trump: Suit | None,
+        hand: tuple[Card, ...],
+        talon: tuple[Card, ...],
+        shown: tuple[Card, ...],
+        trick: tuple[Card, ...],
+        points: tuple[int, ...],
+        legal: tuple[Move, ...],
+        history: tuple[Turn, ...],
+        seed: int = 0,
+        _rng: Random | None = None,
+        **of_the_sheet: Any,
+    ) -> None:
+        """`of_the_sheet` lets `dataclasses.replace` change such as `totals` too."""
+        self.sheet = sheet.changed(**of_the_sheet) if of_the_sheet else sheet
+        self.seat = seat
+        self.phase = phase
+        self.declarer = declarer
+        self.contract = contract
+        self.trump = trump
+        self.hand = hand
+        self.talon = talon
+        self.shown = shown
+        self.trick = trick
+        self.points = points
+        self.legal = legal
+        self.history = history
+        self.seed = seed
+        self._rng = _rng
 
     @staticmethod
     def parse(text: str) -> "View":
@@ -97,6 +153,10 @@ class View(_Noted):
     def rules(self) -> Rules:
         return self.sheet.rules
 
+    @rules.setter
+    def rules(self, rules: Rules) -> None:
+        self.sheet = self.sheet.changed(rules=rules)
+
     @property
     def seats(self) -> int:
         return len(self.sheet.totals)
@@ -106,9 +166,17 @@ class View(_Noted):
         """The deal's number in the match, from 1, redeals included."""
         return self.sheet.deal
 
+    @deal.setter
+    def deal(self, deal: int) -> None:
+        self.sheet = self.sheet.changed(deal=deal)
+
     @property
     def dealer(self) -> int:
         return self.sheet.dealer
+
+    @dealer.setter
+    def dealer(self, dealer: int) -> None:
+        self.sheet = self.sheet.changed(dealer=dealer)
 
     @property
     def active(self) -> tuple[int, ...]:
@@ -120,20 +188,36 @@ class View(_Noted):
         """By seat, before this deal."""
         return self.sheet.totals
 
+    @totals.setter
+    def totals(self, totals: tuple[int, ...]) -> None:
+        self.sheet = self.sheet.changed(totals=totals)
+
     @property
     def bombs(self) -> tuple[int, ...]:
         """By seat, the bombs used before this deal."""
         return self.sheet.bombs
+
+    @bombs.setter
+    def bombs(self, bombs: tuple[int, ...]) -> None:
+        self.sheet = self.sheet.changed(bombs=bombs)
 
     @property
     def bolts(self) -> tuple[int, ...]:
         """By seat, the bolts towards the next penalty, before this deal."""
         return self.sheet.bolts
 
+    @bolts.setter
+    def bolts(self, bolts: tuple[int, ...]) -> None:
+        self.sheet = self.sheet.changed(bolts=bolts)
+
     @property
     def barrel_tries(self) -> tuple[int, ...]:
         """By seat, the tries used on the barrel before this deal."""
         return self.sheet.tries
+
+    @barrel_tries.setter
+    def barrel_tries(self, barrel_tries: tuple[int, ...]) -> None:
+        self.sheet = self.sheet.changed(barrel_tries=barrel_tries)
 
     def __hash__(self) -> int:
         return hash((self.seat, self.seed, self.hand, self.history))

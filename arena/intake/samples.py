@@ -24,6 +24,7 @@ SAMPLES: dict[str, Extra | None] = {
     "cautious": None,
     "greedy": None,
     "counter": None,
+    "sampler": Extra("engine", module="numba"),
     "search": Extra("search", module="numba"),
 }
 DEFAULT_SAMPLES = [name for name, extra in SAMPLES.items() if extra is None]

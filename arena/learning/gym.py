@@ -13,8 +13,10 @@ from arena.game.match import Match
 from arena.game.record import Fault, FaultKind
 from arena.game.rules import Rules
 from arena.game.view import View
+from arena.learning.actions import legal_move_for
 from arena.learning.observations import actions, observe
-from arena.learning.rewards import checked_reward, observation_space, rewards_after
+from arena.learning.rewards import checked_reward, rewards_after
+from arena.learning.spaces import observation_space
 
 Observation = dict[str, NDArray[Any]]
 _MOST_DEALINGS = 100
@@ -32,7 +34,12 @@ class OneSeatEnv(gymnasium.Env[Observation, Any]):
         seat: int | None,
         reward: str,
         render_mode: str | None,
+        *,
+        skip_forced_moves: bool = False,
+        relative_gifts: bool = False,
     ) -> None:
+        self._skips_forced_moves = skip_forced_moves
+        self._relative_gifts = relative_gifts
         self._seats = len(opponents) + 1
         if seat is not None and not 0 <= seat < self._seats:
             raise ValueError(f"there is no seat {seat} of {self._seats}; seats count from 0")
@@ -58,32 +65,41 @@ class OneSeatEnv(gymnasium.Env[Observation, Any]):
             self._unpaid = 0.0
             self._let_opponents_move()
             if not self.match.end:
-                return observe(self.view()), self._info()
+                return self._observe(), self._info()
         raise ValueError(f"seat {self.seat} gets no turn in so short a match; take another seat, or more deals")
 
     def step(self, action: int) -> tuple[Observation, float, bool, bool, Any]:
         match = self.match
         if self._bots is None or match.end:
             raise gymnasium.error.ResetNeeded("call reset() to begin a match")
-        if 0 <= action < len(self.moves) and self.moves[action] in match.legal(self.seat):
-            self._earn(self._bots.apply(self.seat, self.moves[action]))
+        if move := legal_move_for(action, self.view(), relative_gifts=self._relative_gifts):
+            self._earn(self._bots.apply(self.seat, move))
         else:
             match.forfeit(Fault(self.seat, FaultKind.ILLEGAL, "chose a masked action"))
             self._earn(None)
         self._let_opponents_move()
         reward, self._unpaid = self._unpaid, 0.0
-        return observe(self.view()), reward, match.end is not None, False, self._info()
+        return self._observe(), reward, match.end is not None, False, self._info()
 
     def _let_opponents_move(self) -> None:
         assert self._bots is not None
-        while (waiting := self.match.waiting) and self.seat not in waiting:
-            self._earn(self._bots.let_move(waiting[0]))
+        while waiting := self.match.waiting:
+            legal = self.match.legal(self.seat)
+            if not legal:
+                self._earn(self._bots.let_move(waiting[0]))
+            elif len(legal) == 1 and self._skips_forced_moves:
+                self._earn(self._bots.apply(self.seat, legal[0]))
+            else:
+                break
         if self.match.end:
             self._bots.tell_the_end()
 
     def _earn(self, finished_deal: Deal | None) -> None:
         if finished_deal or self.match.end:
             self._unpaid += rewards_after(self.match, finished_deal, self._reward)[self.seat]
+
+    def _observe(self) -> Observation:
+        return observe(self.view(), relative_gifts=self._relative_gifts)
 
     def _info(self) -> dict[str, int]:
         info = {"deal": self.match.deal.sheet.deal}
@@ -95,7 +111,7 @@ class OneSeatEnv(gymnasium.Env[Observation, Any]):
 
     def action_masks(self) -> NDArray[Any]:
         """By this name, sb3-contrib's MaskablePPO asks for the legal actions."""
-        return observe(self.view())["action_mask"].astype(bool)
+        return self._observe()["action_mask"].astype(bool)
 
     def render(self) -> Any:
         return str(self.view())

@@ -11,6 +11,7 @@ from arena.game.knowledge import known_aside, played_by_seat, possible_cards
 from arena.game.moves import DISCARD, HIGHEST_BID, MOVES, Kind, Move
 from arena.game.rules import ALWAYS_WRITTEN, SWITCHES, Rules
 from arena.game.view import Phase, View
+from arena.learning.actions import action_for
 
 _TRUMPS = (None, *Suit)
 # The lengths of an observation's parts. Trained models depend on them, and on the order below.
@@ -102,7 +103,7 @@ def actions(rules: Rules) -> tuple[Move, ...]:
     return MOVES if _has_house_rules(rules) else _MOVES_WITHOUT_DISCARDS
 
 
-def observe(view: View) -> dict[str, NDArray[Any]]:
+def observe(view: View, *, relative_gifts: bool = False) -> dict[str, NDArray[Any]]:
     mask = np.zeros(len(actions(view.rules)), np.int8)
-    mask[[move.number for move in view.legal]] = 1
+    mask[[action_for(view, move, relative_gifts=relative_gifts) for move in view.legal]] = 1
     return {"observation": observation(view), "action_mask": mask}

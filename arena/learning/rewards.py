@@ -1,15 +1,10 @@
-"""What the environments pay, and the spaces that they share."""
+"""What the environments pay."""
 
 from collections.abc import Sequence
-from typing import Any, Literal
-
-import numpy as np
-from gymnasium import spaces
+from typing import Literal
 
 from arena.game.deal import Deal
 from arena.game.match import Match
-from arena.game.rules import Rules
-from arena.learning.observations import actions, observation_length
 
 Reward = Literal["match", "deal"]
 _POINTS_FOR_ONE = 100
@@ -43,10 +38,3 @@ def _share_beaten(places: Sequence[int], seat: int) -> float:
     behind = sum(place > places[seat] for place in places)
     ahead = sum(place < places[seat] for place in places)
     return (behind - ahead) / (len(places) - 1)
-
-
-def observation_space(rules: Rules, seats: int) -> Any:
-    return spaces.Dict(
-        observation=spaces.Box(-1, 1, (observation_length(rules, seats),), np.float32),
-        action_mask=spaces.Box(0, 1, (len(actions(rules)),), np.int8),
-    )

@@ -11,8 +11,10 @@ from arena.game.match import Match
 from arena.game.record import Fault, FaultKind
 from arena.game.rules import Rules
 from arena.game.view import View
+from arena.learning.actions import legal_move_for
 from arena.learning.observations import actions, observe
-from arena.learning.rewards import checked_reward, observation_space, rewards_after
+from arena.learning.rewards import checked_reward, rewards_after
+from arena.learning.spaces import observation_space
 
 
 class ThousandEnv(AECEnv):  # type: ignore[misc]
@@ -20,8 +22,19 @@ class ThousandEnv(AECEnv):  # type: ignore[misc]
 
     metadata = {"name": "thousand_v0", "render_modes": ["ansi"], "is_parallelizable": False}  # noqa: RUF012
 
-    def __init__(self, seats: int, rules: Rules, render_mode: str | None, reward: str = "match") -> None:
+    def __init__(
+        self,
+        seats: int,
+        rules: Rules,
+        render_mode: str | None,
+        reward: str = "match",
+        *,
+        skip_forced_moves: bool = False,
+        relative_gifts: bool = False,
+    ) -> None:
         super().__init__()
+        self._skips_forced_moves = skip_forced_moves
+        self._relative_gifts = relative_gifts
         self.render_mode = render_mode
         self._rules = rules
         self._reward = checked_reward(reward)
@@ -55,7 +68,11 @@ class ThousandEnv(AECEnv):  # type: ignore[misc]
         return self.match.view(self.possible_agents.index(agent))
 
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
-        return observe(self.view(agent))
+        return observe(self.view(agent), relative_gifts=self._relative_gifts)
+
+    def action_masks(self) -> NDArray[Any]:
+        """Of the agent that is to move. By this name, sb3-contrib's MaskablePPO asks for the legal actions."""
+        return self.observe(self.agent_selection)["action_mask"].astype(bool)
 
     def step(self, action: int | None) -> None:
         if self.terminations[self.agent_selection]:
@@ -64,8 +81,11 @@ class ThousandEnv(AECEnv):  # type: ignore[misc]
         match = self.match
         seat = self.possible_agents.index(self.agent_selection)
         finished_deal = None
-        if action is not None and 0 <= action < len(self.moves) and self.moves[action] in match.legal(seat):
-            finished_deal = match.apply(seat, self.moves[action])
+        if move := legal_move_for(action, match.view(seat), relative_gifts=self._relative_gifts):
+            finished_deal = match.apply(seat, move)
+            # A deal's first bid is a choice, so no second deal can end here.
+            while self._skips_forced_moves and match.waiting and len(legal := match.legal(match.waiting[0])) == 1:
+                finished_deal = match.apply(match.waiting[0], legal[0])
         else:
             match.forfeit(Fault(seat, FaultKind.ILLEGAL, "chose a masked action"))
         self._cumulative_rewards[self.agent_selection] = 0.0  # `last` has given it what it had

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from arena.engine.cache import VARIABLE as ENGINE_VARIABLE
 from arena.sandbox.handover import Handover
 from arena.sandbox.sandbox import Sandbox
 from arena.system import bridge, hash_seed
@@ -29,6 +30,7 @@ class Program:
     python_bin: str = os.path.dirname(sys.executable)  # put first on PATH, so that `python` has the SDK
     sandbox: Sandbox | None = None
     dials_tcp: bool = False  # its gRPC library cannot dial a unix socket
+    engine: str = ""  # the folder with the engine's compiled code, if the bot uses that
 
     @property
     def has_own_environment(self) -> bool:
@@ -42,11 +44,15 @@ class Program:
         inherited = self.sandbox.inherited() if self.sandbox else dict(os.environ)
         path = os.pathsep.join([self.python_bin, os.environ.get("PATH", os.defpath)])
         own = {**hash_seed.VARIABLES, **SYSTEM.bot_variables, "PATH": path, "PYTHONUNBUFFERED": "1"}
+        if self.engine:
+            own[ENGINE_VARIABLE] = self.engine
         return _ONE_THREAD | inherited | own
 
     def full_command(self, readable: Sequence[str] = (), handover: Handover | None = None) -> Sequence[str]:
         """The command as it is run. In a sandbox, it can also read the folders in `readable`."""
         command = self.command
+        if self.engine:
+            readable = [*readable, self.engine]
         if self.has_own_environment:
             readable = [*readable, os.path.dirname(self.python_bin)]
         elif self.runs_python:  # outside a virtual environment, Arena's own Python need not have that name

@@ -24,7 +24,7 @@ class Script:
 
 def script_of(program: Program) -> Script | None:
     """None for any other program. A bot may, for one, put its own copy of the SDK on the path before it imports it."""
-    if program.sandbox or program.dials_tcp or program.has_own_environment:
+    if program.sandbox or program.dials_tcp or program.engine or program.has_own_environment:
         return None
     if not program.runs_python and program.command[0] != sys.executable:
         return None

@@ -6,12 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from arena.build.cache import Caching, Holds, cache_folder, cached, place_for
+from arena.build.cache import Caching, Holds, cached, place_for
 from arena.build.prepare import prepare
 from arena.build.steps import BuildError
 from arena.errors import InputError
 from arena.intake.source import parse_one_bot
 from arena.sandbox.sandbox import Sandbox
+from arena.system.files import cache_folder
 from tests.support import require, write_files
 
 # `cat` stands in for the compiler. Like many a Makefile, this one does not mention the header.

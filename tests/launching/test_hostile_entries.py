@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pytest
 
-from arena.build.cache import cache_folder
 from arena.build.prepare import prepare
 from arena.build.steps import BuildError
 from arena.errors import InputError
@@ -17,6 +16,7 @@ from arena.intake.source import parse_one_bot
 from arena.sandbox import build_space
 from arena.sandbox.identity import is_root
 from arena.sandbox.sandbox import Sandbox
+from arena.system.files import cache_folder
 from arena.toml import read_toml
 from tests.support import ROOT, arena, export, require
 
