@@ -1,74 +1,48 @@
-"""Learns its rivals' habits, guesses the hidden cards, tries each move on the guesses, and plays to the score."""
+"""Guesses the hidden cards from its rivals' moves, and has a network play each move out on the guesses."""
 
 import argparse
-import shutil
+from functools import cache
 from pathlib import Path
 
-import auction
-import contract
-import solver
-import three_players
-import tricks
-from habits import Habits
+import numpy as np
+from network import new_networks
+from thinking import worths_of
 
-from arena.sdk import Bot, DealResult, Move, Phase, Rules, View, play_match, run
+from arena.engine.compiling import Record
+from arena.sdk import Bot, Move, Rules, View, play_match, run
 
-DECIDERS = {
-    Phase.AUCTION: auction.bid,
-    Phase.EXCHANGE: contract.exchange,
-    Phase.FOUR_NINES: contract.four_nines,
-    Phase.FINAL_RAISE: contract.final_raise,
-    Phase.TRICKS: tricks.play,
-    Phase.VOTE: tricks.vote,
-}
-WITH_THREE_PLAYERS = {
-    Phase.AUCTION: three_players.bid,
-    Phase.EXCHANGE: three_players.exchange,
-    Phase.TRICKS: three_players.play,
-}
+
+@cache
+def trained_network() -> Record:
+    networks = new_networks(1)
+    networks.view(np.float32)[:] = np.load(Path(__file__).with_name("weights.npz"))["weights"]
+    return networks
 
 
 class Search(Bot):
-    samples = 16
-
-    def __init__(self) -> None:
-        self._habits = Habits()
+    samples = 16  # its effort, in proportion
 
     def choose(self, view: View) -> Move:
-        if len(view.legal) == 1 or view.phase not in DECIDERS:
+        if len(view.legal) == 1:
             return view.legal[0]
-        if len(view.active) == 3 and view.phase in WITH_THREE_PLAYERS:
-            return WITH_THREE_PLAYERS[view.phase](view, self.samples, self._habits.chances(view))
-        return DECIDERS[view.phase](view, self.samples)
-
-    def deal_ended(self, result: DealResult) -> None:
-        self._habits.learn(result.view)
-
-
-def reuse_compiled_code() -> None:
-    """numba reads only a cache that it may write to, and in the sandbox this folder is read-only."""
-    built = Path(__file__).with_name("__pycache__")
-    writable = Path(solver.solve.stats.cache_path)
-    if writable.resolve() != built.resolve():
-        for file in built.glob("*.nb[ic]"):
-            shutil.copy(file, writable)
+        worths = worths_of(trained_network(), view, effort=self.samples)
+        if view.wants_values:
+            view.values(worths_of(trained_network(), view, effort=self.samples, of_poor_moves_too=True))
+        return max(worths, key=worths.__getitem__)
 
 
 def warm_up() -> None:
-    """A quick deal of each layout makes numba compile now, and not during a move."""
+    """A quick deal makes numba compile or load its code now, and not during a move."""
 
     class Hasty(Search):
         samples = 1
 
-    reuse_compiled_code()
-    play_match([Hasty] * 3, Rules.of(deal_limit=1, bombs=False))
-    play_match([Hasty] * 2, Rules.of(deal_limit=1, bombs=False))
-    play_match([Hasty] * 2, Rules.of(deal_limit=1, bombs=False, two_talons=True))
+    play_match([Hasty] * 3, Rules.of(deal_limit=1, bombs=False, four_nines=False), seed=0)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--samples", type=int, default=Search.samples, help="its effort, in proportion")
+    parser.add_argument("--samples", type=int, default=Search.samples, help="its effort, in proportion; 0 is a glance")
     parser.add_argument("--compile", action="store_true", help="fill numba's cache, and do not play")
     flags = parser.parse_args()
 
@@ -76,7 +50,7 @@ def main() -> None:
     if flags.compile:
         return
 
-    Search.samples = max(1, flags.samples)
+    Search.samples = max(0, flags.samples)
     run(Search)
 
 

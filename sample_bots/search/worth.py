@@ -1,61 +1,66 @@
-"""What a deal's outcome is worth, given the match score. Arrays broadcast, so many outcomes are judged at once."""
+"""What a finished deal is worth to a seat, given the match's score."""
 
-from typing import Any
+from math import exp, sqrt
 
-import numpy as np
-import standing
-from numpy.typing import NDArray
+from arena.engine.compiling import Record, inner
+from arena.engine.scoring import is_ahead
+from arena.game.scoring import PENALTY_AT
 
-from arena.sdk import View
-
-Floats = NDArray[np.float64]
-_PACE = 45  # points: what a total gains in a deal
-_SWING = 45  # points: the scale of a total's luck in one deal
-_LEAST_SWING = 8  # points: keeps a lead's worth smooth when no deal is left
-_LARGEST_EXPONENT = 50  # against overflow
-
-
-def chance(margin: Any, scale: Any) -> Floats:
-    """The logistic curve: a half at no margin, and about three quarters at a margin of one `scale`."""
-    return np.asarray(0.5 + 0.5 * np.tanh(np.asarray(margin) / scale / 2))
+# In points, unless they say otherwise.
+_PACE = 50  # what the leader gains in a deal
+_SWING = 55  # the scale of a lead's luck in one deal
+_DEBT = (0, 25, 60)  # by the count of bolts, of tries on the barrel or of bombs under rospisat
+_TIME_TO_BOMB_AGAIN = 400  # from the target; nearer to it, a free bomb loses its worth
+_PLACES = 0.5  # the weight of the share of rivals beaten, beside that of the chance to win
+_FOR_EACH_POINT = 1e-4  # of the same measure, so that a seat which is sure of its place still plays well
+_STEP = 60
+MOST = 400.0
 
 
-def worth(view: View, standings: list[Any]) -> Floats:
-    """The chance of winning the match plus the share of rivals beaten, from these standings by seat.
-
-    Far from the target this is nearly linear in points; near it, only the order matters.
-    """
-    totals = np.array(np.broadcast_arrays(*standings), float)
-    deals_to_target = (view.rules.target - totals.max(axis=0)) / _PACE
-    deals_left = np.clip(deals_to_target, 0, view.rules.deal_limit - view.deal)
-    luck_to_come = _LEAST_SWING + _SWING * np.sqrt(np.ceil(deals_left))
-    leads = np.delete(totals[view.seat] - totals, view.seat, axis=0) / luck_to_come
-    odds_against = np.exp(np.minimum(-leads, _LARGEST_EXPONENT)).sum(axis=0)
-    rivals_beaten = chance(leads, 1).mean(axis=0)
-    return np.asarray(1 / (1 + odds_against) + rivals_beaten)
+@inner
+def _standing(state: Record, seat: int, to_the_target: int) -> float:
+    """Its total, less a share of each penalty that it is heading for."""
+    debts = _DEBT[state.bolts_held[seat]] + _DEBT[state.tries[seat]]
+    if state.rospisat:
+        debts += _DEBT[state.bombs_used[seat] % PENALTY_AT]
+    elif state.bombs_used[seat]:  # a seat nearly always bombs again, so its free bomb was worth nearly a paid one
+        debts += (37 if state.seats == 4 else 55) * min(to_the_target, _TIME_TO_BOMB_AGAIN) // _TIME_TO_BOMB_AGAIN
+    return float(state.totals[seat] - debts)
 
 
-def after_play(view: View, declarer: int, contract: Any, chance_made: Any, points: dict[int, Any]) -> Floats:
-    """`points` are the defenders', by seat. Each scores its own, whatever becomes of the contract."""
-    standings = [standing.as_other(view, seat, points.get(seat, 0)) for seat in range(view.seats)]
-    standings[declarer] = standing.as_declarer(view, declarer, contract)
-    if_made = worth(view, standings)
-    standings[declarer] = standing.as_declarer(view, declarer, -contract)
-    if_failed = worth(view, standings)
-    return np.asarray(chance_made * if_made + (1 - chance_made) * if_failed)
+@inner
+def prospects(state: Record, seat: int) -> float:
+    """Its chance to win, and something for each rival that it may beat."""
+    highest = state.totals[0]
+    for other in range(state.seats):
+        highest = max(highest, state.totals[other])
+    to_the_target = max(state.target - highest, 0)
+    deals_left = min(1 + to_the_target / _PACE, max(state.deal_limit - state.deal, 1))
+    luck_to_come = _SWING * sqrt(deals_left)
+    odds_against = beaten = leads = 0.0
+    for other in range(state.seats):
+        if other == seat:
+            continue
+        lead = _standing(state, seat, to_the_target) - _standing(state, other, to_the_target)
+        if state.is_over:
+            odds = 0.0 if is_ahead(state, seat, other) else 1e9 if is_ahead(state, other, seat) else 1.0
+        else:
+            odds = exp(min(-lead / luck_to_come, 50.0))
+        odds_against += odds
+        beaten += 1 / (1 + odds)
+        leads += lead
+    return float(1 / (1 + odds_against) + (_PLACES * beaten + _FOR_EACH_POINT * leads) / (state.seats - 1))
 
 
-def after_bomb(view: View, declarer: int) -> float:
-    return float(worth(view, standing.after_bomb(view, declarer)))
-
-
-def after_redeal(view: View) -> float:
-    return float(worth(view, standing.before_deal(view)))
-
-
-def after_playouts(view: View, contract: Any, to_come: Any) -> Floats:
-    """`to_come` ends in an axis of players, and holds what each takes from now on."""
-    taken = {seat: view.points[seat] + to_come[..., player] for player, seat in enumerate(view.active)}
-    margin = taken[view.declarer] - contract + 0.5  # reaching the contract exactly makes it
-    doubt = 0.5 + len(view.hand) / 2
-    return after_play(view, view.declarer, contract, chance(margin, doubt), taken)
+@inner
+def worth_of_a_point(state: Record, seat: int) -> float:
+    """In `prospects`, as the deal began. Dividing by it gives any outcome's worth in points of the seat's own score."""
+    total = state.totals[seat]
+    state.totals[seat] = total - _STEP
+    worse = prospects(state, seat)
+    state.totals[seat] = total + _STEP
+    state.is_over = total + _STEP >= state.target
+    better = prospects(state, seat)
+    state.is_over = 0
+    state.totals[seat] = total
+    return max((better - worse) / (2 * _STEP), _FOR_EACH_POINT)
