@@ -173,7 +173,7 @@ def review(
     form: Annotated[str, typer.Option("--format", metavar="FORMAT", help="table or json.")] = "table",
     sandbox: SandboxFlag = None,
 ) -> None:
-    """Put a stored bot's decisions to BOT, and show where the two differ.
+    """Put a stored bot's decisions to BOT, and show where the two differ and what each mistake cost.
 
     DIR may also be what `arena export --bot` wrote, or the .zip from your page on a ladder.
     """

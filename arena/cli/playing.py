@@ -1,6 +1,7 @@
 """What `run`, `resume` and `compare` share: play, then show the result, or else how to go on."""
 
 import json
+import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
@@ -19,6 +20,7 @@ from arena.scheduler.goals import Deadline, Goal, UntilSure
 from arena.scheduler.play import play
 from arena.settings.model import Settings
 from arena.system.current import SYSTEM
+from arena.system.files import write_whole
 from arena.text import count, duration, printable
 
 _INTERRUPTED = 130  # the exit status that shells give for Ctrl-C
@@ -34,7 +36,7 @@ def play_and_show(
 ) -> None:
     with _resumable(opening) as tournament, reporter:
         goal = _goal_of(tournament, deadline)
-        with choice.open(tournament.settings) as workers:
+        with _announced(deadline, tournament), choice.open(tournament.settings) as workers:
             standings = play(tournament, workers, reporter, goal)
         title = tournament.title(standings)
         result = goal.score.explained(tournament.store.matches()) if isinstance(goal, UntilSure) else None
@@ -44,6 +46,19 @@ def play_and_show(
         print(json.dumps(result.to_json(), indent=2, ensure_ascii=False))
     else:
         print_comparison(result, tournament.folder)
+
+
+@contextmanager
+def _announced(deadline: Deadline | None, tournament: Tournament) -> Iterator[None]:
+    """To the pages. A run that was killed may have left its own."""
+    mark = tournament.folder.deadline
+    mark.unlink(missing_ok=True)
+    if deadline:
+        write_whole(mark, str(time.time() + deadline.status().seconds).encode())
+    try:
+        yield
+    finally:
+        mark.unlink(missing_ok=True)
 
 
 @contextmanager

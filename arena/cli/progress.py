@@ -11,7 +11,7 @@ from rich.progress import BarColumn, TaskID, TextColumn
 from rich.progress import Progress as ProgressBar
 
 from arena.cli.wording import goal_in_words, in_words, shares_in_words
-from arena.progress import Advanced, BotPrinted, Forfeited, LostItsState, Progress
+from arena.progress import Advanced, BotPrinted, Forfeited, LostItsState, Progress, TimeLeft
 from arena.text import duration, printable
 
 _LINE_EVERY_S = 5.0  # at first; then a tenth of the time so far, so that a night's log stays short
@@ -66,7 +66,8 @@ class Reporter:
         if self._stored_at_first is None:
             self._began_at = time.monotonic()
             self._stored_at_first = event.stored
-        line = f"{event.stored:,}/{event.planned:,} matches"
+        out_of = "" if isinstance(event.goal, TimeLeft) else f"/{event.planned:,}"
+        line = f"{event.stored:,}{out_of} matches"
         played = event.stored - self._stored_at_first
         if event.goal:
             line += f", {goal_in_words(event.goal)}"

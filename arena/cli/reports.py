@@ -18,7 +18,7 @@ def make_report(
     check_destination(out)
     if publish_seeds:
         _publish_seeds(folders, exclude)
-    with read_together(folders, exclude) as competition:
+    with read_together(folders, exclude, frozen=True) as competition:
         site = site_of(competition, served=False)
         written = write_report(site, out, most_replays=most_replays)
         print(f"Wrote {out / 'index.html'}, with replays of {written:,} of {count(site.stored, 'match')}.")

@@ -1,21 +1,30 @@
 """`arena bot review`."""
 
+import asyncio
 import json
 from itertools import islice
 from pathlib import Path
 
-from arena.audit.download import exported_cases, is_download
-from arena.authoring.review import Review, review
+from arena.audit.download import FOLDER_NAME, exported_cases, is_download
+from arena.authoring.losses import ROLES, Judgement, Losses
+from arena.authoring.review import Commission, Review, review
+from arena.cli.links import replay_link, serving_advice
+from arena.cli.progress import Reporter
 from arena.cli.stored_bots import bots_named, own_bot
 from arena.cli.terminal import print_columns
 from arena.competition.cases import stored_cases
 from arena.competition.kinds import read_competition
 from arena.errors import InputError
 from arena.game.cards import spell
+from arena.progress import Advanced
 from arena.ranking.views import percent
 from arena.store.folder import find_folder
+from arena.store.reviews import new_review
+from arena.system.cores import cores
 from arena.system.current import SYSTEM
-from arena.text import count, printable
+from arena.text import count, indent, printable
+
+_MISTAKES_SHOWN = 5
 
 
 def review_bot(
@@ -32,14 +41,29 @@ def review_bot(
             cases = list(islice(stored_cases(tournament, name), most_matches))
     if not cases:
         raise InputError(f"{name} has no match in {folder}")
-    with asked.program() as program:
-        result = review(program, cases, cases[0].limits)
+    with asked.program() as program, Reporter() as reporter:
+        commission = Commission(
+            cases=cases,
+            reviewer=asked.source.name,
+            key=new_review(),
+            cores=cores(),
+            on_progress=lambda done: reporter(Advanced(stored=int(round(done, 6)), planned=len(cases))),
+        )
+        result = asyncio.run(review(program, commission))
     if form == "json":
         print(json.dumps(result.to_json(), indent=2, ensure_ascii=False))
-    else:
-        _print_review(
-            result, asked.source.name, name, debug=["arena", "bot", "debug", _as_seat(bot, name), str(folder)]
-        )
+        return
+    debug = ["arena", "bot", "debug", _as_seat(bot, name), str(folder)]
+    _print_differences(result, asked.source.name, name)
+    if result.losses.judged:
+        _print_losses(result.losses, name)
+        slug = FOLDER_NAME if is_download(folder) else folder.resolve().name
+        for mistake in result.losses.costliest[:_MISTAKES_SHOWN]:
+            _print_mistake(mistake, debug, slug=slug, key=commission.key)
+        if result.losses.costliest:
+            print(printable(f"\n{serving_advice(folder)}"))
+    elif result.examples:
+        _print_examples(result, asked.source.name, debug)
 
 
 def _as_seat(bot: str, name: str) -> str:
@@ -48,7 +72,7 @@ def _as_seat(bot: str, name: str) -> str:
     return f"{name}={unnamed if is_named and not Path(bot).exists() else bot}"
 
 
-def _print_review(result: Review, reviewer: str, name: str, debug: list[str]) -> None:
+def _print_differences(result: Review, reviewer: str, name: str) -> None:
     decisions = result.decisions.total()
     differed = result.differed.total()
     covered = f"{count(decisions, 'decision')} of {name} in {count(result.matches, 'match')}"
@@ -64,6 +88,31 @@ def _print_review(result: Review, reviewer: str, name: str, debug: list[str]) ->
     print_columns(["Phase", "Decisions", "Differed", "Share"], rows, left=[0])
     if result.failures:
         print(f"\nAt {count(result.failures, 'decision')} it gave no legal move in time.")
+
+
+def _print_losses(losses: Losses, name: str) -> None:
+    mistakes = f"{count(losses.mistakes, 'mistake')} in {count(losses.deals, 'deal')}"
+    print(printable(f"\n{name} lost {losses.loss:.1f} points a deal, by {mistakes}."))
+    if not losses.mistakes:
+        return
+    by_phase = [(phase.replace("_", " "), lost) for phase, lost in losses.by_phase.most_common()]
+    by_role = [(role, losses.by_role[role]) for role in ROLES]
+    for heading, split in (("Phase", by_phase), ("Role", by_role)):
+        print()
+        rows = [[part, f"{losses.for_a_deal(lost):.1f}"] for part, lost in split]
+        print_columns([heading, "Points a deal"], rows, left=[0])
+
+
+def _print_mistake(mistake: Judgement, debug: list[str], *, slug: str, key: str) -> None:
+    view = mistake.view
+    verdict = f"played {mistake.played}; {mistake.best} was better by {mistake.loss:.0f} points"
+    command = SYSTEM.join_command([*debug, "--match", mistake.match, "--decision", str(mistake.decision)])
+    link = replay_link(slug, mistake.match, deal=view.deal, move=mistake.move, seat=view.seat, review=key)
+    print(printable(f"\n{mistake.match} decision {mistake.decision}: {verdict}"))
+    print(printable(indent(f"{view}\n{link}\n{command}")))
+
+
+def _print_examples(result: Review, reviewer: str, debug: list[str]) -> None:
     print()
     for example in result.examples:
         print(printable(f"{example.match} decision {example.decision}, holding {spell(example.view.hand)}"))

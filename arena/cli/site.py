@@ -30,7 +30,9 @@ def serve(
             "--play/--no-play", help="Offer tables for people; by default not on a ladder.", show_default=False
         ),
     ] = None,
-    notes: Annotated[bool, typer.Option("--notes", help="Show the bots' notes in replays, to every visitor.")] = False,
+    notes: Annotated[
+        bool, typer.Option("--notes", help="Show the bots' notes and reviews in replays, to every visitor.")
+    ] = False,
     bot: Annotated[
         list[str] | None, typer.Option("--bot", metavar="BOT", help="Offer this bot too at the tables.")
     ] = None,
@@ -43,7 +45,7 @@ def serve(
     from arena.audit.download import as_a_folder, is_download
     from arena.cli.progress import Reporter, say
     from arena.errors import InputError
-    from arena.lobby.house_bots import house_bots
+    from arena.lobby.house_bots import HouseBots
     from arena.store.folder import RESULTS
     from arena.web.guards import PublicHost
     from arena.web.proxying import tidy_root_path
@@ -66,10 +68,9 @@ def serve(
             host=host,
             port=port,
             allowed_hosts=allowed_hosts,
-            bots=house_bots(bot or [], Path(workshop), sandboxed=sandbox, report=reporter) if play else {},
+            bots=HouseBots(bot or [], Path(workshop), sandboxed=sandbox, report=reporter) if play else None,
             pace=pace,
             root_path=root_path,
-            play=play,
             notes=notes,
         )
         if notes and (allowed_hosts or hosting.host_names() is None):

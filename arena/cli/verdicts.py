@@ -1,17 +1,17 @@
 """The result of `arena compare`, in words."""
 
 from collections.abc import Iterator
-from urllib.parse import quote
 
+from arena.cli.links import replay_link, serving_advice
 from arena.competition.comparison import ComparisonResult, SeriesEffect
-from arena.competition.explanation import Parting
+from arena.competition.measures import POINTS_BOUND
 from arena.store.folder import Folder
 from arena.system.current import SYSTEM
 from arena.text import count, printable
 
 _ROLES = {"auction": "in the auction", "declarer": "as declarer", "defender": "as defender", "other": "otherwise"}
 _PARTINGS_SHOWN = 3
-_SITE = "http://127.0.0.1:8000"  # where `arena serve` listens by default
+_ROUNDING = 0.05  # points
 
 
 def print_comparison(result: ComparisonResult, folder: Folder) -> None:
@@ -25,6 +25,9 @@ def _lines(result: ComparisonResult, folder: Folder) -> Iterator[str]:
     yield f"Verdict   {result.verdict}: {result.meaning}"
     yield f"Effect    {result.effect:+z.{digits}f} {result.by} a match ({interval}); + favours {result.new}"
     yield f"Matches   {result.matches:,}, in {result.series:,} series"
+    if result.uncounted:
+        why = "their series was unfinished, or came after the verdict"
+        yield f"          {result.uncounted:,} more were played and do not count: {why}"
     if result.forfeits:
         yield "Forfeits  " + ", ".join(f"{name} {number}" for name, number in result.forfeits.items())
     if result.differed_most:
@@ -34,7 +37,7 @@ def _lines(result: ComparisonResult, folder: Folder) -> Iterator[str]:
     for each in parted:
         yield from _parting(each, result, folder)
     if parted:
-        yield f"\nFor the links, first run: arena serve {SYSTEM.join_command([str(folder)])}"
+        yield f"\n{serving_advice(folder.path)}"
     elif result.differed_most:
         yield f"To see the matches: arena match list {SYSTEM.join_command([str(folder)])}"
 
@@ -45,20 +48,20 @@ def _roles(result: ComparisonResult) -> Iterator[str]:
         yield f"\nPoints a match that {result.new} gained, by where in a deal the two first parted:"
     for role, share in shares.items():
         yield f"  {_ROLES[role]:15} {share.points:+z7.1f}  in {count(share.deals, 'deal')}"
+    in_all = sum(share.points for share in shares.values())
+    if result.by == "points" and abs(in_all - result.effect) >= _ROUNDING:
+        yield f"These add up to {in_all:+z.1f}, and not to the effect. In the effect, no series counts for over"
+        yield f"{POINTS_BOUND:g} points either way, and a forfeit counts as a loss of that much."
 
 
 def _parting(series: SeriesEffect, result: ComparisonResult, folder: Folder) -> Iterator[str]:
     parting = series.parting
     assert parting is not None
     position = f"deal {parting.deal}, at decision {parting.decision} of seat {parting.seat}"
-    yield f"\nIn {series.series} they first parted in {position}:"
+    worth = f"{parting.points:+z.0f} points for {result.new}"
+    yield f"\nIn {series.series} the deal that mattered most ({worth}) parted in {position}:"
     yield f"  {parting.new_match}  {result.new} chose {parting.new_chose}"
     yield f"  {parting.old_match}  {result.old} chose {parting.old_chose}"
     debug = ["arena", "bot", "debug", result.new, str(folder)]
     yield "  " + SYSTEM.join_command([*debug, "--match", parting.new_match, "--decision", str(parting.decision)])
-    yield f"  {_link(parting, folder)}"
-
-
-def _link(parting: Parting, folder: Folder) -> str:
-    page = f"t/{quote(folder.path.resolve().name, safe='')}/match-{parting.new_match}.html"
-    return f"{_SITE}/{page}#deal={parting.deal}&move={parting.move}"
+    yield "  " + replay_link(folder.path.resolve().name, parting.new_match, deal=parting.deal, move=parting.move)

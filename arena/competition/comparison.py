@@ -46,6 +46,7 @@ class ComparisonResult:
     differed_most: list[SeriesEffect]
     by: str = "places"
     by_role: dict[str, RoleShare] | None = None  # only in a result that has been explained, and with duplicate deals
+    uncounted: int = 0  # matches that were played beyond `matches`; likewise only once it has been explained
 
     @property
     def meaning(self) -> str:
@@ -66,6 +67,8 @@ class ComparisonResult:
             del data["by"]
         if self.by_role is None:
             del data["by_role"]
+        if not self.uncounted:
+            del data["uncounted"]
         return data
 
 
@@ -125,7 +128,7 @@ class ComparisonScore:
 
     def explained(self, matches: Iterable[Played]) -> ComparisonResult:
         """The result, with where the versions parted. `matches` are those that were added, in schedule order."""
-        result = self.result()
+        result = replace(self.result(), uncounted=sum(map(len, self._unfinished.values())))
         if not self._has_duplicate_deals:
             return result
         differed_most = {each.series: each for each in result.differed_most}

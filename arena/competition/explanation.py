@@ -5,13 +5,13 @@ from dataclasses import asdict, dataclass
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from arena.competition.measures import Sides, mid_places
+from arena.competition.measures import Sides
 from arena.game.deal_bytes import DealRecord
 from arena.game.moves import Kind, Turn
 from arena.game.notes import decision_numbers
 from arena.game.record import MatchRecord
 from arena.game.summary import outcome_of
-from arena.ranking.margins import margin, shared_turns
+from arena.ranking.margins import DealersTurn, margin, shared_turns
 
 ROLES = ("auction", "declarer", "defender", "other")
 _IN_THE_AUCTION = (Kind.BID, Kind.PASS)
@@ -19,7 +19,7 @@ _IN_THE_AUCTION = (Kind.BID, Kind.PASS)
 
 @dataclass(frozen=True)
 class Parting:
-    """The first decision at which NEW and OLD, in the same seat and position, chose differently."""
+    """A deal's first decision at which NEW and OLD, in the same seat and with the same cards, chose differently."""
 
     new_match: str
     old_match: str
@@ -30,6 +30,7 @@ class Parting:
     decision: int
     new_chose: str
     old_chose: str
+    points: float  # what NEW gained in that deal
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -67,45 +68,41 @@ def _first_difference(one: DealRecord, other: DealRecord) -> int | None:
 
 
 def parting_in(records: Sequence[MatchRecord], sides: Sides, effect: float) -> Parting | None:
-    """Of the series' pairs of matches, it takes that whose seat went furthest the way of the series' `effect`.
+    """Of all the deals that the series' matches share, it takes that which went furthest the way of its `effect`.
 
     There is none with fresh deals, or if the matches differ only by a forfeit or by a third bot's chance choices.
     """
-    found = []
-    for pair in _pairs(records, sides):
-        if parting := _parting_of(pair, sides):
-            with_new, with_old = pair.with_new_first(parting.seat, sides)
-            places_gained = mid_places(with_old)[parting.old_name] - mid_places(with_new)[sides.new]
-            points_gained = with_new.totals[parting.seat] - with_old.totals[parting.seat]
-            found.append(((places_gained * effect, points_gained * effect), parting))
-    return max(found, key=lambda each: each[0])[1] if found else None
+    partings = (
+        _parting_of(pair, turns, sides)
+        for pair in _pairs(records, sides)
+        for turns in zip(*shared_turns([pair.one, pair.other]), strict=True)
+    )
+    return max(filter(None, partings), key=lambda parting: parting.points * effect, default=None)
 
 
-def _parting_of(pair: _Pair, sides: Sides) -> Parting | None:
-    for deal_index, (one, other) in enumerate(zip(pair.one.deals, pair.other.deals, strict=False)):
-        if one.hands != other.hands:
-            return None
-        index = _first_difference(one, other)
-        if index is None:
-            continue
-        seat = one.turns[index].seat
-        if seat not in pair.seats:
-            return None
-        with_new, with_old = pair.with_new_first(seat, sides)
-        decision = decision_numbers(with_new)[deal_index][index]
-        assert decision is not None  # the opening bid is the same in both
-        return Parting(
-            new_match=with_new.id,
-            old_match=with_old.id,
-            old_name=with_old.seats[seat],
-            seat=seat,
-            deal=deal_index + 1,
-            move=index,
-            decision=decision,
-            new_chose=str(with_new.deals[deal_index].turns[index].move),
-            old_chose=str(with_old.deals[deal_index].turns[index].move),
-        )
-    return None
+def _parting_of(pair: _Pair, turns: tuple[DealersTurn, ...], sides: Sides) -> Parting | None:
+    """`turns` are one dealer's turn, in each match of the pair."""
+    one, other = (turn[0] for turn in turns)
+    index = _first_difference(one, other) if one.hands == other.hands else None
+    if index is None or (seat := one.turns[index].seat) not in pair.seats:
+        return None
+    with_new, with_old = pair.with_new_first(seat, sides)
+    new_turn, old_turn = turns if with_new is pair.one else reversed(turns)
+    deal_index = with_new.deals.index(new_turn[0])
+    decision = decision_numbers(with_new)[deal_index][index]
+    assert decision is not None  # the opening bid is the same in both
+    return Parting(
+        new_match=with_new.id,
+        old_match=with_old.id,
+        old_name=with_old.seats[seat],
+        seat=seat,
+        deal=deal_index + 1,
+        move=index,
+        decision=decision,
+        new_chose=str(new_turn[0].turns[index].move),
+        old_chose=str(old_turn[0].turns[index].move),
+        points=round(margin(new_turn, seat) - margin(old_turn, seat), 1),
+    )
 
 
 def split_by_role(all_series: Iterable[Sequence[MatchRecord]], sides: Sides) -> dict[str, RoleShare]:

@@ -18,9 +18,9 @@ def _is_ladder(store: Store) -> bool:
     return bool(store.row.settings.get("ladder"))
 
 
-def read_competition(folder: Folder) -> Stored:
-    """Nothing that is done with it writes to the folder."""
-    return _of_its_kind(Store(folder))
+def read_competition(folder: Folder, *, frozen: bool = False) -> Stored:
+    """Nothing that is done with it writes to the folder. If `frozen`, it does not follow a run either."""
+    return _of_its_kind(Store(folder, frozen=frozen))
 
 
 def open_competition(folder: Folder) -> Stored:
@@ -35,10 +35,12 @@ def _of_its_kind(store: Store) -> Stored:
 
 
 @contextmanager
-def read_together(folders: Sequence[Folder], exclude: Sequence[str], *, rebuild: bool = False) -> Iterator[Competition]:
+def read_together(
+    folders: Sequence[Folder], exclude: Sequence[str], *, rebuild: bool = False, frozen: bool = False
+) -> Iterator[Competition]:
     """A pool, unless it is one folder with all its bots. With `rebuild`, no kept figure is trusted."""
     with ExitStack() as stack:
-        first, *others = [stack.enter_context(read_competition(folder)) for folder in folders]
+        first, *others = [stack.enter_context(read_competition(folder, frozen=frozen)) for folder in folders]
         if others or exclude:
             from arena.competition.pooled import Pooled  # it imports numpy, which kept figures do not need
 

@@ -3,8 +3,10 @@
 import hashlib
 import heapq
 import os
+import time
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from datetime import datetime
 from typing import Literal, Self
 
@@ -152,6 +154,13 @@ class Stored(Competition):
     def planned(self) -> int:
         """A number of matches."""
         return self.store.row.planned
+
+    def seconds_left(self) -> float | None:
+        """Of a run that goes by time, and so plans its matches only a few rounds ahead."""
+        with suppress(OSError, ValueError):
+            ends_at = float(self.folder.deadline.read_text())
+            return max(0.0, ends_at - time.time()) if self.folder.running() else None
+        return None
 
     def matches_left(self) -> int:
         return max(0, self.planned - self.store.count())

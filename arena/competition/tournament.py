@@ -10,6 +10,7 @@ from arena.competition.people import Person
 from arena.competition.schedules import schedule_of
 from arena.competition.stored import Stored
 from arena.errors import InputError
+from arena.game.played import Played
 from arena.intake.source import Source
 from arena.pairing.schedule import Schedule
 from arena.process.logs import append_log
@@ -21,7 +22,7 @@ from arena.settings.field import check_field, seats_that_fit
 from arena.store.folder import Folder
 from arena.store.schema import Entrant
 from arena.store.store import Store
-from arena.text import count
+from arena.text import count, time_left
 
 
 class Tournament(Stored):
@@ -38,7 +39,13 @@ class Tournament(Stored):
     def _series_size(self) -> int:
         return self.schedule.series_size
 
+    def may_show(self, played: Played) -> bool:
+        """A comparison ends at its verdict, and never plays the rest of a series."""
+        return super().may_show(played) or self.state() == "finished"
+
     def _matches_in_words(self, covered: int) -> str:
+        if (seconds_left := self.seconds_left()) is not None:
+            return f"{count(covered, 'match')} so far, {time_left(seconds_left)}"
         return f"{covered:,} of {count(self.planned, 'match')}" if covered < self.planned else count(covered, "match")
 
     def is_finished(self) -> bool:

@@ -117,6 +117,9 @@ def encode_match_result(match_id: int, result: MatchResult) -> bytes:
     return nested(referee.Frame.MATCH_RESULTS_FIELD_NUMBER, message.SerializeToString())
 
 
+WANTS_VALUES = referee.Frame(wants_values=True).SerializeToString()  # a part too
+
+
 def encode_frame(parts: Iterable[bytes], limit_s: float) -> bytes:
     """A whole PlayResponse."""
     return nested(referee.PlayResponse.FRAME_FIELD_NUMBER, b"".join([*parts, _TIME_LIMIT[limit_s]]))

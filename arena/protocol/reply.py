@@ -1,6 +1,6 @@
 """A bot's reply as bytes. It is joined from parts, as in `encode.py`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from arena.game.notes import as_note
 from arena.protocol.memo import Memo
@@ -20,9 +20,11 @@ def _answer_up_to_its_id(move_index: int) -> bytes:
 _UP_TO_ID = Memo(_answer_up_to_its_id)
 
 
-def encode_answer(decision_id: int, move_index: int, note: str = "") -> bytes:
-    if note:
-        answer = Answer(decision_id=decision_id, move_index=move_index, note=as_note(note))
+def encode_answer(
+    decision_id: int, move_index: int, note: str = "", values: Mapping[int, float] | None = None
+) -> bytes:
+    if note or values:
+        answer = Answer(decision_id=decision_id, move_index=move_index, note=as_note(note), values=values)
         return nested(Reply.ANSWERS_FIELD_NUMBER, answer.SerializeToString())
     return _UP_TO_ID[move_index] + decision_id.to_bytes(_ID_BYTES, "little")
 

@@ -42,6 +42,7 @@ class Question:
     drops: int = 0  # connections lost while it was open
     grace_s: float = 0.0  # what its match drew on the bot's grace while it waited
     note: str = ""  # that came with its answer
+    values: dict[Move, float] | None = None  # likewise; None unless they are wanted
 
     @property
     def number(self) -> int:

@@ -52,6 +52,7 @@ def test_the_tuning_recipe_finds_parameters_that_hold_on_fresh_cards(tmp_path):
     assert "} is better: +" in output
 
 
-def test_the_learning_example_beats_random(tmp_path):
+@pytest.mark.timeout(1200)
+def test_the_learning_example_beats_counter(tmp_path):
     training, _self_play = follow("learning.md", tmp_path)
-    assert "learner is better than random" in training
+    assert "learner is better than counter" in training

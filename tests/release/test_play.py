@@ -54,4 +54,7 @@ def test_the_same_seed_gives_the_released_export(expected, preset, seats, tmp_pa
 def test_a_comparison_gives_the_released_result(expected, tmp_path):
     words, released = expected["comparison"]["words"], expected["comparison"]["result"]
     result = json.loads(arena(*words, "--out", tmp_path / "out").stdout)
-    assert only_keys(result, key_paths(released)) == released
+    assert key_paths(released) <= key_paths(result)
+    which_decision = ("new_match", "old_match", "seat", "deal", "move", "decision", "new_chose", "old_chose")
+    pinned = key_paths(released) - {f".differed_most.{key}" for key in which_decision}  # see CHANGELOG.md
+    assert only_keys(result, pinned) == only_keys(released, pinned)

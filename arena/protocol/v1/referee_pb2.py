@@ -25,15 +25,17 @@ _sym_db = _symbol_database.Default()
 from arena.protocol.v1 import game_pb2 as arena_dot_protocol_dot_v1_dot_game__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x61rena/protocol/v1/referee.proto\x12\x11\x61rena.protocol.v1\x1a\x1c\x61rena/protocol/v1/game.proto\"k\n\x0bPlayRequest\x12)\n\x05hello\x18\x01 \x01(\x0b\x32\x18.arena.protocol.v1.HelloH\x00\x12)\n\x05reply\x18\x02 \x01(\x0b\x32\x18.arena.protocol.v1.ReplyH\x00\x42\x06\n\x04kind\"7\n\x0cPlayResponse\x12\'\n\x05\x66rame\x18\x01 \x01(\x0b\x32\x18.arena.protocol.v1.Frame\"\x92\x01\n\x05Hello\x12\x18\n\x10protocol_version\x18\x01 \x01(\r\x12\r\n\x05token\x18\x02 \x01(\t\x12\x15\n\rmax_decisions\x18\x03 \x01(\r\x12\x19\n\x11skip_deal_results\x18\x04 \x01(\x08\x12\x19\n\x11skip_forced_moves\x18\x05 \x01(\x08\x12\x13\n\x0bquick_votes\x18\x06 \x01(\x08\"\xba\x01\n\x05\x46rame\x12\x33\n\x0c\x64\x65\x61l_results\x18\x01 \x03(\x0b\x32\x1d.arena.protocol.v1.DealResult\x12\x35\n\rmatch_results\x18\x02 \x03(\x0b\x32\x1e.arena.protocol.v1.MatchResult\x12.\n\tdecisions\x18\x03 \x03(\x0b\x32\x1b.arena.protocol.v1.Decision\x12\x15\n\rtime_limit_ms\x18\x04 \x01(\r\"]\n\x08\x44\x65\x63ision\x12\n\n\x02id\x18\x01 \x01(\x06\x12\x10\n\x08match_id\x18\x02 \x01(\x06\x12\x0c\n\x04seed\x18\x03 \x01(\x06\x12%\n\x04view\x18\x04 \x01(\x0b\x32\x17.arena.protocol.v1.View\"3\n\x05Reply\x12*\n\x07\x61nswers\x18\x01 \x03(\x0b\x32\x19.arena.protocol.v1.Answer\"?\n\x06\x41nswer\x12\x13\n\x0b\x64\x65\x63ision_id\x18\x01 \x01(\x06\x12\x12\n\nmove_index\x18\x02 \x01(\r\x12\x0c\n\x04note\x18\x03 \x01(\t\"U\n\nDealResult\x12\x10\n\x08match_id\x18\x01 \x01(\x06\x12%\n\x04view\x18\x02 \x01(\x0b\x32\x17.arena.protocol.v1.View\x12\x0e\n\x06scores\x18\x03 \x03(\x11\"r\n\x0bMatchResult\x12\x10\n\x08match_id\x18\x01 \x01(\x06\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0e\n\x06totals\x18\x03 \x03(\x11\x12\x0e\n\x06places\x18\x04 \x03(\r\x12#\n\x03\x65nd\x18\x05 \x01(\x0e\x32\x16.arena.protocol.v1.End*O\n\x03\x45nd\x12\x13\n\x0f\x45ND_UNSPECIFIED\x10\x00\x12\x0e\n\nEND_TARGET\x10\x01\x12\x12\n\x0e\x45ND_DEAL_LIMIT\x10\x02\x12\x0f\n\x0b\x45ND_FORFEIT\x10\x03\x32]\n\x0eRefereeService\x12K\n\x04Play\x12\x1e.arena.protocol.v1.PlayRequest\x1a\x1f.arena.protocol.v1.PlayResponse(\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x61rena/protocol/v1/referee.proto\x12\x11\x61rena.protocol.v1\x1a\x1c\x61rena/protocol/v1/game.proto\"k\n\x0bPlayRequest\x12)\n\x05hello\x18\x01 \x01(\x0b\x32\x18.arena.protocol.v1.HelloH\x00\x12)\n\x05reply\x18\x02 \x01(\x0b\x32\x18.arena.protocol.v1.ReplyH\x00\x42\x06\n\x04kind\"7\n\x0cPlayResponse\x12\'\n\x05\x66rame\x18\x01 \x01(\x0b\x32\x18.arena.protocol.v1.Frame\"\x92\x01\n\x05Hello\x12\x18\n\x10protocol_version\x18\x01 \x01(\r\x12\r\n\x05token\x18\x02 \x01(\t\x12\x15\n\rmax_decisions\x18\x03 \x01(\r\x12\x19\n\x11skip_deal_results\x18\x04 \x01(\x08\x12\x19\n\x11skip_forced_moves\x18\x05 \x01(\x08\x12\x13\n\x0bquick_votes\x18\x06 \x01(\x08\"\xd0\x01\n\x05\x46rame\x12\x33\n\x0c\x64\x65\x61l_results\x18\x01 \x03(\x0b\x32\x1d.arena.protocol.v1.DealResult\x12\x35\n\rmatch_results\x18\x02 \x03(\x0b\x32\x1e.arena.protocol.v1.MatchResult\x12.\n\tdecisions\x18\x03 \x03(\x0b\x32\x1b.arena.protocol.v1.Decision\x12\x15\n\rtime_limit_ms\x18\x04 \x01(\r\x12\x14\n\x0cwants_values\x18\x05 \x01(\x08\"]\n\x08\x44\x65\x63ision\x12\n\n\x02id\x18\x01 \x01(\x06\x12\x10\n\x08match_id\x18\x02 \x01(\x06\x12\x0c\n\x04seed\x18\x03 \x01(\x06\x12%\n\x04view\x18\x04 \x01(\x0b\x32\x17.arena.protocol.v1.View\"3\n\x05Reply\x12*\n\x07\x61nswers\x18\x01 \x03(\x0b\x32\x19.arena.protocol.v1.Answer\"\xa5\x01\n\x06\x41nswer\x12\x13\n\x0b\x64\x65\x63ision_id\x18\x01 \x01(\x06\x12\x12\n\nmove_index\x18\x02 \x01(\r\x12\x0c\n\x04note\x18\x03 \x01(\t\x12\x35\n\x06values\x18\x04 \x03(\x0b\x32%.arena.protocol.v1.Answer.ValuesEntry\x1a-\n\x0bValuesEntry\x12\x0b\n\x03key\x18\x01 \x01(\r\x12\r\n\x05value\x18\x02 \x01(\x02:\x02\x38\x01\"U\n\nDealResult\x12\x10\n\x08match_id\x18\x01 \x01(\x06\x12%\n\x04view\x18\x02 \x01(\x0b\x32\x17.arena.protocol.v1.View\x12\x0e\n\x06scores\x18\x03 \x03(\x11\"r\n\x0bMatchResult\x12\x10\n\x08match_id\x18\x01 \x01(\x06\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0e\n\x06totals\x18\x03 \x03(\x11\x12\x0e\n\x06places\x18\x04 \x03(\r\x12#\n\x03\x65nd\x18\x05 \x01(\x0e\x32\x16.arena.protocol.v1.End*O\n\x03\x45nd\x12\x13\n\x0f\x45ND_UNSPECIFIED\x10\x00\x12\x0e\n\nEND_TARGET\x10\x01\x12\x12\n\x0e\x45ND_DEAL_LIMIT\x10\x02\x12\x0f\n\x0b\x45ND_FORFEIT\x10\x03\x32]\n\x0eRefereeService\x12K\n\x04Play\x12\x1e.arena.protocol.v1.PlayRequest\x1a\x1f.arena.protocol.v1.PlayResponse(\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'arena.protocol.v1.referee_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_END']._serialized_start=1004
-  _globals['_END']._serialized_end=1083
+  _globals['_ANSWER_VALUESENTRY']._loaded_options = None
+  _globals['_ANSWER_VALUESENTRY']._serialized_options = b'8\001'
+  _globals['_END']._serialized_start=1129
+  _globals['_END']._serialized_end=1208
   _globals['_PLAYREQUEST']._serialized_start=84
   _globals['_PLAYREQUEST']._serialized_end=191
   _globals['_PLAYRESPONSE']._serialized_start=193
@@ -41,17 +43,19 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_HELLO']._serialized_start=251
   _globals['_HELLO']._serialized_end=397
   _globals['_FRAME']._serialized_start=400
-  _globals['_FRAME']._serialized_end=586
-  _globals['_DECISION']._serialized_start=588
-  _globals['_DECISION']._serialized_end=681
-  _globals['_REPLY']._serialized_start=683
-  _globals['_REPLY']._serialized_end=734
-  _globals['_ANSWER']._serialized_start=736
-  _globals['_ANSWER']._serialized_end=799
-  _globals['_DEALRESULT']._serialized_start=801
-  _globals['_DEALRESULT']._serialized_end=886
-  _globals['_MATCHRESULT']._serialized_start=888
-  _globals['_MATCHRESULT']._serialized_end=1002
-  _globals['_REFEREESERVICE']._serialized_start=1085
-  _globals['_REFEREESERVICE']._serialized_end=1178
+  _globals['_FRAME']._serialized_end=608
+  _globals['_DECISION']._serialized_start=610
+  _globals['_DECISION']._serialized_end=703
+  _globals['_REPLY']._serialized_start=705
+  _globals['_REPLY']._serialized_end=756
+  _globals['_ANSWER']._serialized_start=759
+  _globals['_ANSWER']._serialized_end=924
+  _globals['_ANSWER_VALUESENTRY']._serialized_start=879
+  _globals['_ANSWER_VALUESENTRY']._serialized_end=924
+  _globals['_DEALRESULT']._serialized_start=926
+  _globals['_DEALRESULT']._serialized_end=1011
+  _globals['_MATCHRESULT']._serialized_start=1013
+  _globals['_MATCHRESULT']._serialized_end=1127
+  _globals['_REFEREESERVICE']._serialized_start=1210
+  _globals['_REFEREESERVICE']._serialized_end=1303
 # @@protoc_insertion_point(module_scope)

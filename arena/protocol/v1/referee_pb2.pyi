@@ -49,16 +49,18 @@ class Hello(_message.Message):
     def __init__(self, protocol_version: _Optional[int] = ..., token: _Optional[str] = ..., max_decisions: _Optional[int] = ..., skip_deal_results: bool = ..., skip_forced_moves: bool = ..., quick_votes: bool = ...) -> None: ...
 
 class Frame(_message.Message):
-    __slots__ = ("deal_results", "match_results", "decisions", "time_limit_ms")
+    __slots__ = ("deal_results", "match_results", "decisions", "time_limit_ms", "wants_values")
     DEAL_RESULTS_FIELD_NUMBER: _ClassVar[int]
     MATCH_RESULTS_FIELD_NUMBER: _ClassVar[int]
     DECISIONS_FIELD_NUMBER: _ClassVar[int]
     TIME_LIMIT_MS_FIELD_NUMBER: _ClassVar[int]
+    WANTS_VALUES_FIELD_NUMBER: _ClassVar[int]
     deal_results: _containers.RepeatedCompositeFieldContainer[DealResult]
     match_results: _containers.RepeatedCompositeFieldContainer[MatchResult]
     decisions: _containers.RepeatedCompositeFieldContainer[Decision]
     time_limit_ms: int
-    def __init__(self, deal_results: _Optional[_Iterable[_Union[DealResult, _Mapping]]] = ..., match_results: _Optional[_Iterable[_Union[MatchResult, _Mapping]]] = ..., decisions: _Optional[_Iterable[_Union[Decision, _Mapping]]] = ..., time_limit_ms: _Optional[int] = ...) -> None: ...
+    wants_values: bool
+    def __init__(self, deal_results: _Optional[_Iterable[_Union[DealResult, _Mapping]]] = ..., match_results: _Optional[_Iterable[_Union[MatchResult, _Mapping]]] = ..., decisions: _Optional[_Iterable[_Union[Decision, _Mapping]]] = ..., time_limit_ms: _Optional[int] = ..., wants_values: bool = ...) -> None: ...
 
 class Decision(_message.Message):
     __slots__ = ("id", "match_id", "seed", "view")
@@ -79,14 +81,23 @@ class Reply(_message.Message):
     def __init__(self, answers: _Optional[_Iterable[_Union[Answer, _Mapping]]] = ...) -> None: ...
 
 class Answer(_message.Message):
-    __slots__ = ("decision_id", "move_index", "note")
+    __slots__ = ("decision_id", "move_index", "note", "values")
+    class ValuesEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: int
+        value: float
+        def __init__(self, key: _Optional[int] = ..., value: _Optional[float] = ...) -> None: ...
     DECISION_ID_FIELD_NUMBER: _ClassVar[int]
     MOVE_INDEX_FIELD_NUMBER: _ClassVar[int]
     NOTE_FIELD_NUMBER: _ClassVar[int]
+    VALUES_FIELD_NUMBER: _ClassVar[int]
     decision_id: int
     move_index: int
     note: str
-    def __init__(self, decision_id: _Optional[int] = ..., move_index: _Optional[int] = ..., note: _Optional[str] = ...) -> None: ...
+    values: _containers.ScalarMap[int, float]
+    def __init__(self, decision_id: _Optional[int] = ..., move_index: _Optional[int] = ..., note: _Optional[str] = ..., values: _Optional[_Mapping[int, float]] = ...) -> None: ...
 
 class DealResult(_message.Message):
     __slots__ = ("match_id", "view", "scores")

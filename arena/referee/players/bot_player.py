@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from arena.game.moves import OBJECT
 from arena.game.record import FaultKind
 from arena.game.view import DealResult, MatchResult
-from arena.protocol.encode import encode_decision, encode_frame
+from arena.protocol.encode import WANTS_VALUES, encode_decision, encode_frame
 from arena.protocol.limits import Limits
 from arena.referee.links.clock import Clock
 from arena.referee.links.core_queue import AT_ONCE
@@ -168,6 +168,8 @@ class BotPlayer:
         frame = [] if self._results.overflows_frame else self._questions.take_frame(self._frame_size())
         limit_s = self._limits.claim if is_lone_vote(frame) else self._limits.move
         parts = self._results.take_frame() + [question.encoded for question in frame]
+        if frame and frame[0].values is not None:
+            parts.append(WANTS_VALUES)
         stream.send(encode_frame(parts, limit_s))
         self._results.note_asked(frame)
         return frame, limit_s

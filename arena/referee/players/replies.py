@@ -13,6 +13,7 @@ from arena.protocol.v1.referee_pb2 import Answer, PlayRequest
 from arena.referee.play import Failure, Question
 
 _BYTES_QUOTED = 60
+_LARGEST_VALUE = 1e6  # points
 
 
 @dataclass(slots=True, kw_only=True)
@@ -41,6 +42,8 @@ def check_reply(message: bytes | None, frame: Sequence[Question], last_answered:
             break
         question.note = as_note(answer.note) if answer.note else ""
         legal = question.view.legal
+        if question.values is not None:
+            question.values = _values_in(answer, legal)
         try:
             moves.append(legal[answer.move_index])
         except IndexError:
@@ -50,6 +53,12 @@ def check_reply(message: bytes | None, frame: Sequence[Question], last_answered:
     if len(moves) == len(answers):
         return CheckedReply(moves=moves)
     return _check_stray_answer(answers[len(moves)], moves, frame, last_answered)
+
+
+def _values_in(answer: Answer, legal: Sequence[Move]) -> dict[Move, float]:
+    """They decide nothing, so one that makes no sense is only left out."""
+    given = ((move, answer.values[index]) for index, move in enumerate(legal) if index in answer.values)
+    return {move: value for move, value in given if abs(value) <= _LARGEST_VALUE}
 
 
 def check_unasked(message: bytes | None, last_answered: Sequence[Question]) -> CheckedReply:

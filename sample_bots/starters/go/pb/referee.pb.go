@@ -318,7 +318,9 @@ type Frame struct {
 	// At most one for each match. There may be none: then reply with no answers.
 	Decisions []*Decision `protobuf:"bytes,3,rep,name=decisions,proto3" json:"decisions,omitempty"`
 	// The time for the whole reply, however many decisions the frame holds.
-	TimeLimitMs   uint32 `protobuf:"varint,4,opt,name=time_limit_ms,json=timeLimitMs,proto3" json:"time_limit_ms,omitempty"`
+	TimeLimitMs uint32 `protobuf:"varint,4,opt,name=time_limit_ms,json=timeLimitMs,proto3" json:"time_limit_ms,omitempty"`
+	// This is a review: give each Answer its values, if you can.
+	WantsValues   bool `protobuf:"varint,5,opt,name=wants_values,json=wantsValues,proto3" json:"wants_values,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -379,6 +381,13 @@ func (x *Frame) GetTimeLimitMs() uint32 {
 		return x.TimeLimitMs
 	}
 	return 0
+}
+
+func (x *Frame) GetWantsValues() bool {
+	if x != nil {
+		return x.WantsValues
+	}
+	return false
 }
 
 // A move for you to choose.
@@ -509,7 +518,10 @@ type Answer struct {
 	// An index into the decision's view.legal, from 0.
 	MoveIndex uint32 `protobuf:"varint,2,opt,name=move_index,json=moveIndex,proto3" json:"move_index,omitempty"`
 	// A line to keep beside the decision, for the bot's author. The first 200 characters count. No rival sees it.
-	Note          string `protobuf:"bytes,3,opt,name=note,proto3" json:"note,omitempty"`
+	Note string `protobuf:"bytes,3,opt,name=note,proto3" json:"note,omitempty"`
+	// By index into view.legal, what you think each move is worth, in points of the deal's score.
+	// Only their differences count. They are read only if the Frame wants them, and no rival sees them.
+	Values        map[uint32]float32 `protobuf:"bytes,4,rep,name=values,proto3" json:"values,omitempty" protobuf_key:"varint,1,opt,name=key" protobuf_val:"fixed32,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -563,6 +575,13 @@ func (x *Answer) GetNote() string {
 		return x.Note
 	}
 	return ""
+}
+
+func (x *Answer) GetValues() map[uint32]float32 {
+	if x != nil {
+		return x.Values
+	}
+	return nil
 }
 
 // How a deal ended. Every seat is told, the one that sat out too.
@@ -729,25 +748,30 @@ const file_arena_protocol_v1_referee_proto_rawDesc = "" +
 	"\x11skip_deal_results\x18\x04 \x01(\bR\x0fskipDealResults\x12*\n" +
 	"\x11skip_forced_moves\x18\x05 \x01(\bR\x0fskipForcedMoves\x12\x1f\n" +
 	"\vquick_votes\x18\x06 \x01(\bR\n" +
-	"quickVotes\"\xed\x01\n" +
+	"quickVotes\"\x90\x02\n" +
 	"\x05Frame\x12@\n" +
 	"\fdeal_results\x18\x01 \x03(\v2\x1d.arena.protocol.v1.DealResultR\vdealResults\x12C\n" +
 	"\rmatch_results\x18\x02 \x03(\v2\x1e.arena.protocol.v1.MatchResultR\fmatchResults\x129\n" +
 	"\tdecisions\x18\x03 \x03(\v2\x1b.arena.protocol.v1.DecisionR\tdecisions\x12\"\n" +
-	"\rtime_limit_ms\x18\x04 \x01(\rR\vtimeLimitMs\"v\n" +
+	"\rtime_limit_ms\x18\x04 \x01(\rR\vtimeLimitMs\x12!\n" +
+	"\fwants_values\x18\x05 \x01(\bR\vwantsValues\"v\n" +
 	"\bDecision\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x06R\x02id\x12\x19\n" +
 	"\bmatch_id\x18\x02 \x01(\x06R\amatchId\x12\x12\n" +
 	"\x04seed\x18\x03 \x01(\x06R\x04seed\x12+\n" +
 	"\x04view\x18\x04 \x01(\v2\x17.arena.protocol.v1.ViewR\x04view\"<\n" +
 	"\x05Reply\x123\n" +
-	"\aanswers\x18\x01 \x03(\v2\x19.arena.protocol.v1.AnswerR\aanswers\"\\\n" +
+	"\aanswers\x18\x01 \x03(\v2\x19.arena.protocol.v1.AnswerR\aanswers\"\xd6\x01\n" +
 	"\x06Answer\x12\x1f\n" +
 	"\vdecision_id\x18\x01 \x01(\x06R\n" +
 	"decisionId\x12\x1d\n" +
 	"\n" +
 	"move_index\x18\x02 \x01(\rR\tmoveIndex\x12\x12\n" +
-	"\x04note\x18\x03 \x01(\tR\x04note\"l\n" +
+	"\x04note\x18\x03 \x01(\tR\x04note\x12=\n" +
+	"\x06values\x18\x04 \x03(\v2%.arena.protocol.v1.Answer.ValuesEntryR\x06values\x1a9\n" +
+	"\vValuesEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\rR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\x02R\x05value:\x028\x01\"l\n" +
 	"\n" +
 	"DealResult\x12\x19\n" +
 	"\bmatch_id\x18\x01 \x01(\x06R\amatchId\x12+\n" +
@@ -781,7 +805,7 @@ func file_arena_protocol_v1_referee_proto_rawDescGZIP() []byte {
 }
 
 var file_arena_protocol_v1_referee_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_arena_protocol_v1_referee_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
+var file_arena_protocol_v1_referee_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
 var file_arena_protocol_v1_referee_proto_goTypes = []any{
 	(End)(0),             // 0: arena.protocol.v1.End
 	(*PlayRequest)(nil),  // 1: arena.protocol.v1.PlayRequest
@@ -793,7 +817,8 @@ var file_arena_protocol_v1_referee_proto_goTypes = []any{
 	(*Answer)(nil),       // 7: arena.protocol.v1.Answer
 	(*DealResult)(nil),   // 8: arena.protocol.v1.DealResult
 	(*MatchResult)(nil),  // 9: arena.protocol.v1.MatchResult
-	(*View)(nil),         // 10: arena.protocol.v1.View
+	nil,                  // 10: arena.protocol.v1.Answer.ValuesEntry
+	(*View)(nil),         // 11: arena.protocol.v1.View
 }
 var file_arena_protocol_v1_referee_proto_depIdxs = []int32{
 	3,  // 0: arena.protocol.v1.PlayRequest.hello:type_name -> arena.protocol.v1.Hello
@@ -802,17 +827,18 @@ var file_arena_protocol_v1_referee_proto_depIdxs = []int32{
 	8,  // 3: arena.protocol.v1.Frame.deal_results:type_name -> arena.protocol.v1.DealResult
 	9,  // 4: arena.protocol.v1.Frame.match_results:type_name -> arena.protocol.v1.MatchResult
 	5,  // 5: arena.protocol.v1.Frame.decisions:type_name -> arena.protocol.v1.Decision
-	10, // 6: arena.protocol.v1.Decision.view:type_name -> arena.protocol.v1.View
+	11, // 6: arena.protocol.v1.Decision.view:type_name -> arena.protocol.v1.View
 	7,  // 7: arena.protocol.v1.Reply.answers:type_name -> arena.protocol.v1.Answer
-	10, // 8: arena.protocol.v1.DealResult.view:type_name -> arena.protocol.v1.View
-	0,  // 9: arena.protocol.v1.MatchResult.end:type_name -> arena.protocol.v1.End
-	1,  // 10: arena.protocol.v1.RefereeService.Play:input_type -> arena.protocol.v1.PlayRequest
-	2,  // 11: arena.protocol.v1.RefereeService.Play:output_type -> arena.protocol.v1.PlayResponse
-	11, // [11:12] is the sub-list for method output_type
-	10, // [10:11] is the sub-list for method input_type
-	10, // [10:10] is the sub-list for extension type_name
-	10, // [10:10] is the sub-list for extension extendee
-	0,  // [0:10] is the sub-list for field type_name
+	10, // 8: arena.protocol.v1.Answer.values:type_name -> arena.protocol.v1.Answer.ValuesEntry
+	11, // 9: arena.protocol.v1.DealResult.view:type_name -> arena.protocol.v1.View
+	0,  // 10: arena.protocol.v1.MatchResult.end:type_name -> arena.protocol.v1.End
+	1,  // 11: arena.protocol.v1.RefereeService.Play:input_type -> arena.protocol.v1.PlayRequest
+	2,  // 12: arena.protocol.v1.RefereeService.Play:output_type -> arena.protocol.v1.PlayResponse
+	12, // [12:13] is the sub-list for method output_type
+	11, // [11:12] is the sub-list for method input_type
+	11, // [11:11] is the sub-list for extension type_name
+	11, // [11:11] is the sub-list for extension extendee
+	0,  // [0:11] is the sub-list for field type_name
 }
 
 func init() { file_arena_protocol_v1_referee_proto_init() }
@@ -831,7 +857,7 @@ func file_arena_protocol_v1_referee_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_arena_protocol_v1_referee_proto_rawDesc), len(file_arena_protocol_v1_referee_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   9,
+			NumMessages:   10,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
