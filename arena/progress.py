@@ -1,6 +1,6 @@
 """What long work tells its caller on the way. These are facts; the command line finds the words for them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -140,8 +140,8 @@ GoalStatus = TimeLeft | EffectSoFar | OnTrial | Settling
 class Advanced(Progress):
     stored: int
     planned: int
-    goal: GoalStatus | None  # None if the goal is just to play all that is planned
-    slowest: list[TimeShare]
+    goal: GoalStatus | None = None  # None if the goal is just to play all that is planned
+    slowest: Sequence[TimeShare] = ()
 
 
 @dataclass(frozen=True)

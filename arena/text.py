@@ -93,3 +93,7 @@ def roughly(seconds: float) -> str:
 def _amount(value: float, unit: str) -> str:
     """To three figures, and without an exponent when large."""
     return f"{value:.3g} {unit}" if value < 99 else f"{value:.0f} {unit}"
+
+
+def time_left(seconds: float) -> str:
+    return f"{duration(round(seconds))} left" if round(seconds) > 0 else "finishing the round"

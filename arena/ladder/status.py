@@ -7,7 +7,6 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.build.cache import cache_folder
 from arena.competition.ladder import Ladder
 from arena.ladder.forecast import seconds_to_settle
 from arena.ladder.pulse import is_alive
@@ -16,6 +15,7 @@ from arena.store.names import all_authors
 from arena.store.states import Unchecked
 from arena.store.uploads import upload_lines
 from arena.store.versions import set_aside_versions
+from arena.system.files import cache_folder
 from arena.text import count, duration
 
 ROOM_MB = 500  # on each disk; checks stop at a fifth of this

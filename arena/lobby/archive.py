@@ -14,15 +14,15 @@ class Archive:
         self._report = report
         self._unsaved: list[MatchRecord] = []
 
-    def keep(self, record: MatchRecord) -> bool:
-        """Whether it is saved now."""
+    def keep(self, record: MatchRecord) -> None:
         try:
             keep_match(self._home, record)
         except (OSError, ArenaError) as error:
             self._unsaved.append(record)
             self._report(TableMatchNotSaved(table=record.id, reason=str(error)))
-            return False
-        return True
+
+    def has_saved(self, record: MatchRecord) -> bool:
+        return record not in self._unsaved
 
     def try_again(self) -> None:
         for record in list(self._unsaved):

@@ -1,19 +1,25 @@
 """The open tables, and the limits on them."""
 
 import asyncio
+import logging
 import time
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 
 from arena.errors import InputError
+from arena.game.deal import IllegalMove
 from arena.game.rules import Rules
 from arena.lobby.archive import Archive
-from arena.lobby.table import Table
-from arena.process.program import Program
+from arena.lobby.house_bots import HouseBots
+from arena.lobby.table import House, Table
 from arena.progress import Report
-from arena.referee.links.host import BotHost, open_host
+from arena.referee.links.host import open_host
+from arena.store.open_tables import KeptTable, OpenTables
+from arena.store.table_matches import has_match
 from arena.system.cores import cores
+
+log = logging.getLogger(__name__)
 
 MAX_TABLES = 20
 MAX_TABLES_PER_GUEST = 3
@@ -24,14 +30,25 @@ _TIDY_EVERY_S = 1.0
 
 
 class Lobby:
-    def __init__(self, host: BotHost, bots: Mapping[str, Program], home: Path, pace: float, report: Report) -> None:
-        self.bots = bots
+    def __init__(self, house: House, home: Path) -> None:
+        self.bots = house.bots.names
         self.home = home
         self.tables: dict[str, Table] = {}
-        self._host = host
-        self._pace = pace
-        self._report = report
-        self._archive = Archive(home, report)
+        self._house = house
+        for kept in house.open_tables.take_up():
+            self._take_up(kept)
+
+    def _take_up(self, kept: KeptTable) -> None:
+        """One that cannot be taken up stays on disk, for a server that can."""
+        if has_match(self.home, kept.id):
+            self._house.open_tables.drop(kept.id)
+        elif missing := [seat.bot for seat in kept.seats if seat and seat.bot and seat.bot not in self.bots]:
+            log.warning("Table %s waits for a server that offers its bot: --bot %s", kept.id, missing[0])
+        else:
+            try:
+                self.tables[kept.id] = Table.taken_up(kept, self._house)
+            except (ValueError, IllegalMove) as error:
+                log.warning("Table %s cannot be taken up: %s", kept.id, error)
 
     def _live(self) -> list[Table]:
         return [table for table in self.tables.values() if not table.record and not table.closed]
@@ -45,10 +62,9 @@ class Lobby:
         if len(own_tables) >= MAX_TABLES_PER_GUEST:
             raise InputError(f"you already sit at {MAX_TABLES_PER_GUEST} tables; finish or leave one first")
 
-    def _program(self, bot: str) -> Program:
-        if bot not in self.bots:
+    def _check_offered(self, bots: Sequence[str]) -> None:
+        if not set(bots) <= set(self.bots):
             raise InputError("there is no such bot here")
-        return self.bots[bot]
 
     def open(
         self, guest: str, name: str, rules: Rules, seats: int, move_s: float, bots: Sequence[str], intent: str = ""
@@ -62,16 +78,14 @@ class Lobby:
         if len(bots) >= seats:
             raise InputError("there are more bots than free seats")
         self._check_room(guest)
-        programs = [self._program(bot) for bot in bots]
-        table = Table(
-            rules, seats, move_s, host=self._host, pace=self._pace, archive=self._archive, report=self._report
-        )
+        self._check_offered(bots)
+        table = Table(rules, seats, move_s, self._house)
         if intent:
             table.intents.add((guest, intent))
         self.tables[table.id] = table
         table.seat_guest(guest, name)
-        for bot, program in zip(bots, programs, strict=True):
-            table.seat_bot(bot, program)
+        for bot in bots:
+            table.seat_bot(bot)
         return table
 
     def join(self, table: Table, guest: str, name: str) -> None:
@@ -82,28 +96,32 @@ class Lobby:
     def add_bot(self, table: Table, guest: str, bot: str, intent: str = "") -> None:
         if (guest, intent) in table.intents:
             return
-        table.seat_bot(bot, self._program(bot))
+        self._check_offered([bot])
+        table.seat_bot(bot)
         if intent:
             table.intents.add((guest, intent))
 
     async def close(self) -> None:
-        self._archive.try_again()
-        await asyncio.gather(*(table.close() for table in self.tables.values()))
+        self._house.archive.try_again()
+        await asyncio.gather(*(table.put_away() for table in self.tables.values()))
 
     async def tidy(self) -> None:
-        self._archive.try_again()
+        self._house.archive.try_again()
         for table in list(self.tables.values()):
-            _unseat_absent_guests(table)
+            _see_to_absent_guests(table)
+            table.keep()  # for its clocks
             if _has_expired(table):
                 del self.tables[table.id]
                 await table.close()
 
 
-def _unseat_absent_guests(table: Table) -> None:
-    if table.match:
-        return  # a guest may come back for as long as their clock runs
+def _see_to_absent_guests(table: Table) -> None:
+    """Once a guest has seen the match, they may come back for as long as their clock runs."""
     for seat, person in table.people.items():
-        if person.away_s() > SEAT_KEPT_S:
+        absent_s = person.awaited_s() if table.match else person.away_s()
+        if absent_s > SEAT_KEPT_S and person.has_seen_the_match:
+            person.has_arrived()  # or the others would wait for ever after a restart
+        elif absent_s > SEAT_KEPT_S:
             table.leave(seat)
 
 
@@ -112,14 +130,16 @@ def _has_expired(table: Table) -> bool:
         return True
     age_s = time.monotonic() - table.since
     if table.record:
-        return age_s > OVER_S
+        return age_s > OVER_S and table.saved
     return not table.match and age_s > WAITING_S
 
 
 @asynccontextmanager
-async def open_lobby(bots: Mapping[str, Program], home: Path, pace: float, report: Report) -> AsyncIterator[Lobby]:
+async def open_lobby(bots: HouseBots, home: Path, pace: float, report: Report) -> AsyncIterator[Lobby]:
     async with open_host(cores=cores()) as host:
-        lobby = Lobby(host, bots, home, pace, report)
+        archive = Archive(home, report)
+        house = House(host=host, bots=bots, pace=pace, archive=archive, open_tables=OpenTables(home), report=report)
+        lobby = Lobby(house, home)
 
         async def keep_tidy() -> None:
             while True:

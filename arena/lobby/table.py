@@ -3,40 +3,50 @@
 import asyncio
 import secrets
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
+from math import ceil
 
 from arena.errors import InputError
 from arena.game.deal import Deal
 from arena.game.layout import Layout
 from arena.game.match import Match
+from arena.game.moves import Move
 from arena.game.record import FaultKind, MatchRecord
 from arena.game.rules import Rules
 from arena.game.view import DealResult, MatchResult, View
 from arena.lobby.archive import Archive
+from arena.lobby.house_bots import BOT_LIMITS, HouseBots
+from arena.lobby.house_player import HousePlayer
 from arena.lobby.person import Person
-from arena.process.program import Program
-from arena.progress import Report, TableBotFailed
-from arena.protocol.limits import Limits
+from arena.progress import Report
 from arena.referee.links.host import BotHost
-from arena.referee.links.link import Unavailable
-from arena.referee.links.observer import BotObserver
 from arena.referee.play import Failure, Play, Player, Question
-from arena.referee.players.bot_player import BotPlayer
-from arena.referee.session import Session
+from arena.store.open_tables import KeptSeat, KeptTable, OpenTables
 
-BOT_LIMITS = Limits(
-    move=5.0, start=180.0
-)  # at its very first start, `search` is compiled  # nothing is ranked here, and the machine may be busy
 # Pauses, in seconds at a pace of 1
 _MOVE_S = 0.9  # before a bot's move
 _TRICK_S = 0.7  # more before a bot's lead, to see who took the last trick
 _DEAL_S = 4.0  # to read a deal's outcome
+_FAREWELL_S = 0.5  # for a bot to hear the result
+
+
+@dataclass(frozen=True, kw_only=True)
+class House:
+    """What all tables share."""
+
+    host: BotHost
+    bots: HouseBots
+    pace: float
+    archive: Archive
+    open_tables: OpenTables
+    report: Report
 
 
 @dataclass
 class Seat:
     name: str
-    occupant: Person | Program
+    occupant: Person | str  # or the name of a house bot
 
 
 class _Paced:
@@ -48,10 +58,11 @@ class _Paced:
     def __init__(self, player: Player, table: "Table", thinking_s: float) -> None:
         self._player = player
         self._table = table
+        self._match = table.match
         self._thinking_s = thinking_s  # 0 for a person
 
     def ask(self, question: Question) -> None:
-        pause = self._pause_s(question.view) * self._table.pace
+        pause = self._pause_s(question.view) * self._table.house.pace
         asyncio.get_running_loop().call_later(pause, self._pass_on, question)
         self._table.changed()
 
@@ -65,7 +76,7 @@ class _Paced:
         return pause
 
     def _pass_on(self, question: Question) -> None:
-        if not self._table.record:
+        if self._table.match is self._match and not self._table.record and not self._table.is_put_away:
             self._player.ask(question)
 
     def tell(self, match_id: int, result: DealResult | MatchResult) -> None:
@@ -75,49 +86,80 @@ class _Paced:
             self._player.tell(match_id, result)
 
 
-class _FailureReporter(BotObserver):
-    """Tells the host, who may be the bot's author. Guests never see what a bot printed."""
-
-    def __init__(self, report: Report, *, table: str, bot: str) -> None:
-        self._report = report
-        self._table = table
-        self._bot = bot
-
-    def bot_failed(self, failure: Failure, question: Question | None) -> None:
-        self._report(TableBotFailed(table=self._table, bot=self._bot, detail=failure.detail, output=failure.output))
-
-    def bot_withdrawn(self, error: Unavailable) -> None:
-        self._report(TableBotFailed(table=self._table, bot=self._bot, detail=error.reason, output=error.output))
-
-
 class Table:
-    def __init__(
-        self, rules: Rules, seats: int, move_s: float, *, host: BotHost, pace: float, archive: Archive, report: Report
-    ) -> None:
+    def __init__(self, rules: Rules, seats: int, move_s: float, house: House) -> None:
         self.id = secrets.token_hex(6)
         self.rules = rules
         self.layout = Layout.of(seats, rules.two_talons)
         self.move_s = move_s
-        self.pace = pace
+        self.house = house
         self.seats: list[Seat | None] = [None] * seats
         self.match: Match | None = None
         self.record: MatchRecord | None = None
-        self.saved = False  # its record, at the first try
         self.intents: set[tuple[str, str]] = set()  # (guest, key) of the requests that opened it or seated a bot
         self.lingering: Deal | None = None  # a finished deal that is still on show
         self.since = time.monotonic()  # it opened, or ended
         self.news = asyncio.Event()  # set, and replaced, at every change
         self.closed = False
+        self.is_put_away = False  # until the server starts again
         self.watchers = 0
-        self._host = host
-        self._archive = archive
-        self._report = report
+        self._key = secrets.token_bytes(32)
         self._play: Play | None = None
-        self._bots: list[asyncio.Task[None]] = []
+        self._bots: dict[int, HousePlayer] = {}  # by seat
+        self._serving: list[asyncio.Task[None]] = []
+        self._kept: KeptTable | None = None
+
+    @staticmethod
+    def taken_up(kept: KeptTable, house: House) -> "Table":
+        """Raises ValueError if its moves are not those of a match."""
+        table = Table(Rules.from_json(kept.rules), len(kept.seats), kept.move_s, house)
+        table.id = kept.id
+        table._key = bytes.fromhex(kept.key)
+        for at, seat in enumerate(kept.seats):
+            if seat and seat.bot:
+                table.seats[at] = Seat(seat.name, seat.bot)
+            elif seat:
+                person = table._person(seat.guest)
+                person.has_seen_the_match = seat.has_seen_the_match
+                person.seconds_kept = seat.seconds_left
+                table.seats[at] = Seat(seat.name, person)
+        if all(table.seats):
+            table._start([(seat, Move.parse(move)) for seat, move in kept.turns])
+        return table
+
+    def keep(self) -> None:
+        """Writes it down, if it has changed. A finished match stays until its record is saved."""
+        if self.is_put_away:
+            return
+        if self.saved if self.record else self.closed:
+            self.house.open_tables.drop(self.id)
+            return
+        deals = self.match.deals if self.match else []
+        kept = KeptTable(
+            id=self.id,
+            rules=self.rules.to_json(),
+            move_s=self.move_s,
+            seats=[_as_kept(seat) if seat else None for seat in self.seats],
+            key=self._key.hex(),
+            turns=[(turn.seat, str(turn.move)) for deal in deals for turn in deal.turns[1:]],
+        )
+        if kept != self._kept:
+            self._kept = kept
+            self.house.open_tables.keep(kept)
 
     def changed(self) -> None:
+        """It is on disk before anybody hears of it, or a restart could take back a move that has been seen."""
+        self.keep()
         self.news.set()
         self.news = asyncio.Event()
+
+    @property
+    def saved(self) -> bool:
+        return self.record is not None and self.house.archive.has_saved(self.record)
+
+    def missed_the_vote(self, seat: int, deal: int) -> bool:
+        voter = self.people.get(seat) or self._bots[seat]
+        return voter.missed_vote_in == deal
 
     @property
     def people(self) -> dict[int, Person]:
@@ -128,15 +170,16 @@ class Table:
 
     def seat_guest(self, guest: str, name: str) -> None:
         if self.seat_of(guest) is None:
-            person = Person(
-                guest, clock=self._host.clock, move_s=self.move_s, claim_s=BOT_LIMITS.claim, on_change=self.changed
-            )
-            self._seat(name, person)
+            self._seat(name, self._person(guest))
 
-    def seat_bot(self, name: str, program: Program) -> None:
-        self._seat(name, program)
+    def _person(self, guest: str) -> Person:
+        clock = self.house.host.clock
+        return Person(guest, clock=clock, move_s=self.move_s, claim_s=BOT_LIMITS.claim, on_change=self.changed)
 
-    def _seat(self, name: str, occupant: Person | Program) -> None:
+    def seat_bot(self, bot: str) -> None:
+        self._seat(bot, bot)
+
+    def _seat(self, name: str, occupant: Person | str) -> None:
         if self.match or self.closed:
             raise InputError("this table is full")
         # Seat 0 is filled last: it deals first, and at four seats would begin by sitting out.
@@ -157,12 +200,31 @@ class Table:
         return name
 
     def leave(self, seat: int) -> None:
-        if self._play:
+        """Nobody forfeits a match whose start they never saw. It is called off, and the table waits again."""
+        if self.record:
+            return
+        if self._play and self.people[seat].has_seen_the_match:
             self._play.abandon(seat, Failure(FaultKind.WITHDRAWN, "left the table"))
         else:
+            self._call_off()
             self.seats[seat] = None
             self.closed = not self.people
         self.changed()
+
+    def _call_off(self) -> None:
+        self._stop_playing()
+        self.match = self._play = self.lingering = None
+        self._key = secrets.token_bytes(32)  # the others have seen their cards
+        self.since = time.monotonic()
+        for person in self.people.values():
+            person.has_seen_the_match = False
+            person.awaited_since = None
+
+    def _stop_playing(self) -> None:
+        for task in self._serving:
+            task.cancel()
+        for person in self.people.values():
+            person.close_question()
 
     def view(self, seat: int) -> View:
         assert self.match is not None
@@ -186,43 +248,61 @@ class Table:
 
         if self.lingering is not deal:
             self.lingering = deal
-            asyncio.get_running_loop().call_later(_DEAL_S * self.pace, move_on)
+            asyncio.get_running_loop().call_later(_DEAL_S * self.house.pace, move_on)
 
-    def _start(self) -> None:
-        players = [self._player_for(seat) for seat in self.seats if seat]
-        self.match = Match.from_key(self.rules, len(players), secrets.token_bytes(32))
-        self._play = Play(self.match, players, self._finished)
+    def _start(self, turns: Sequence[tuple[int, Move]] = ()) -> None:
+        match = Match.from_key(self.rules, len(self.seats), self._key)
+        for seat, move in turns:
+            match.apply(seat, move)
+        self.match = match
+        players = [self._player_for(at, seat) for at, seat in enumerate(self.seats) if seat]
+        self._play = Play(match, players, self._finished)
         self._play.start()
 
-    def _player_for(self, seat: Seat) -> Player:
+    def _player_for(self, at: int, seat: Seat) -> Player:
         if isinstance(seat.occupant, Person):
+            seat.occupant.wait_for_their_page()
             return _Paced(seat.occupant, self, thinking_s=0)
-        return _Paced(self._launch(seat.name, seat.occupant), self, thinking_s=_MOVE_S)
-
-    def _launch(self, name: str, program: Program) -> BotPlayer:
-        observer = _FailureReporter(self._report, table=self.id, bot=name)
-        session = Session(self._host, program, BOT_LIMITS, observer)
-
-        async def serve() -> None:
-            try:
-                await session.player.serve(eager=True)
-            finally:
-                await session.link.close(wait_s=0, find_strays=True)
-
-        self._bots.append(asyncio.create_task(serve()))
-        return session.player
+        house = self.house
+        bot = HousePlayer(
+            seat.occupant, name=seat.name, table=self.id, bots=house.bots, host=house.host, report=house.report
+        )
+        self._bots[at] = bot
+        self._serving.append(bot.serving)
+        return _Paced(bot, self, thinking_s=_MOVE_S)
 
     def _finished(self, play: Play) -> None:
+        if play is not self._play or self.is_put_away:
+            return
         self.record = play.match.record(self.id, self.id, [seat.name for seat in self.seats if seat])
         self.since = time.monotonic()
-        for bot in self._bots:
-            asyncio.get_running_loop().call_later(0.5, bot.cancel)  # time to hear the result
-        self.saved = self._archive.keep(self.record)
+        for task in self._serving:
+            asyncio.get_running_loop().call_later(_FAREWELL_S, task.cancel)
+        self.house.archive.keep(self.record)
         self.changed()
 
     async def close(self) -> None:
         self.closed = True
+        await self._stop()
+
+    async def put_away(self) -> None:
+        self.keep()
+        self.is_put_away = True
+        await self._stop()
+
+    async def _stop(self) -> None:
+        self._stop_playing()
         self.changed()
-        for bot in self._bots:
-            bot.cancel()
-        await asyncio.gather(*self._bots, return_exceptions=True)
+        await asyncio.gather(*self._serving, return_exceptions=True)
+
+
+def _as_kept(seat: Seat) -> KeptSeat:
+    if isinstance(seat.occupant, str):
+        return KeptSeat(name=seat.name, bot=seat.occupant)
+    person = seat.occupant
+    return KeptSeat(
+        name=seat.name,
+        guest=person.guest,
+        has_seen_the_match=person.has_seen_the_match,
+        seconds_left=ceil(person.seconds_left()) if person.question else person.seconds_kept,
+    )

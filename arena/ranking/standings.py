@@ -74,6 +74,16 @@ class Standing:
         chance = self.better_than_next
         return chance is None or max(chance, 1 - chance) >= SEPARATED
 
+    @property
+    def only_forfeited(self) -> bool:
+        """Then all that is known of its skill is that it is below the others'."""
+        return 0 < self.matches == self.forfeits
+
+    @property
+    def left_out(self) -> int:
+        """Of its share of wins: the matches that another bot forfeited."""
+        return self.matches - sum(seat.matches for seat in self.by_seat)
+
     def ahead_of(self, name: str) -> float | None:
         return round(self.against[name].share, 4) if name in self.against else None
 

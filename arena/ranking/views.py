@@ -1,7 +1,8 @@
 """The standings as tables of text, which the terminal, Markdown, CSV and JSON all start from."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from itertools import zip_longest
 from typing import Any
 
 from arena.errors import InputError
@@ -78,6 +79,14 @@ def chance(row: Standing) -> str:
     return text if row.separated else f"{NOT_SEPARATED}{text}"
 
 
+def as_told(rows: list[Standing]) -> list[Standing]:
+    """For people. The wide interval of a bot that only forfeited is no doubt about its place, so no chance is given."""
+    return [
+        replace(row, better_than_next=None) if row.only_forfeited or (below and below.only_forfeited) else row
+        for row, below in zip_longest(rows, rows[1:])
+    ]
+
+
 def _view(rows: list[Standing], columns: Columns, values: list[dict[str, Any]], legend: list[str]) -> View:
     cells = [[cell(row) for cell in columns.values()] for row in rows]
     return View(headings=list(columns), cells=cells, values=values, legend=legend, rows=rows)
@@ -86,7 +95,7 @@ def _view(rows: list[Standing], columns: Columns, values: list[dict[str, Any]], 
 def _ranking(rows: list[Standing]) -> View:
     columns: Columns = {
         "Rating": lambda row: number(row.rating, digits=1),
-        "Skill": lambda row: f"{row.mu:z.1f}±{row.mu_high - row.mu:.1f}",
+        "Skill": lambda row: "-" if row.only_forfeited else f"{row.mu:z.1f}±{row.mu_high - row.mu:.1f}",
         "Next": chance,
         "Played": lambda row: str(row.matches),
         "Won": lambda row: percent(row.win_share),
@@ -95,10 +104,10 @@ def _ranking(rows: list[Standing]) -> View:
     }
     values = [{key: getattr(row, key) for key in _RANKING_KEYS} for row in rows]
     if not any(row.version for row in rows):
-        return _view(rows, columns, values, LEGEND)
+        return _view(as_told(rows), columns, values, LEGEND)
     for row, row_values in zip(rows, values, strict=True):
         row_values |= {"version": row.version, "provisional": row.provisional}
-    return _view(rows, {"Version": version_cell} | columns, values, LADDER_LEGEND)
+    return _view(as_told(rows), {"Version": version_cell} | columns, values, LADDER_LEGEND)
 
 
 def version_cell(row: Standing) -> str:

@@ -63,7 +63,7 @@ class Deadline(Goal):
         half = (fitting + 1) // 2
         return max(0, min(half, self._most_rounds - rounds))
 
-    def status(self) -> GoalStatus:
+    def status(self) -> TimeLeft:
         return TimeLeft(self._ends_at - time.monotonic())
 
 

@@ -10,7 +10,6 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer, ValidationError, ValidationInfo
 from pydantic_core import PydanticCustomError
 
-from arena.build.cache import cache_folder
 from arena.errors import FromNewerArena, InputError
 from arena.game.rules import Rules
 from arena.intake.manifest import MAX_BYTES
@@ -21,6 +20,7 @@ from arena.sandbox.sandbox import BUILD_SPACE_MB, MEMORY_MB, Sandbox
 from arena.sandbox.toolchains import check_toolchain
 from arena.settings import sections, values
 from arena.settings.sections import Reader
+from arena.system.files import cache_folder
 
 MAX_BOTS = 256
 MAX_ROUNDS = 10**9

@@ -130,6 +130,10 @@ def open_to_read(path: Path) -> Engine:
         engine = _unpooled(partial(_connect_to_read, path))
         if _is_current(engine, path):
             return engine
+    return open_a_copy(path)
+
+
+def open_a_copy(path: Path) -> Engine:
     changed_at = tuple(file.stat().st_mtime_ns for file in (path, _log_of(path)) if file.exists())
     return _unpooled(_private_copy(path.absolute(), changed_at).connect)
 

@@ -75,6 +75,11 @@ class Folder:
         return self.path / ".pulse"
 
     @property
+    def deadline(self) -> Path:
+        """During a run with `--time`, it holds the time at which that is up, in seconds since the epoch."""
+        return self.path / ".deadline"
+
+    @property
     def backup_mark(self) -> Path:
         """It was touched by the last backup."""
         return self.path / ".backed-up"
@@ -122,7 +127,7 @@ class Folder:
             for ending in ("", "-wal", "-shm")
         ]
         others = [self._commit_lock, self.ranking, self.tokens, self.figures, self.withdrawals]
-        return [*self.private_folders, *others, self.pulse, self.backup_mark, *databases]
+        return [*self.private_folders, *others, self.pulse, self.deadline, self.backup_mark, *databases]
 
     def check_unused(self) -> None:
         if self.database.exists():

@@ -15,7 +15,7 @@ from arena.game.notes import Note
 from arena.game.played import Played
 from arena.game.rules import Rules, UnknownSwitch
 from arena.game.view import End
-from arena.store.database import StoreError, create_tables, open_to_read, open_to_write
+from arena.store.database import StoreError, create_tables, open_a_copy, open_to_read, open_to_write
 from arena.store.folder import Folder
 from arena.store.rows import DamagedRow, Result, match_row, pack_notes, played_from, seat_rows, unpack_notes
 from arena.store.schema import Entrant, MatchRow, NotesRow, SeatRow, TournamentRow
@@ -28,6 +28,12 @@ _ARRIVAL = col(MatchRow.arrival)
 _NUMBER = col(MatchRow.number)
 
 
+class DamagedMatch(StoreError):
+    def __init__(self, match_id: str, message: str) -> None:
+        super().__init__(message)
+        self.match_id = match_id
+
+
 def _explain(folder: Folder, context: ExceptionContext) -> None:
     cause = context.original_exception
     if isinstance(cause, Exception):
@@ -35,11 +41,14 @@ def _explain(folder: Folder, context: ExceptionContext) -> None:
 
 
 class Store:
-    def __init__(self, folder: Folder, *, writable: bool = False) -> None:
-        """Whoever writes must hold the folder's lock, except to change a ladder's names and uploads."""
+    def __init__(self, folder: Folder, *, writable: bool = False, frozen: bool = False) -> None:
+        """Whoever writes must hold the folder's lock, except to change a ladder's names and uploads.
+
+        If `frozen`, it stays as it is now, whatever a run adds.
+        """
         self.folder = folder
         self.damaged: set[str] = set()  # the ids of the matches that could not be read so far
-        open_engine = open_to_write if writable else open_to_read
+        open_engine = open_to_write if writable else open_a_copy if frozen and folder.running() else open_to_read
         try:
             self._engine = open_engine(folder.database)
         except DBAPIError as error:
@@ -282,7 +291,7 @@ class Store:
         try:
             return played_from(rows[0], self.names, self.rules)
         except DamagedRow as error:
-            raise StoreError(f"the match {rows[0].id} in {self.folder} is damaged: {error}") from None
+            raise DamagedMatch(rows[0].id, f"the match {rows[0].id} in {self.folder} is damaged: {error}") from None
 
     def notes(self, played: Played) -> list[Note]:
         """Of all its seats. They are for the organiser and each bot's own author alone."""

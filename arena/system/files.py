@@ -66,3 +66,7 @@ def folder_until_exit() -> Path:
     folder = tempfile.mkdtemp(prefix="arena-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     return Path(folder)
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "arena"

@@ -9,7 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from arena.dates import moment
 from arena.game.scoring import bomb_payment
 from arena.ranking import views
-from arena.text import count, duration, roughly
+from arena.text import count, duration, roughly, time_left
 from arena.web.results.charts import Axis, shade
 
 STATIC = Path(__file__).with_name("static")
@@ -31,6 +31,8 @@ _TEMPLATES.filters |= {
     "duration": duration,
     "moment": moment,
     "roughly": roughly,
+    "time_left": time_left,
+    "as_told": views.as_told,
     "from_iso": datetime.fromisoformat,
 }
 _TEMPLATES.globals["play_offered"] = True

@@ -36,6 +36,27 @@ _WORDS = {
     Kind.AGREE: "agrees",
     Kind.OBJECT: "objects",
 }
+_ASKED_FOR = {
+    Phase.AUCTION: "to bid or pass",
+    Phase.EXCHANGE: "to part with a card",
+    Phase.FOUR_NINES: "whether to keep four nines",
+    Phase.FINAL_RAISE: "to name the contract",
+    Phase.TRICKS: "to play a card",
+    Phase.VOTE: "to vote on the claim",
+}
+
+
+def asked_for(view: View) -> str:
+    return _ASKED_FOR[view.phase]
+
+
+def log_of(view: View, names: tuple[str, ...]) -> list[tuple[str, str]]:
+    """Each line is a name, and words about that seat."""
+    lines = [(names[turn.seat], in_words(turn.move, names)) for turn in view.history]
+    if view.talon:
+        bids = sum(turn.move.kind in (Kind.BID, Kind.PASS) for turn in view.history)
+        lines.insert(bids, (names[view.declarer], f"takes the talon: {' '.join(map(_face, view.talon))}"))
+    return lines
 
 
 def _face(card: Card | None) -> str:

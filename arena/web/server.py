@@ -2,7 +2,7 @@
 
 import mimetypes
 import socket
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -18,10 +18,11 @@ from starlette.exceptions import HTTPException
 
 from arena.errors import ArenaError, InputError
 from arena.ladder.uploads import Refusal
+from arena.lobby.house_bots import HouseBots
 from arena.lobby.lobby import open_lobby
-from arena.process.program import Program
 from arena.progress import Report, Serving
 from arena.protocol.listener import is_loopback
+from arena.store.store import DamagedMatch
 from arena.web.guards import Guard, PublicHost
 from arena.web.ladder import organiser
 from arena.web.ladder import routes as ladder_routes
@@ -32,6 +33,7 @@ from arena.web.readers import Readers, ToReaders
 from arena.web.rendering import STATIC, offer_play, render
 from arena.web.results.routes import read_only_routes
 from arena.web.tables import routes as table_routes
+from arena.web.tables.reviews import Reviews
 
 # On Windows any program can change these in the registry, and a browser then refuses the files.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -43,11 +45,14 @@ class Hosting:
     host: str
     port: int
     allowed_hosts: Sequence[PublicHost]
-    bots: Mapping[str, Program]
+    bots: HouseBots | None  # None if it offers no tables
     pace: float
     root_path: str = ""
-    play: bool = True
     notes: bool = False  # whether replays show the bots' notes
+
+    @property
+    def play(self) -> bool:
+        return self.bots is not None
 
     def host_names(self) -> set[str] | None:
         """The only names that the server answers to. None if it is open to other machines under any name."""
@@ -62,6 +67,7 @@ class Pages(NamedTuple):
     home: Path
     play: bool
     notes: bool
+    reviews: bool  # of matches at the tables
 
 
 def _explain(request: Request, error: Exception) -> Response:
@@ -75,7 +81,10 @@ def _explain(request: Request, error: Exception) -> Response:
     # Arena's other messages name paths on this machine, so a visitor gets a plainer one.
     if isinstance(error, InputError | RequestValidationError | HTTPException):
         return HTMLResponse(render("error", message="There is no such page.", root=root), status or 404)
-    return HTMLResponse(render("error", message="These results cannot be read just now.", root=root), 500)
+    message = "These results cannot be read just now."
+    if isinstance(error, DamagedMatch):
+        message = f"The match {error.match_id} is damaged in the database. A backup may hold it."
+    return HTMLResponse(render("error", message=message, root=root), 500)
 
 
 def _read_only_routers(pages: Pages) -> list[APIRouter]:
@@ -88,6 +97,7 @@ def _make_site(pages: Pages) -> FastAPI:
     offer_play(pages.play)
     site = FastAPI(openapi_url=None)
     site.state.home = pages.home
+    site.state.offers_reviews = pages.reviews
     for router in _read_only_routers(pages):
         site.include_router(router)
     for kind in (ArenaError, OSError, RequestValidationError, HTTPException):
@@ -97,16 +107,18 @@ def _make_site(pages: Pages) -> FastAPI:
 
 
 def make_app(hosting: Hosting, report: Report) -> FastAPI:
-    pages = Pages(hosting.home, hosting.play, hosting.notes)
+    pages = Pages(hosting.home, hosting.play, hosting.notes, reviews=bool(hosting.bots and hosting.bots.can_review))
     readers = Readers(partial(_make_site, pages))
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         async with AsyncExitStack() as stack:
             stack.callback(readers.close)
-            if hosting.play:
+            if hosting.bots:
                 lobby = open_lobby(hosting.bots, hosting.home, hosting.pace, report)
                 app.state.lobby = await stack.enter_async_context(lobby)
+                app.state.reviews = Reviews(hosting.home, hosting.bots)
+                stack.push_async_callback(app.state.reviews.close)
             yield
 
     for ending, kind in _TYPES.items():
@@ -135,7 +147,7 @@ def make_app(hosting: Hosting, report: Report) -> FastAPI:
 
 class _Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        """Closing the tables first ends their streams, which would otherwise be waited for."""
+        """Putting the tables away first ends their streams, which would otherwise be waited for."""
         assert isinstance(self.config.app, FastAPI)
         if lobby := self.config.app.state.lobby:
             await lobby.close()

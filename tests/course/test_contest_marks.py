@@ -165,7 +165,7 @@ def test_a_groups_files_are_one_entry_and_a_sample_is_a_yardstick(tmp_path):
 
 
 def test_a_file_that_fits_nobody_or_two_is_named_until_the_roster_settles_it(tmp_path):
-    play(tmp_path, {"Anna Kowal - bot.py": ANNA, "jnowak.py": JAN, "final2.py": JAN})
+    play(tmp_path, {"Anna Kowal_7_assignsubmission_file_bot.py": ANNA, "jnowak.py": JAN, "final2.py": JAN})
     (tmp_path / "roster.csv").write_text(f'{ROSTER}"Kowal, Anna",505,s5,akowal2,Lab\n')
     rows, said = marks(tmp_path, "cup", status=1)
     assert "final2 fits nobody" in said and "fits Kowal, Anna (501) and Kowal, Anna (505)" in said

@@ -89,7 +89,7 @@ def test_two_changes_of_terms_at_once_are_both_kept(tmp_path):
     folder = new_ladder(tmp_path / "league", sandbox=False)
     with open_ladder(folder) as slower:  # it has read the terms before the other command changes them
         arena("ladder", "set", folder, "--uploads-a-day", 4)
-        change_terms(slower, {"matches_each": 44})
+        change_terms(slower, Flags(), {"matches_each": 44})
     with open_ladder(folder) as ladder:
         assert (ladder.terms.uploads_a_day, ladder.terms.matches_each) == (4, 44)
 

@@ -6,7 +6,7 @@ from arena.game.match import Match
 from arena.game.rules import Rules
 from arena.lobby import lobby as lobby_module
 from arena.lobby import table as table_module
-from arena.lobby.house_bots import house_bots
+from arena.lobby.house_bots import HouseBots
 from arena.lobby.lobby import open_lobby
 from arena.progress import TableMatchNotSaved, TableMatchSavedLate
 from arena.protocol.limits import Limits
@@ -16,7 +16,7 @@ from tests.support import cards
 
 def run_in_lobby(home, scenario, report=print):
     async def main():
-        async with open_lobby(house_bots([], home, False, print), home, pace=0, report=report) as lobby:
+        async with open_lobby(HouseBots([], home, False, print), home, pace=0, report=report) as lobby:
             await scenario(lobby)
 
     asyncio.run(main())
@@ -34,6 +34,8 @@ def seat_three(lobby, rules):
     table = lobby.open("b", "B", rules, 3, 60, [])
     for guest in "ca":
         lobby.join(table, guest, guest.upper())
+    for person in table.people.values():
+        person.has_arrived()
     return table
 
 
@@ -46,6 +48,8 @@ async def until(condition):
 def seat_two(lobby, move_s=60):
     table = lobby.open("a", "A", Rules(), 2, move_s, [])
     lobby.join(table, "b", "B")
+    for person in table.people.values():
+        person.has_arrived()
     return table
 
 
@@ -110,9 +114,10 @@ def test_a_match_that_cannot_be_saved_is_reported_and_saved_later(tmp_path, monk
         table.leave(0)
         assert state_for(table, "a")["result"]["saved"] is False
         await lobby.tidy()
-        assert lobby.tables == {}
+        assert list(lobby.tables) == [table.id]
         obstacle.unlink()
         await lobby.tidy()
+        assert lobby.tables == {} and state_for(table, "a")["result"]["saved"] is True
         assert (tmp_path / "tables" / f"{table.id}.json").exists()
 
     run_in_lobby(tmp_path, scenario, events.append)
@@ -140,7 +145,46 @@ def test_others_pages_show_nothing_of_four_nines_or_of_a_first_vote_and_silence_
         assert (state_for(table, "b"), state_for(table, "c")) == before
         await asyncio.sleep(0.6)
         assert state_for(table, "b")["log"][-2:] == [("C", "objects"), ("A", "agrees")] and not table.record
-        assert state_for(table, "a")["objection"] == "B's claim is refused by C, so play goes on."
+        assert state_for(table, "a")["objection"] == "B's claim got no answer in time from C, so play goes on."
         assert "scene" not in state_for(table, "a stranger")
 
     run_in_lobby(tmp_path, scenario)
+
+
+def test_nobody_forfeits_a_match_whose_start_they_never_saw(tmp_path, monkeypatch):
+    async def scenario(lobby):
+        table = lobby.open("a", "A", Rules(), 2, 0.05, [])
+        lobby.join(table, "b", "B")
+        asked = await person_to_move(table)
+        clock_after = lobby._house.host.clock.now() + 0.3
+        await until(lambda: lobby._house.host.clock.now() > clock_after)
+        assert asked.seconds_left() == 0.05 and not table.record
+
+        table.leave(table.seat_of("a"))
+        assert state_for(table, "b")["status"] == "waiting"
+        lobby.join(table, "c", "C")
+        table.people[table.seat_of("c")].has_arrived()
+        monkeypatch.setattr(lobby_module, "SEAT_KEPT_S", -1)
+        await lobby.tidy()
+        assert table.seat_of("b") is None and not table.record
+
+    run_in_lobby(tmp_path, scenario)
+
+
+def test_a_second_server_leaves_a_table_alone_and_a_damaged_one_stops_no_other(tmp_path):
+    opened = []
+
+    async def first(lobby):
+        opened.append(seat_two(lobby))
+        await make(opened[0], "bid 110")
+        async with open_lobby(HouseBots([], tmp_path, False, print), tmp_path, pace=0, report=print) as second:
+            assert second.tables == {}
+        lobby._house.open_tables._locks.popitem()[1].close()  # as the end of its process would
+
+    async def later(lobby):
+        (table,) = lobby.tables.values()
+        assert table.id == opened[0].id and table.view(0) == opened[0].view(0)
+
+    run_in_lobby(tmp_path, first)
+    (tmp_path / "tables" / "open" / "0bad.json").write_text("{")
+    run_in_lobby(tmp_path, later)

@@ -136,7 +136,7 @@ def test_a_bot_cannot_wake_itself_and_is_withdrawn_if_it_runs_all_the_same():
 
 
 def test_a_waiting_bot_breathes(monkeypatch):
-    monkeypatch.setattr(turns, "_BREATHE_EVERY_S", 0.1)
+    monkeypatch.setattr(turns, "BREATHE_EVERY_S", 0.1)
 
     async def scenario():
         async with connected(hostile("waker")) as (_, link, processes):

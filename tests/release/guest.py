@@ -12,7 +12,8 @@ TABLE = {"name": "Guest", "seats": 2, "preset": "online", "target": 500, "bombs"
 class Guest:
     def __init__(self, address):
         self._address = address
-        self._headers = {"Cookie": f"arena_guest={secrets.token_hex(16)}", "Content-Type": "application/json"}
+        self.cookie = secrets.token_hex(16)
+        self._headers = {"Cookie": f"arena_guest={self.cookie}", "Content-Type": "application/json"}
 
     def post(self, path, body):
         status, text = fetch(f"{self._address}/play/{path}", json.dumps(body).encode(), **self._headers)

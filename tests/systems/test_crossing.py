@@ -40,7 +40,7 @@ def test_ctrl_c_stops_a_run_on_windows_cleanly(home):
     command = [*ON_WINDOWS, "tournament", "run", "--rounds", "100000", "--out", "cup"]
     with subprocess.Popen(command, cwd=home, env=tagged(home), stdout=subprocess.PIPE, encoding="utf-8") as run:
         try:
-            next(line for line in run.stdout if "matches/s" in line)
+            next(line for line in run.stdout if " left" in line)
             (python,) = [each for each in alive(home, "100000") if "python" in each.name()]
             python.send_signal(signal.SIGINT)
             messages = run.communicate(timeout=60)[0]

@@ -109,8 +109,8 @@ def test_the_charts_of_a_large_field_say_what_they_leave_out(home):
     with read_competition(Folder(home / "school")) as tournament:
         html = Site(tournament).ranking()
     assert html.count('<th scope="col"') == 32
-    assert "The map shows the best 32 of 70 bots" in html and "The other 38 bots" in html
-    assert html.count('<svg role="img"') == 70
+    assert "The map shows the best 32 bots" in html and "The other 37 bots" in html
+    assert html.count('<svg role="img"') == 69  # nothing is known of the skill of a bot that only forfeited
 
 
 @pytest.mark.parametrize(("share", "colour"), [(0, 0), (0.3, 1), (0.46, 3), (0.54, 3), (0.6, 4), (1, 6)])

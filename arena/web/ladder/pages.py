@@ -115,7 +115,7 @@ class LadderSite(Site):
         return super().matches(wanted, after=after, before=before)
 
     def charted(self, rows: list[Standing]) -> list[Standing]:
-        return [row for row in rows if row.matches]
+        return [row for row in super().charted(rows) if row.matches]
 
     def _entrants_for(self, wanted: MatchFilter) -> Sequence[str | None]:
         if not wanted.bot:

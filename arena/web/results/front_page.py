@@ -24,7 +24,8 @@ def _tile(folder: Folder) -> dict[str, Any]:
         with read_competition(folder) as tournament:
             site = site_of(tournament)
             summary = tournament.describe(site.stored)
-            return {"problem": None, "site": site, "created": tournament.created, "summary": summary}
+            facts = {"created": tournament.created, "summary": summary, "comparison": site.comparison()}
+            return {"problem": None, "site": site, **facts}
     except (ArenaError, OSError, ValueError) as error:
         return {"problem": _why_unreadable(folder, error)}
 

@@ -16,14 +16,24 @@ from arena.game.played import Played
 from arena.game.record import MatchRecord
 from arena.ranking.formats import as_csv_file
 from arena.ranking.standings import Standing, Standings
+from arena.store.store import damage_note
 from arena.web.rendering import render
 from arena.web.results.charts import MOST_CHARTED
 from arena.web.results.match_list import PAGE_SIZE, MatchFilter, MatchLine, line_of
 from arena.web.results.replay import replay_data
 
 
-def replay_page(record: MatchRecord, withheld: bool = False, notes: Sequence[Note] = (), **values: Any) -> str:
-    return render("match", record=record, replay=None if withheld else replay_data(record, notes), **values)
+def replay_page(
+    record: MatchRecord,
+    *,
+    withheld: bool = False,
+    notes: Sequence[Note] = (),
+    review: dict[str, Any] | None = None,
+    offers_reviews: bool = False,
+    **values: Any,
+) -> str:
+    replay = None if withheld else replay_data(record, notes, review)
+    return render("match", record=record, replay=replay, offers_reviews=offers_reviews, **values)
 
 
 class Site:
@@ -46,6 +56,7 @@ class Site:
         self.made = datetime.now(UTC)
         self.stored = tournament.store.count()
         self.planned = tournament.planned
+        self.seconds_left = tournament.seconds_left() if served else None
         self.seed_hash = tournament.seed_hash
         self.verifiable = tournament.seed_published and not served
         # By name, the number of each bot's page.
@@ -64,18 +75,18 @@ class Site:
         return None
 
     def charted(self, rows: list[Standing]) -> list[Standing]:
-        return rows
+        return [row for row in rows if not row.only_forfeited]
 
     # What the pages rest on. A pooled report has its own of each.
 
     @cached_property
     def _standings(self) -> Standings:
-        return self._tournament.standings()
+        return self._tournament.standings(complete=not self._served)
 
     def _summary(self) -> str:
         return self._tournament.describe(self._standings.matches)
 
-    def _comparison(self) -> ComparisonResult | None:
+    def comparison(self) -> ComparisonResult | None:
         return result_so_far(self._tournament)
 
     def _content_hash(self, name: str) -> str:
@@ -83,6 +94,10 @@ class Site:
 
     def _all_played(self) -> Iterator[Played]:
         return self._store.matches()
+
+    def _damaged(self) -> set[str]:
+        """Of the matches that have been read so far."""
+        return self._store.damaged
 
     def _may_show(self, played: Played) -> bool:
         return self._tournament.may_show(played)
@@ -117,8 +132,9 @@ class Site:
         return render(
             "ranking",
             standings=self._standings,
+            leaves_some_out=any(row.left_out for row in self._standings.ranking),
             summary=self._summary(),
-            comparison=self._comparison(),
+            comparison=self.comparison(),
             most_charted=MOST_CHARTED,
             **self._shared_values,
         )
@@ -127,7 +143,7 @@ class Site:
         return as_csv_file(self._standings)
 
     def projector(self) -> str:
-        comparison = self._comparison()
+        comparison = self.comparison()
         return render("projector", standings=self._standings, comparison=comparison, **self._shared_values)
 
     def bot(self, number: int) -> str:
@@ -179,7 +195,11 @@ class Site:
     def _match_page(self, lines: list[MatchLine], **values: Any) -> str:
         unfiltered = {"wanted": MatchFilter(), "earlier": None, "later": None}
         names = {number: name for name, number in self.bots.items()}
-        return render("matches", lines=lines, names=names, **(unfiltered | values), **self._shared_values)
+        damage = damage_note(self._damaged()) if self._damaged() else ""
+        return render(
+            "matches", lines=lines, names=names, damage=damage, **(unfiltered | values), **self._shared_values
+        )
 
-    def match(self, played: Played, notes: Sequence[Note] = ()) -> str:
-        return replay_page(played.record, withheld=not self._may_show(played), notes=notes, **self._shared_values)
+    def match(self, played: Played, notes: Sequence[Note] = (), review: dict[str, Any] | None = None) -> str:
+        withheld = not self._may_show(played)
+        return replay_page(played.record, withheld=withheld, notes=notes, review=review, **self._shared_values)

@@ -61,11 +61,14 @@ class PooledSite(Site):
     def _summary(self) -> str:
         return self._pooled.describe(self._standings.matches)
 
-    def _comparison(self) -> None:
+    def comparison(self) -> None:
         """A comparison's verdict rests on other matches than this ranking does."""
 
     def _content_hash(self, name: str) -> str:
         return next(version.content_hash for version, label in self._pool.labels.items() if label == name)
+
+    def _damaged(self) -> set[str]:
+        return {match for tournament in self._tournaments for match in tournament.store.damaged}
 
     def _may_show(self, played: Played) -> bool:
         return True  # `replays` has chosen it

@@ -12,14 +12,16 @@ from typing import Any
 
 from arena.errors import InputError
 from arena.game.deal import Deal
-from arena.game.notes import Note, notes_by_turn
+from arena.game.notes import Note, decision_numbers, notes_by_turn
 from arena.game.outcome import PLAYED_OUT, DealOutcome, Ending
 from arena.game.record import MatchRecord
 from arena.game.remarks import marks, remarks
 from arena.game.scoring import rounded
 from arena.game.sheet import Sheet
+from arena.game.view import End
+from arena.text import count
 from arena.web.results.replay_steps import Stepper
-from arena.web.scene import deal_heading
+from arena.web.scene import asked_for, deal_heading
 
 PART_SIZE = 50  # deals; most matches have fewer
 _CHART_POINTS = 250  # about one to a pixel
@@ -27,7 +29,9 @@ _CHART_POINTS = 250  # about one to a pixel
 Line = tuple[str, str]  # a name, and words about that seat
 
 
-def replay_data(record: MatchRecord, notes: Sequence[Note] = ()) -> dict[str, Any]:
+def replay_data(
+    record: MatchRecord, notes: Sequence[Note] = (), review: dict[str, Any] | None = None
+) -> dict[str, Any]:
     return {
         "id": record.id,
         "names": record.seats,
@@ -37,7 +41,29 @@ def replay_data(record: MatchRecord, notes: Sequence[Note] = ()) -> dict[str, An
         "chart": _chart(record),
         "deals": _deals(record, Sheet.first(record.rules, len(record.seats))),
         "notes": _notes(record, notes),
+        "totals": record.totals,
+        "why_it_ended": _why_it_ended(record),
+        "review": _by_step(record, review) if review else None,
     }
+
+
+def _by_step(record: MatchRecord, review: dict[str, Any]) -> dict[str, Any]:
+    """Each judged decision gets its deal, and the step at which its move is made."""
+    decisions = []
+    for number, (deal, numbers) in enumerate(zip(record.deals, decision_numbers(record), strict=True), start=1):
+        for step, (turn, decision) in enumerate(zip(deal.turns, numbers, strict=True)):
+            if turn.seat == review["seat"] and (judged := review["decisions"].get(str(decision))):
+                decisions.append(judged | {"deal": number, "step": step})
+    return review | {"decisions": decisions}
+
+
+def _why_it_ended(record: MatchRecord) -> str:
+    if record.fault:
+        return "The match is over, since a forfeit ends it for everyone."
+    if record.end is End.DEAL_LIMIT:
+        return f"The match is over, since it has reached its limit of {count(record.rules.deal_limit, 'deal')}."
+    winners = [name for name, place in zip(record.seats, record.places, strict=True) if place == 1]
+    return f"The match is over, and goes to {' and '.join(winners)} for reaching {record.rules.target}."
 
 
 def _notes(record: MatchRecord, notes: Sequence[Note]) -> dict[int, dict[int, tuple[int, str]]]:
@@ -110,6 +136,7 @@ def _deals(record: MatchRecord, sheet: Sheet) -> list[dict[str, Any]]:
             sheet = deal.next_sheet
         else:
             shown |= {"label": "Forfeited", "ending": _forfeit(record), "defence": [], "remarks": []}
+            shown["asked"] = _what_was_asked(record, deal)
         deals.append(shown | {"marks_after": marks(sheet)})
     return deals
 
@@ -139,6 +166,13 @@ def _defence(sheet: Sheet, outcome: DealOutcome, names: tuple[str, ...]) -> list
         worth = rounded(taken, sheet.rules.round_to)
         lines.append((names[seat], f"took {taken}" if worth == taken else f"took {taken}, rounded to {worth}"))
     return lines
+
+
+def _what_was_asked(record: MatchRecord, deal: Deal) -> tuple[int, str] | None:
+    """The seat that forfeited, and words about it. A person may also leave out of turn."""
+    assert record.fault is not None
+    seat = record.fault.seat
+    return (seat, f"had been asked {asked_for(deal.view(seat))}") if seat in deal.waiting else None
 
 
 def _forfeit(record: MatchRecord) -> Line:

@@ -12,6 +12,7 @@ from arena.competition.kinds import read_competition
 from arena.competition.stored import Stored
 from arena.errors import InputError
 from arena.store.folder import Folder, tournaments_in
+from arena.store.reviews import kept_review, newest_review
 from arena.web.results.front_page import front_page
 from arena.web.results.match_list import MatchFilter
 from arena.web.results.replay import part_script
@@ -90,10 +91,12 @@ def read_only_routes(home: Path, *, with_notes: bool) -> APIRouter:
             return site_of(tournament).matches(wanted, after=after, before=before)
 
     @routes.get("/t/{slug}/match-{match_id}.html")
-    def match(slug: str, match_id: str) -> str:
+    def match(slug: str, match_id: str, review: str = "") -> str:
         with opened(slug) as tournament:
             played = tournament.store.match(match_id)
-            return site_of(tournament).match(played, tournament.store.notes(played) if with_notes else ())
+            notes = tournament.store.notes(played) if with_notes else ()
+            found = kept_review(review, played.record) or (newest_review(played.record) if with_notes else None)
+            return site_of(tournament).match(played, notes, review=found)
 
     @routes.get("/t/{slug}/deals-{match_id}-{part}.js")
     def deals(slug: str, match_id: str, part: int) -> Response:

@@ -23,7 +23,7 @@ function replaceKeepingPlace(shown, fresh) {
 }
 
 function warn(cause) {
-  const words = `${cause} This page is as it was at ${lastHeard.toLocaleTimeString()}. Trying again…`;
+  const words = `${cause} This page is as it was at ${moment(lastHeard)}. Trying again…`;
   if (outOfDate.textContent !== words) outOfDate.textContent = words;
   if (!outOfDate.isConnected) document.body.append(outOfDate);
 }

@@ -58,6 +58,7 @@ function amountControls(moves) {
   menu.value = chosenAmount ?? moves[0].amount;
   const label = () => `${moves[0].label} ${menu.value}`;
   const submit = button(label(), () => makeMove(moves[menu.selectedIndex]), "primary");
+  submit.dataset.key = "name the amount"; // its words change with the menu
   menu.addEventListener("change", () => {
     chosenAmount = menu.value;
     submit.textContent = label();

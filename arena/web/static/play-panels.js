@@ -68,6 +68,8 @@ function drawClock(question, deadline) {
   byId("clock").textContent = question ? `${minutes}:${seconds}` : "";
 
   const isUrgent = question && secondsLeft <= WARNING_SECONDS;
-  const warning = isUrgent ? `Time is running out: without a move, you ${question.lapse}.` : "";
+  const running = `Time is running out: without a move, you ${question?.lapse}.`;
+  const over = `Your time is up: unless the server has stopped too, you ${question?.lapse}.`;
+  const warning = isUrgent ? (secondsLeft > 0 ? running : over) : "";
   setAlert(byId("warning"), warning);
 }

@@ -8,6 +8,7 @@ let state; // from arena/web/tables/state.py
 let deadline; // for the guest's move, by performance.now()
 let answeredId; // of the question whose answer has been sent
 let unconfirmedId; // the same, until the server is known to have the answer
+let isConfirming = false;
 
 const hasEnded = () => ["over", "closed"].includes(state.status);
 
@@ -45,7 +46,8 @@ function exitLinks() {
   const link = (href, text) => el("a", { class: "button", href }, text);
   const toLobby = link("./", "Back to the lobby");
   const hasReplay = state.status === "over" && state.result?.saved !== false;
-  if (hasReplay) return [link(`${tablePath}/replay`, "See the replay"), toLobby];
+  const toReview = state.result?.can_review ? [link(`${tablePath}/replay?ask=${state.you}`, "Find my mistakes")] : [];
+  if (hasReplay) return [link(`${tablePath}/replay`, "See the replay"), ...toReview, toLobby];
   const tableIsFull = state.status === "playing" && !state.scene;
   return hasEnded() || tableIsFull ? [toLobby] : [];
 }
@@ -80,19 +82,30 @@ function onState({ seconds, ...fresh }) {
   deadline = performance.now() + 1000 * seconds;
   showProblem("stream", "");
   if (fresh.question?.id !== state?.question?.id) {
+    answeredId = undefined; // a vote that a restart of the server lost is asked again
     forgetChoices();
     showProblem("request", "");
   }
   const hasChanged = JSON.stringify(fresh) !== JSON.stringify(state);
   state = fresh;
   if (hasChanged) draw(); // a needless redraw would close a menu under the guest's finger
-  return !hasEnded();
+  confirmSeen();
+  return !hasEnded() || state.result?.saved === false;
+}
+
+/** The guest's clock starts only once the match is before their eyes. */
+async function confirmSeen() {
+  const isAwaited = () => state?.scene && state.awaited.includes(state.you) && !document.hidden;
+  if (isConfirming) return;
+  isConfirming = true;
+  while (isAwaited() && !(await postOnce(`${tablePath}/seen`, {}))) await pause(RETRY_MS);
+  isConfirming = false;
 }
 
 function onLost() {
   const isWaiting = state?.status === "waiting" && state.you !== null;
   const meanwhile = isWaiting ? "Your seat is kept for five minutes." : "";
-  const stakes = state?.scene ? "Your clock still runs." : meanwhile;
+  const stakes = state?.scene && !hasEnded() ? "Your clock runs for as long as the server does." : meanwhile;
   showProblem("stream", `The connection is lost. Trying again… ${stakes}`);
 }
 
@@ -102,8 +115,11 @@ function onGone() {
 }
 
 async function leave() {
+  const wasWaiting = !state.scene;
+  isConfirming ||= wasWaiting; // so that a match which starts meanwhile does not count as seen
   const answer = await post(`${tablePath}/leave`);
-  if (answer !== undefined && !state.scene) location.assign("./");
+  if (answer === undefined) isConfirming = false;
+  else if (wasWaiting) location.assign("./");
 }
 
 function postOnSubmit(formId, action, makeBody) {
@@ -129,5 +145,6 @@ byId("link").addEventListener("focus", ({ target }) => target.select());
 addEventListener("beforeunload", (event) => {
   if (state?.scene && state.status === "playing") event.preventDefault();
 });
+document.addEventListener("visibilitychange", confirmSeen);
 setInterval(() => drawClock(timedQuestion(), deadline), TICK_MS);
 listen(tablePath, { onState, onLost, onGone });

@@ -8,6 +8,7 @@ const playButton = byId("play");
 
 const MOVE_MS = 1000; // at speed 1
 const DEAL_END_MS = 3000; // time to read how it ended
+const USUAL_FRAMES = 45; // in a seat's view, the slider's length must not tell that the deal ends early
 const KEYS = {
   ArrowLeft: ["move", -1],
   ArrowRight: ["move", 1],
@@ -21,6 +22,7 @@ let at = null; // the position on show: { deal, frames, index, seat }
 let wishes = 0; // counts calls of `show`, so that a deal that loads slowly cannot undo a later choice
 let playing = false;
 let timer = null;
+let addressTimer = null;
 
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 const viewer = () => (chooser.value === "" ? null : Number(chooser.value));
@@ -35,7 +37,12 @@ function addressOf(dealNumber, move = 1) {
 }
 
 function writeAddress() {
-  history.replaceState(null, "", addressOf(at.deal.deal, at.frames[at.index].move));
+  try {
+    history.replaceState(null, "", addressOf(at.deal.deal, at.frames[at.index].move));
+  } catch {
+    clearTimeout(addressTimer); // Safari allows only so many changes in a while
+    addressTimer = setTimeout(writeAddress, MOVE_MS);
+  }
 }
 
 /** `pick` is given the deal's frames, and returns the index of one. */
@@ -51,16 +58,27 @@ async function show(dealNumber, pick) {
 
   const seat = viewer();
   const frames = framesOf(deal, seat);
-  if (deal !== at?.deal || seat !== at.seat) {
-    drawLinkedSheet(deal, addressOf);
+  const index = clamp(pick(frames), 0, lastFrame(frames));
+  const ends = index === lastFrame(frames);
+  if (deal !== at?.deal || seat !== at.seat || (seat !== null && ends !== endsDeal())) {
+    drawLinkedSheet(deal, { seat, ends }, addressOf);
     dealField.value = number;
   }
-  at = { deal, frames, index: clamp(pick(frames), 0, lastFrame(frames)), seat };
+  at = { deal, frames, index, seat };
   drawPosition(at);
-  slider.max = lastFrame(frames);
+  slider.max = seat === null ? lastFrame(frames) : Math.max(USUAL_FRAMES, lastFrame(frames));
   slider.value = at.index;
+  writeAddress();
   if (playing && !endsMatch()) awaitNextMove();
   else pause();
+}
+
+/** Shows the position in which the move was chosen. */
+function goToMistake(way) {
+  const mistake = showsReview(viewer()) && mistakeFrom(at, way);
+  if (!mistake) return;
+  pause();
+  show(mistake.deal, (frames) => frames.findLastIndex((frame) => frame.step < mistake.step));
 }
 
 function go(unit, way) {
@@ -91,12 +109,10 @@ function play() {
   else go("move", 1);
 }
 
-/** The address is written only at rest, because browsers limit how often it may change. */
 function pause() {
   playing = false;
   playButton.textContent = "Play";
   clearTimeout(timer);
-  if (at) writeAddress();
 }
 
 function changeSeat() {
@@ -106,6 +122,7 @@ function changeSeat() {
 
 async function followAddress() {
   if (at && location.hash === "#main") return writeAddress();
+  pause();
   const wanted = new URLSearchParams(location.hash.slice(1));
   chooser.value = wanted.get("seat") ?? "";
   chooser.selectedIndex = Math.max(0, chooser.selectedIndex);
@@ -123,6 +140,7 @@ function onKey(event) {
   if (key in KEYS) go(...KEYS[key]);
   else if (key === "Home") show(1, firstFrame);
   else if (key === "End") show(replay.deal_count, lastFrame);
+  else if (key === "n" || key === "p") goToMistake(key === "n" ? 1 : -1);
   else if (key === " " && !target.matches("button, select")) playButton.click();
   else return;
   event.preventDefault();
@@ -138,6 +156,15 @@ playButton.addEventListener("click", () => (playing ? pause() : play()));
 for (const button of document.querySelectorAll("[data-unit]")) {
   button.addEventListener("click", () => go(button.dataset.unit, Number(button.dataset.way)));
 }
+for (const button of document.querySelectorAll("[data-mistake]")) {
+  button.addEventListener("click", () => goToMistake(Number(button.dataset.mistake)));
+}
+// A button that was clicked must not keep the focus, or the space bar would press it again.
+addEventListener("click", ({ detail, target }) => detail > 0 && target.closest("button")?.blur());
+byId("sheet").addEventListener("click", ({ target }) => {
+  if (target.closest("a")) byId("table").scrollIntoView({ block: "nearest" });
+});
+addEventListener("pageshow", ({ persisted }) => persisted && followAddress());
 addEventListener("hashchange", followAddress);
 addEventListener("keydown", onKey);
 followAddress();

@@ -18,6 +18,7 @@ function setAlert(node, text) {
 function showProblem(source, text) {
   problems[source] = text;
   setAlert(byId("problem"), problems.stream || problems.request);
+  if (source === "request" && text) byId("problem").scrollIntoView({ block: "nearest" });
 }
 
 /** Resolves to undefined if no answer of Arena's comes in time. A proxy's error page is none. */

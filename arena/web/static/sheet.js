@@ -30,6 +30,5 @@ function drawSheet(node, names, deals, { totals, marks }) {
     el("thead", {}, sheetRow("Deal", "th", names.map((name) => fittedName(name, names)))),
     el("tbody", {}, deals.flatMap((deal, index) => dealRows(deal, deal.deal ?? index + 1, names))),
     el("tfoot", {}, sheetRow("Total", "th", standings)));
-  node.replaceChildren(table);
-  node.scrollTop = node.scrollHeight;
+  redrawScrolled(node, [table]);
 }

@@ -2,6 +2,8 @@
 "use strict";
 
 const PLACES = { 2: ["bottom", "top"], 3: ["bottom", "left", "right"], 4: ["bottom", "left", "top", "right"] };
+const ASIDE_IN_WORDS = "The other talon and the discards lie aside, and go to whoever takes the last trick.";
+const shortCardName = (card) => card[0].replace("T", "10") + SUITS[card[1]].sign;
 const split = (cards) => (cards ? cards.split(" ") : []);
 const nameTag = (name) => el("bdi", {}, name); // a right-to-left name must not reorder the words around it
 
@@ -34,7 +36,7 @@ function drawTable(node, scene, names, bottom, wrap) {
   const centre = scene.talon ? drawTalon(scene, names) : drawTrick(scene, names, placeOf);
   if (scene.ending) centre.push(el("div", { class: "ending" }, nameTag(scene.ending[0]), ` ${scene.ending[1]}.`));
   node.replaceChildren(drawFacts(scene), ...seats, el("div", { class: "centre" }, centre));
-  if (scene.aside) node.append(el("div", { class: "aside" }, drawHand(split(scene.aside)), "Aside"));
+  if (scene.aside) node.append(el("div", { class: "aside", title: ASIDE_IN_WORDS }, drawHand(split(scene.aside)), "Aside"));
 }
 
 function drawFacts(scene) {
@@ -86,7 +88,7 @@ const drawCaption = (...words) => el("div", { class: "caption" }, ...words);
 function drawCardName(card) {
   const suit = SUITS[card[1]];
   const attributes = { class: suit.red && "red", role: "img", "aria-label": cardName(card) };
-  return el("b", attributes, card[0].replace("T", "10"), suit.sign);
+  return el("b", attributes, shortCardName(card));
 }
 
 /** After the auction its cards are in the declarer's hand, so here they are only named. */
@@ -112,8 +114,14 @@ function drawLog(node, lines) {
     const speaker = who && el("b", {}, nameTag(who), " ");
     return el("li", { class: gap && "break" }, speaker, words);
   });
-  node.replaceChildren(...items);
-  node.scrollTop = node.scrollHeight;
+  redrawScrolled(node, items);
+}
+
+/** It goes to its end if there is news, and otherwise stays where the reader has put it. */
+function redrawScrolled(node, children) {
+  const { scrollTop, textContent } = node;
+  node.replaceChildren(...children);
+  node.scrollTop = node.textContent === textContent ? scrollTop : node.scrollHeight;
 }
 
 const PLOT = { left: 42, right: 264, top: 10, bottom: 140 }; // within the chart's view box

@@ -4,7 +4,7 @@ import re
 import secrets
 from http import HTTPStatus
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response, StreamingResponse
@@ -14,12 +14,14 @@ from arena.errors import InputError
 from arena.game.rules import PRESETS, Rules
 from arena.lobby.lobby import Lobby
 from arena.lobby.table import Table
+from arena.store.reviews import kept_review
 from arena.store.table_matches import has_match, kept_match
 from arena.text import printable
 from arena.web.rendering import render
 from arena.web.results.pages import replay_page
 from arena.web.results.replay import part_script
 from arena.web.tables.finished import finished_page
+from arena.web.tables.reviews import Reviews
 from arena.web.tables.stream import table_events
 
 _COOKIE = "arena_guest"
@@ -67,6 +69,10 @@ class Filling(BaseModel):
 class Moving(BaseModel):
     decision: int
     move: str
+
+
+class Reviewing(BaseModel):
+    seat: Annotated[int, Field(ge=0)]
 
 
 def _cookie(request: Request) -> str | None:
@@ -151,8 +157,16 @@ async def table_page(table_id: str, request: Request, lobby: TheLobby) -> Respon
 
 
 @read_only.get("/{table_id}/replay", response_class=HTMLResponse)
-def replay(table_id: str, home: Home) -> str:
-    return replay_page(kept_match(home, table_id), root="../../")
+def replay(table_id: str, home: Home, request: Request, review: str = "") -> str:
+    record = kept_match(home, table_id)
+    offers_reviews = request.app.state.offers_reviews
+    return replay_page(record, review=kept_review(review, record), offers_reviews=offers_reviews, root="../../")
+
+
+@routes.post("/{table_id}/review")
+async def ask_for_review(table_id: str, form: Reviewing, request: Request) -> dict[str, Any]:
+    reviews: Reviews = request.app.state.reviews
+    return reviews.ask(table_id, form.seat)
 
 
 @read_only.get("/{table_id}/deals-{match_id}-{part}.js")
@@ -173,6 +187,11 @@ async def add_bot(form: Filling, table: TheTable, guest: Guest, _seat: OwnSeat, 
 @routes.post("/{table_id}/move")
 async def move(form: Moving, table: TheTable, seat: OwnSeat) -> None:
     table.people[seat].answer(form.decision, form.move)
+
+
+@routes.post("/{table_id}/seen")
+async def seen(table: TheTable, seat: OwnSeat) -> None:
+    table.people[seat].has_arrived()
 
 
 @routes.post("/{table_id}/leave")

@@ -8,7 +8,7 @@ from arena.game.outcome import Ending
 from arena.game.remarks import marks, remarks
 from arena.game.view import Phase, View
 from arena.lobby.table import Table
-from arena.web.scene import deal_heading, in_words, scene_of
+from arena.web.scene import deal_heading, in_words, log_of, scene_of
 
 _AWAY_S = 5.0  # a reload takes less
 _PROMPTS = {
@@ -35,6 +35,7 @@ def state_for(table: Table, guest: str) -> dict[str, Any]:
         "names": [taken.name if taken else None for taken in table.seats],
         "away": [at for at, person in table.people.items() if person.away_s() > _AWAY_S],
         "you": seat,
+        "awaited": [at for at, person in table.people.items() if person.awaited_since is not None],
     }
     match = table.match
     if seat is None or not match:
@@ -44,18 +45,19 @@ def state_for(table: Table, guest: str) -> dict[str, Any]:
     latest_sheet = match.deal.next_sheet or match.deal.sheet  # the view may be of a deal that is still on show
     standing = {"totals": latest_sheet.totals, "marks": marks(latest_sheet)}
     state["scene"] = scene_of(view) | deal_heading(view) | standing | {"turn": table.to_move(seat)}
-    state["log"] = [(names[turn.seat], in_words(turn.move, names)) for turn in view.history]
+    state["log"] = log_of(view, names)
     state["sheet"] = [deal.scores for deal in match.deals if deal.scores]
     state["remarks"] = [remarks(deal.sheet, deal.outcome, names) for deal in match.deals if deal.outcome]
     if view.phase is Phase.OVER:
         state["outcome"] = _outcome(match.deals[view.deal - 1], names)
-    if objection := _objection(view, names):
+    if objection := _objection(table, view, names):
         state["objection"] = objection
     question = table.people[seat].question
     if table.record:
         fault = table.record.fault
         forfeit = f"{names[fault.seat]} {fault.detail}, and forfeits." if fault else None
         state["result"] = {"places": table.record.places, "fault": forfeit, "saved": table.saved}
+        state["result"]["can_review"] = table.house.bots.can_review
     elif question and not table.closed:
         state["question"] = {"id": question.id, **_question(question.view, names)}
     return state
@@ -86,23 +88,28 @@ def _outcome(finished: Deal, names: tuple[str, ...]) -> str:
     return " ".join(f"{sentence}." for sentence in sentences if sentence)
 
 
-def _objection(view: View, names: tuple[str, ...]) -> str | None:
+def _objection(table: Table, view: View, names: tuple[str, ...]) -> str | None:
     """A refused claim is announced until every seat has had a turn since."""
     if view.phase is not Phase.TRICKS:
         return None
-    objectors: list[str] = []
+    objectors: list[int] = []
     cards_since = 0
     for turn in view.history:
         if turn.move.kind is Kind.CLAIM:
             objectors = []
             cards_since = 0
         elif turn.move.kind is Kind.OBJECT:
-            objectors.append(names[turn.seat])
+            objectors.append(turn.seat)
         elif turn.move.card:
             cards_since += 1
     if not objectors or cards_since >= len(view.active):
         return None
-    return f"{names[view.declarer]}'s claim is refused by {' and '.join(objectors)}, so play goes on."
+    silent = [seat for seat in objectors if table.missed_the_vote(seat, view.deal)]
+    reasons = []
+    for seats, words in ((set(objectors) - set(silent), "is refused by"), (silent, "got no answer in time from")):
+        if seats:
+            reasons.append(f"{words} {' and '.join(names[seat] for seat in objectors if seat in seats)}")
+    return f"{names[view.declarer]}'s claim {', and '.join(reasons)}, so play goes on."
 
 
 def _question(view: View, names: tuple[str, ...]) -> dict[str, Any]:

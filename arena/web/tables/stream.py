@@ -21,7 +21,7 @@ async def table_events(table: Table, guest: str) -> AsyncIterator[str]:
     countdown_ends_at = 0.0  # on the page
     table.watchers += 1
     try:
-        while True:
+        while not table.is_put_away:
             news = table.news  # taken now, so that news that comes while this state is sent is not missed
             now = time.monotonic()
             state = state_for(table, guest)

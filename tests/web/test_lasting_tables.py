@@ -1,0 +1,103 @@
+"""A table outlasts its server, and its page says what is true."""
+
+import contextlib
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.release.guest import TABLE, Guest
+from tests.support import read_until, running, serving, wait_for, write_files
+
+SOON = {"timeout": 30_000}
+
+
+@contextlib.contextmanager
+def server_at(home, port=0):
+    with running("serve", home, "--pace", 0, "--port", port) as server:
+        yield server, read_until(server, r"http://127.0.0.1:(\d+)/")[1]
+
+
+def open_table(page, address, **options):
+    page.goto(f"{address}/play/")
+    table = page.request.post(f"{address}/play/tables", data=TABLE | options).json()["id"]
+    page.goto(f"{address}/play/{table}")
+    return table
+
+
+def seconds_on(page):
+    minutes, seconds = page.locator("#clock").inner_text().split(":")
+    return 60 * int(minutes) + int(seconds)
+
+
+@pytest.fixture
+def page(browser):
+    """Not `new_page`: the console reports the requests that fail."""
+    with browser.new_context() as context:
+        yield context.new_page()
+
+
+@pytest.mark.parametrize("stop", ["kill", "terminate"])
+def test_a_match_goes_on_after_a_restart_with_the_clock_where_it_stood(tmp_path, page, stop):
+    with server_at(tmp_path) as (server, port):
+        open_table(page, f"http://127.0.0.1:{port}", bots=["cautious"], preset="classic", bombs=False)
+        page.locator("button.legal").first.click(position={"x": 8, "y": 30}, **SOON)
+        expect(page.locator("#prompt")).to_have_text("Name your contract.", **SOON)
+        wait_for(lambda: seconds_on(page) <= 56)
+        position = page.locator("#table").inner_html(), page.locator("#log").text_content()
+        getattr(server, stop)()
+        server.wait()
+        stood = seconds_on(page)
+    wait_for(lambda: seconds_on(page) <= stood - 3)
+    with server_at(tmp_path, port):
+        expect(page.locator("#problem")).to_be_hidden(**SOON)
+        assert stood - 1 <= seconds_on(page) <= stood + 3
+        assert (page.locator("#table").inner_html(), page.locator("#log").text_content()) == position
+        assert "takes the talon: " in position[1]
+        page.get_by_role("button", name="Play for").click()
+        expect(page.locator("#prompt")).to_have_text("Lead a card.", **SOON)
+
+
+def test_the_focus_stays_on_a_changed_bid_through_a_redraw(tmp_path, page):
+    with serving(tmp_path, "--pace", 0) as address:
+        friend = Guest(address)
+        table = friend.post("tables", TABLE)["id"]
+        page.goto(f"{address}/play/{table}")
+        page.get_by_role("button", name="Sit down").click()
+        page.get_by_label("Amount").select_option("120")
+        page.keyboard.press("Shift")
+        page.get_by_role("button", name="Bid 120").focus()
+        page.evaluate("draw()")
+        expect(page.get_by_role("button", name="Bid 120")).to_be_focused()
+
+
+def test_offline_past_the_deadline_the_page_says_that_time_is_up(tmp_path, page):
+    with server_at(tmp_path) as (server, port):
+        open_table(page, f"http://127.0.0.1:{port}", bots=["cautious"], move_time=5)
+        expect(page.locator("#warning")).to_contain_text("running out", **SOON)
+        server.kill()
+        expect(page.locator("#warning")).to_contain_text("Your time is up", **SOON)
+
+
+def test_a_refusal_on_a_phone_is_on_the_screen(tmp_path, page):
+    page.set_viewport_size({"width": 320, "height": 300})
+    with serving(tmp_path) as address:
+        open_table(page, address)
+        page.locator("#filling option").first.evaluate("option => option.value = 'nobody'")
+        page.get_by_role("button", name="Add").click()
+        expect(page.get_by_text("there is no such bot here")).to_be_in_viewport(ratio=0.9)
+
+
+def test_each_new_table_has_the_bots_files_as_they_are_now(tmp_path):
+    source = "from arena.sdk import Bot, run\nclass B(Bot):\n    def choose(self, view): return view.legal[{}]\nrun(B)"
+    write_files(tmp_path, {"mine.py": source.format(0)})
+    with serving(tmp_path, "--pace", 0, "--bot", tmp_path / "mine.py") as address:
+
+        def first_words():
+            guest = Guest(address)
+            table = guest.post("tables", TABLE | {"bots": ["mine"]})["id"]
+            with contextlib.closing(guest.states(table)) as states:
+                return next(state["log"][1][1] for state in states if len(state["log"]) > 1)
+
+        assert first_words() == "passes"
+        write_files(tmp_path, {"mine.py": source.format(1)})
+        assert first_words() == "bids 110"
