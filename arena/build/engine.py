@@ -14,7 +14,7 @@ from arena.sandbox import identity
 
 log = logging.getLogger(__name__)
 
-_CALLS = rb"\b(playouts|solve|batch_env)\b"
+_CALLS = rb"\b(playouts|solve)\b"
 _USES_IT = re.compile(
     b"|".join(
         [

@@ -88,7 +88,9 @@ def _prepare(source: Source, workshop: Path | None, sandbox: Sandbox | None, cac
                 "a bare command has no folder of its own to be confined to; enter it as a file or folder, "
                 "or use --no-sandbox if you trust every bot here"
             )
-        return Program(source.command, directory=source.location)
+        program = Program(source.command, directory=source.location)
+        scripts = [Path(source.location, word) for word in source.command if word.endswith(".py")]
+        return with_engine(program, scripts[0]) if scripts else program
     if sandbox:  # other entries' builds lie there
         sandbox = replace(sandbox, hidden=(*sandbox.hidden, str(cache_folder())))
     if source.kind == "sample":

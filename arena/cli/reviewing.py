@@ -55,15 +55,17 @@ def review_bot(
         return
     debug = ["arena", "bot", "debug", _as_seat(bot, name), str(folder)]
     _print_differences(result, asked.source.name, name)
+    if result.examples and (asked.source.name == name or not result.losses.costliest):
+        _print_examples(result, asked.source.name, debug)
     if result.losses.judged:
         _print_losses(result.losses, name)
+    if result.losses.costliest:
         slug = FOLDER_NAME if is_download(folder) else folder.resolve().name
+        # A download holds no bot, so there only the reviewer can be asked.
+        debug_the_author = debug if is_download(folder) else ["arena", "bot", "debug", name, str(folder)]
         for mistake in result.losses.costliest[:_MISTAKES_SHOWN]:
-            _print_mistake(mistake, debug, slug=slug, key=commission.key)
-        if result.losses.costliest:
-            print(printable(f"\n{serving_advice(folder)}"))
-    elif result.examples:
-        _print_examples(result, asked.source.name, debug)
+            _print_mistake(mistake, debug_the_author, slug=slug, key=commission.key)
+        print(printable(f"\n{serving_advice(folder)}"))
 
 
 def _as_seat(bot: str, name: str) -> str:

@@ -8,13 +8,13 @@ from arena.game.match import Match
 from arena.game.match_id import MatchId
 from arena.game.moves import Move
 from arena.game.record import MatchRecord
-from arena.game.rules import Rules
+from arena.game.rules import Rules, rules_from
 from arena.game.shuffle import match_key
 
 
 def play_match(
     bots: Sequence[Callable[[], Bot]],
-    rules: Rules | None = None,
+    rules: Rules | str | None = None,
     seed: str | int = 0,
     *,
     match_id: str = "r1t1m1",
@@ -26,7 +26,7 @@ def play_match(
     The record is the one that the referee makes for `match_id` in a tournament with this seed.
     """
     name = MatchId.parse(match_id)
-    match = Match.from_key(rules or Rules(), len(bots), match_key(str(seed), name, fresh))
+    match = Match.from_key(rules_from(rules), len(bots), match_key(str(seed), name, fresh))
     seated = [bot() for bot in bots]
     table = SeatedBots(match, dict(enumerate(seated)))
     while waiting := match.waiting:

@@ -1,6 +1,7 @@
 """Bots' classes from their files, the samples' above all, for play in one process."""
 
 import os
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,6 +13,8 @@ from types import ModuleType
 from arena.client.bot import Bot
 from arena.client.responder import catching_run
 from arena.shipped import shipped
+
+_RUN_CALL = re.compile(rb"^[^#\n]*\brun\(\s*(\w+)\s*\)", re.MULTILINE)
 
 
 def sample_bot(name: str) -> type[Bot]:
@@ -33,12 +36,12 @@ class _FromFile:
 
 
 def bot_named(name: str | os.PathLike[str]) -> Callable[[], Bot]:
-    """A sample, or a Python bot's file or folder. Its code runs in this process."""
+    """A sample, or a Python bot's file. Its code runs in this process."""
     path = Path(name)
     is_a_path = not isinstance(name, str) or path.suffix == ".py" or name != path.name
     if not is_a_path and (name.strip().lower() in _sample_names() or not path.exists()):  # type: ignore[union-attr]
         return sample_bot(str(name))
-    file = (path / "bot.py" if path.is_dir() else path).absolute()
+    file = path.absolute()
     _class_in(file)  # so that a mistake is told now
     return _FromFile(file)
 
@@ -68,22 +71,21 @@ def _load(name: str) -> type[Bot]:
 
 @cache
 def _class_in(file: Path) -> type[Bot]:
-    """The one that the file runs, or else the last that it defines."""
+    """The one that the file runs, or would run as a program, or else the only one that it defines."""
+    source = file.read_bytes()
     module = ModuleType(f"arena_bot_{len(sys.modules)}")
     module.__file__ = str(file)
     sys.modules[module.__name__] = module
     with _own_imports(file.parent), catching_run() as was_run:
-        exec(compile(file.read_bytes(), file, "exec"), vars(module))
-        if warm_up := vars(module).get("warm_up"):  # numba loads compiled code by the names of its modules
-            warm_up()
-    classes: list[type[Bot]] = was_run or [each for each in vars(module).values() if _is_bot_of(each, module)]
-    if not classes:
-        raise ValueError(f"{file} defines no subclass of Bot")
-    return classes[-1]
-
-
-def _is_bot_of(value: object, module: ModuleType) -> bool:
-    return isinstance(value, type) and issubclass(value, Bot) and value.__module__ == module.__name__
+        exec(compile(source, file, "exec"), vars(module))
+    bots = {name: each for name, each in vars(module).items() if isinstance(each, type) and issubclass(each, Bot)}
+    would_run = [bots[name] for name in map(bytes.decode, _RUN_CALL.findall(source)) if name in bots]
+    defined = [each for each in bots.values() if each.__module__ == module.__name__]
+    classes = set(was_run or would_run or defined)
+    if len(classes) != 1:
+        found = "several subclasses" if classes else "no subclass"
+        raise ValueError(f"{file} has {found} of Bot; end it with run(TheBot), or give the class itself")
+    return classes.pop()
 
 
 @contextmanager

@@ -172,3 +172,8 @@ def _check_value(switch: Field[Any], value: object) -> None:
     if isinstance(allowed, range):
         raise ValueError(f"{switch.name} must be a number from {allowed[0]} to {allowed[-1]}, not {value!r}")
     raise ValueError(f"{switch.name} must be {' or '.join(map(str, allowed))}, not {value!r}")
+
+
+def rules_from(rules: Rules | str | None) -> Rules:
+    """As the SDK takes them: a text names a preset."""
+    return Rules.of(rules.strip().lower()) if isinstance(rules, str) else rules or Rules()

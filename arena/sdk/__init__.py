@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from arena.client import responder
@@ -15,7 +16,7 @@ from arena.game.deal_bytes import DealRecord
 from arena.game.knowledge import known_aside, known_cards, known_voids, possible_cards, unplayed_cards, unseen_cards
 from arena.game.moves import Kind, Move, Turn
 from arena.game.record import MatchRecord
-from arena.game.rules import Rules
+from arena.game.rules import Rules, rules_from
 from arena.game.sampling import sample_deal, sample_deals, sample_hands
 from arena.game.tricks import beats, legal_cards, trick_winner
 from arena.game.view import DealResult, End, MatchResult, Phase, View
@@ -107,7 +108,7 @@ def compare(
         margin=margin,
         max_matches=max_matches,
         seats=seats,
-        rules=_rules_from(rules),
+        rules=rules_from(rules),
         seed=None if seed is None else str(seed),
         fresh=fresh,
     )
@@ -146,6 +147,8 @@ def solve(deal: Deal) -> dict[Move, int]:
 
     All the other seats play against it. It needs the extra `engine`.
     """
+    if not isinstance(deal, Deal):
+        raise TypeError("solve() needs all the cards: give it a Deal, such as sample_deal(view, view.rng)")
     _load_engine()
     from arena.engine import solver
 
@@ -169,7 +172,7 @@ def batch_env(
     return BatchEnv(
         matches,
         seats=seats,
-        rules=_rules_from(rules),
+        rules=rules_from(rules),
         seed=seed,
         reward=reward,
         keep_records=keep_records,
@@ -192,7 +195,7 @@ def pettingzoo_env(
         from arena.learning.zoo import ThousandEnv
     return ThousandEnv(
         seats,
-        _rules_from(rules),
+        rules_from(rules),
         render_mode,
         reward,
         skip_forced_moves=skip_forced_moves,
@@ -218,10 +221,10 @@ def gymnasium_env(
         from arena.learning.gym import OneSeatEnv
     if isinstance(opponents, str) or callable(opponents):
         raise TypeError('opponents is a list with a bot for each other seat, such as ["greedy"] * 3')
-    factories = [each if callable(each) else bot_named(each) for each in opponents]
+    factories = [each if callable(each) else bot_named(_main_file_of(each)) for each in opponents]
     return OneSeatEnv(
         factories,
-        _rules_from(rules),
+        rules_from(rules),
         seat,
         reward,
         render_mode,
@@ -230,8 +233,14 @@ def gymnasium_env(
     )
 
 
-def _rules_from(rules: Rules | str | None) -> Rules:
-    return Rules.of(rules.strip().lower()) if isinstance(rules, str) else rules or Rules()
+def _main_file_of(bot: str | os.PathLike[str]) -> str | os.PathLike[str]:
+    """Of a folder. A sample's name and a file stay as they are."""
+    from arena.intake.find_bot import main_file
+    from arena.intake.samples import SAMPLES
+
+    if not os.path.isdir(bot) or bot in SAMPLES:
+        return bot
+    return os.path.join(bot, main_file(Path(bot)) or "bot.py")
 
 
 def _load_engine() -> None:

@@ -40,13 +40,15 @@ def warm_up() -> None:
     play_match([Hasty] * 3, Rules.of(deal_limit=1, bombs=False, four_nines=False), seed=0)
 
 
+warm_up()  # on import, since numba loads compiled code by the names of this folder's modules
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--samples", type=int, default=Search.samples, help="its effort, in proportion; 0 is a glance")
     parser.add_argument("--compile", action="store_true", help="fill numba's cache, and do not play")
     flags = parser.parse_args()
 
-    warm_up()
     if flags.compile:
         return
 

@@ -23,6 +23,10 @@ def worths_of(networks: Record, view: View, effort: int, *, of_poor_moves_too: b
     moves, glance = _first_glance(networks, deals)
     favourite = int(glance.argmax())
     glance -= glance[favourite]
+    if of_poor_moves_too:
+        far_too_high = [move.number for move in view.legal if move.amount and move.number not in moves]
+        moves = np.append(moves, far_too_high).astype(np.int64)
+        glance = np.append(glance, np.full(len(far_too_high), glance.min()))
     doubt = _DOUBT[0] if view.phase is Phase.TRICKS else _DOUBT[1]
 
     worths = glance.copy()

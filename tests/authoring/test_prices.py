@@ -44,7 +44,7 @@ def test_a_mistake_comes_with_its_position_and_a_command_that_works(home):
     printed = review(home, "judge.py", "bold")
     assert "pass was better by 10 points" in printed and "hand " in printed and ".html?review=" in printed
     command = printed.partition("arena bot debug")[2].splitlines()[0]
-    assert "Now it chose pass" in arena("bot", "debug", *shlex.split(command), cwd=home).stdout
+    assert "Now it chose bid" in arena("bot", "debug", *shlex.split(command), cwd=home).stdout
 
 
 def test_noise_seldom_stands_on_fresh_samples(home):

@@ -6,7 +6,7 @@ import pytest
 
 from arena.errors import InputError
 from arena.sdk import Kind, Rules, action_for, batch_env, gymnasium_env, move_for, observe, pettingzoo_env, read_matches
-from tests.support import ROOT, arena
+from tests.support import ROOT, arena, write_files
 
 
 def test_a_folder_an_export_and_an_authors_export_give_the_same_matches(cup, tmp_path):
@@ -75,3 +75,22 @@ def test_both_environments_take_a_presets_name():
     for agent in env.agent_iter(200):
         assert env.view(agent).rules.preset == "russian" and env.action_masks().sum() > 1
         env.step(int(env.action_masks().argmax()))
+
+
+def test_an_opponents_folder_plays_the_class_that_it_would_run(tmp_path):
+    files = {
+        "brain.py": "from arena.sdk import Bot\nclass Mine(Bot):\n    def choose(self, view): return view.legal[0]",
+        "main.py": "from arena.sdk import Bot, run\nfrom brain import Mine\nclass Rollout(Bot): pass\n"
+        "def warm_up(model): pass\nif __name__ == '__main__':\n    run(Mine)",
+    }
+    env = gymnasium_env([write_files(tmp_path / "rival", files)], seat=0)
+    env.reset(seed=0)
+    for _ in range(20):
+        env.step(int(env.action_masks().argmax()))
+    assert env.view().deal > 1
+
+
+def test_a_file_with_two_bots_that_runs_neither_is_refused(tmp_path):
+    write_files(tmp_path, {"two.py": "from arena.sdk import Bot\nclass One(Bot): pass\nclass Other(Bot): pass"})
+    with pytest.raises(ValueError, match="several subclasses"):
+        gymnasium_env([tmp_path / "two.py"])

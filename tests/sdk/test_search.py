@@ -115,7 +115,6 @@ def compiled():
     functions = [each for each in gc.get_objects() if isinstance(each, Dispatcher)]
     return {(function.__name__, types) for function in functions for types in function.signatures}
 
-bot.warm_up()
 ready = compiled()
 assert ready
 bot.Search.samples = 1
@@ -153,3 +152,10 @@ def test_in_the_sandbox_it_starts_without_compiling():
         start_up.kill()
     assert "data loaded" in start_up.read_output()
     assert "data saved" not in start_up.read_output()
+
+
+def test_in_a_review_even_the_highest_bid_has_a_value(search):
+    bot_module = search.choose.__globals__
+    view = View.parse("hand 9S JS TS 9C JC TC 9D")
+    worths = bot_module["worths_of"](bot_module["trained_network"](), view, effort=8, of_poor_moves_too=True)
+    assert set(worths) == set(view.legal) and worths[view.legal[-1]] < worths[Move.parse("pass")] - 20

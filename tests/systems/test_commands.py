@@ -130,3 +130,14 @@ def test_the_sdk_plays_in_this_process():
 
     record = play_match([sample_bot("greedy"), sample_bot("counter")], Rules.of(deal_limit=3), seed=1)
     assert len(record.deals) == 3 and record.fault is None
+
+
+@pytest.mark.long
+@pytest.mark.timeout(900)
+def test_the_bots_on_the_engine_compile_play_and_price_mistakes(home):
+    bots = ("--bot", "search", "--bot", "sampler", "--bot", "greedy")
+    arena("tournament", "run", *bots, *SHORT, "--rounds", 1, "--move-time", "10s", "--out", "cup", cwd=home)
+    ranking = json.loads(arena("ranking", "cup", "--format", "json", cwd=home).stdout)["ranking"]
+    assert [row["forfeits"] for row in ranking] == [0, 0, 0]
+    review = arena("bot", "review", "search", "cup", "--as", "greedy", "--format", "json", cwd=home).stdout
+    assert json.loads(review)["loss"] > 0
