@@ -3,7 +3,8 @@
 import json
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
+from pathlib import Path
 
 import typer
 
@@ -52,13 +53,18 @@ def play_and_show(
 def _announced(deadline: Deadline | None, tournament: Tournament) -> Iterator[None]:
     """To the pages. A run that was killed may have left its own."""
     mark = tournament.folder.deadline
-    mark.unlink(missing_ok=True)
+    _remove(mark)
     if deadline:
         write_whole(mark, str(time.time() + deadline.status().seconds).encode())
     try:
         yield
     finally:
-        mark.unlink(missing_ok=True)
+        _remove(mark)
+
+
+def _remove(mark: Path) -> None:
+    with suppress(OSError):  # Windows refuses while a page reads it
+        mark.unlink()
 
 
 @contextmanager

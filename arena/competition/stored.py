@@ -28,7 +28,7 @@ from arena.settings.values import reading
 from arena.store.rows import Result
 from arena.store.store import Store
 from arena.system.files import write_whole
-from arena.text import count, spreadsheet
+from arena.text import count, spreadsheet, time_left
 
 State = Literal["running", "finished", "stopped"]
 
@@ -203,8 +203,15 @@ class Stored(Competition):
         return rated
 
     def describe(self, covered: int) -> str:
-        settings = self.settings
-        return f"{self._matches_in_words(covered)}, {settings.describe_play()}, {settings.deals} deals"
+        return f"{self._matches_in_words(covered)}, {self._play_in_words()}"
+
+    def describe_the_plan(self) -> str:
+        seconds_left = self.seconds_left()
+        extent = count(self.planned, "match") if seconds_left is None else time_left(seconds_left)
+        return f"{extent}, {self._play_in_words()}"
+
+    def _play_in_words(self) -> str:
+        return f"{self.settings.describe_play()}, {self.settings.deals} deals"
 
     def _matches_in_words(self, covered: int) -> str:
         return count(covered, "match")

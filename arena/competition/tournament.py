@@ -22,7 +22,7 @@ from arena.settings.field import check_field, seats_that_fit
 from arena.store.folder import Folder
 from arena.store.schema import Entrant
 from arena.store.store import Store
-from arena.text import count, time_left
+from arena.text import count
 
 
 class Tournament(Stored):
@@ -44,9 +44,8 @@ class Tournament(Stored):
         return super().may_show(played) or self.state() == "finished"
 
     def _matches_in_words(self, covered: int) -> str:
-        if (seconds_left := self.seconds_left()) is not None:
-            return f"{count(covered, 'match')} so far, {time_left(seconds_left)}"
-        return f"{covered:,} of {count(self.planned, 'match')}" if covered < self.planned else count(covered, "match")
+        has_a_total = covered < self.planned and self.seconds_left() is None
+        return f"{covered:,} of {count(self.planned, 'match')}" if has_a_total else count(covered, "match")
 
     def is_finished(self) -> bool:
         return not self.matches_left()

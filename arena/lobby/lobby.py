@@ -34,6 +34,7 @@ class Lobby:
         self.bots = house.bots.names
         self.home = home
         self.tables: dict[str, Table] = {}
+        self.without_their_bots: set[str] = set()  # the ids of kept tables, whose pages should go on trying
         self._house = house
         for kept in house.open_tables.take_up():
             self._take_up(kept)
@@ -43,6 +44,7 @@ class Lobby:
         if has_match(self.home, kept.id):
             self._house.open_tables.drop(kept.id)
         elif missing := [seat.bot for seat in kept.seats if seat and seat.bot and seat.bot not in self.bots]:
+            self.without_their_bots.add(kept.id)
             log.warning("Table %s waits for a server that offers its bot: --bot %s", kept.id, missing[0])
         else:
             try:

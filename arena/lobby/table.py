@@ -125,6 +125,8 @@ class Table:
                 table.seats[at] = Seat(seat.name, person)
         if all(table.seats):
             table._start([(seat, Move.parse(move)) for seat, move in kept.turns])
+            for at, seat in enumerate(kept.seats):
+                table._voter(at).missed_vote_in = seat.missed_vote_in if seat else 0
         return table
 
     def keep(self) -> None:
@@ -139,13 +141,26 @@ class Table:
             id=self.id,
             rules=self.rules.to_json(),
             move_s=self.move_s,
-            seats=[_as_kept(seat) if seat else None for seat in self.seats],
+            seats=[self._as_kept(at, seat) if seat else None for at, seat in enumerate(self.seats)],
             key=self._key.hex(),
             turns=[(turn.seat, str(turn.move)) for deal in deals for turn in deal.turns[1:]],
         )
         if kept != self._kept:
             self._kept = kept
             self.house.open_tables.keep(kept)
+
+    def _as_kept(self, at: int, seat: Seat) -> KeptSeat:
+        missed_vote_in = self._voter(at).missed_vote_in if self._play else 0
+        if isinstance(seat.occupant, str):
+            return KeptSeat(name=seat.name, bot=seat.occupant, missed_vote_in=missed_vote_in)
+        person = seat.occupant
+        return KeptSeat(
+            name=seat.name,
+            guest=person.guest,
+            has_seen_the_match=person.has_seen_the_match,
+            missed_vote_in=missed_vote_in,
+            seconds_left=ceil(person.seconds_left()) if person.question else person.seconds_kept,
+        )
 
     def changed(self) -> None:
         """It is on disk before anybody hears of it, or a restart could take back a move that has been seen."""
@@ -158,8 +173,10 @@ class Table:
         return self.record is not None and self.house.archive.has_saved(self.record)
 
     def missed_the_vote(self, seat: int, deal: int) -> bool:
-        voter = self.people.get(seat) or self._bots[seat]
-        return voter.missed_vote_in == deal
+        return self._voter(seat).missed_vote_in == deal
+
+    def _voter(self, seat: int) -> Person | HousePlayer:
+        return self.people.get(seat) or self._bots[seat]
 
     @property
     def people(self) -> dict[int, Person]:
@@ -219,6 +236,7 @@ class Table:
         for person in self.people.values():
             person.has_seen_the_match = False
             person.awaited_since = None
+            person.missed_vote_in = 0
 
     def _stop_playing(self) -> None:
         for task in self._serving:
@@ -294,15 +312,3 @@ class Table:
         self._stop_playing()
         self.changed()
         await asyncio.gather(*self._serving, return_exceptions=True)
-
-
-def _as_kept(seat: Seat) -> KeptSeat:
-    if isinstance(seat.occupant, str):
-        return KeptSeat(name=seat.name, bot=seat.occupant)
-    person = seat.occupant
-    return KeptSeat(
-        name=seat.name,
-        guest=person.guest,
-        has_seen_the_match=person.has_seen_the_match,
-        seconds_left=ceil(person.seconds_left()) if person.question else person.seconds_kept,
-    )

@@ -80,7 +80,7 @@ def _announce(tournament: Tournament, report: Report) -> None:
         PlayBegins(
             name=tournament.name,
             bots=bots,
-            summary=tournament.describe(tournament.planned),
+            summary=tournament.describe_the_plan(),
             folder=tournament.folder.path,
             seed_hash=tournament.seed_hash,
         )

@@ -19,6 +19,7 @@ class KeptSeat(BaseModel):
     bot: str = ""  # or else a guest
     guest: str = ""
     has_seen_the_match: bool = False
+    missed_vote_in: int = 0  # the number of a deal
     seconds_left: float | None = None  # for the move that the guest was being asked
 
 

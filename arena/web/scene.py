@@ -1,6 +1,6 @@
 """What the card table shows, worked out from one seat's view. The drawing in static/table.js knows no rules."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -50,9 +50,12 @@ def asked_for(view: View) -> str:
     return _ASKED_FOR[view.phase]
 
 
-def log_of(view: View, names: tuple[str, ...]) -> list[tuple[str, str]]:
+def log_of(view: View, names: tuple[str, ...], silent_voters: Container[int] = ()) -> list[tuple[str, str]]:
     """Each line is a name, and words about that seat."""
-    lines = [(names[turn.seat], in_words(turn.move, names)) for turn in view.history]
+    lines = []
+    for seat, move in view.history:
+        was_silent = move.kind is Kind.OBJECT and seat in silent_voters
+        lines.append((names[seat], "gives no answer in time" if was_silent else in_words(move, names)))
     if view.talon:
         bids = sum(turn.move.kind in (Kind.BID, Kind.PASS) for turn in view.history)
         lines.insert(bids, (names[view.declarer], f"takes the talon: {' '.join(map(_face, view.talon))}"))

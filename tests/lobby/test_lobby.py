@@ -144,7 +144,10 @@ def test_others_pages_show_nothing_of_four_nines_or_of_a_first_vote_and_silence_
         await make(table, "agree")
         assert (state_for(table, "b"), state_for(table, "c")) == before
         await asyncio.sleep(0.6)
-        assert state_for(table, "b")["log"][-2:] == [("C", "objects"), ("A", "agrees")] and not table.record
+        assert (
+            state_for(table, "b")["log"][-2:] == [("C", "gives no answer in time"), ("A", "agrees")]
+            and not table.record
+        )
         assert state_for(table, "a")["objection"] == "B's claim got no answer in time from C, so play goes on."
         assert "scene" not in state_for(table, "a stranger")
 

@@ -12,8 +12,8 @@ SOON = {"timeout": 30_000}
 
 
 @contextlib.contextmanager
-def server_at(home, port=0):
-    with running("serve", home, "--pace", 0, "--port", port) as server:
+def server_at(home, port=0, *flags):
+    with running("serve", home, "--pace", 0, "--port", port, *flags) as server:
         yield server, read_until(server, r"http://127.0.0.1:(\d+)/")[1]
 
 
@@ -50,11 +50,85 @@ def test_a_match_goes_on_after_a_restart_with_the_clock_where_it_stood(tmp_path,
     wait_for(lambda: seconds_on(page) <= stood - 3)
     with server_at(tmp_path, port):
         expect(page.locator("#problem")).to_be_hidden(**SOON)
+        page.mouse.move(100, 100)
         assert stood - 1 <= seconds_on(page) <= stood + 3
         assert (page.locator("#table").inner_html(), page.locator("#log").text_content()) == position
         assert "takes the talon: " in position[1]
         page.get_by_role("button", name="Play for").click()
         expect(page.locator("#prompt")).to_have_text("Lead a card.", **SOON)
+
+
+def test_a_table_waits_through_a_restart_without_its_bot(tmp_path, page):
+    mine = ("--bot", "mine=cautious")
+    with server_at(tmp_path, 0, *mine) as (_, port):
+        table = open_table(page, f"http://127.0.0.1:{port}", bots=["mine"], bombs=False)
+        expect(page.locator("#prompt")).to_contain_text("Lay a card aside", **SOON)
+    with server_at(tmp_path, port), page.expect_response(f"**/play/{table}") as asked:
+        assert "waits until the host offers its bot" in page.request.get(page.url).text()
+    assert asked.value.status == 503
+    with server_at(tmp_path, port, *mine):
+        expect(page.locator("#problem")).to_be_hidden(**SOON)
+        expect(page.locator("#prompt")).to_contain_text("Lay a card aside")
+
+
+def test_the_clock_of_a_host_who_is_away_waits_for_their_return(tmp_path, page):
+    page.clock.install()
+    with serving(tmp_path, "--pace", 0) as address:
+        table = open_table(page, address, move_time=5)
+        expect(page.locator("#waiting")).to_be_visible()
+        page.clock.fast_forward(20_000)
+        friend = Guest(address)
+        friend.post(f"{table}/join", {})
+        friend.post(f"{table}/seen", {})
+        with contextlib.closing(friend.states(table)) as states:
+            expect(page.locator("#clock")).to_have_text("0:05", **SOON)
+            page.wait_for_timeout(6000)  # more than its whole clock
+            expect(page.locator("#clock")).to_have_text("0:05")
+            assert next(states)["awaited"] == [1]
+            page.mouse.move(100, 100)
+            assert "ran out of time" in next(state for state in states if "result" in state)["result"]["fault"]
+
+
+def test_leaving_as_the_match_starts_unseen_is_no_forfeit(tmp_path, page):
+    with serving(tmp_path, "--pace", 0) as address:
+        table = open_table(page, address)
+        friend = Guest(address)
+
+        def let_the_friend_in_first(route):
+            friend.post(f"{table}/join", {})
+            route.continue_()
+
+        page.route("**/leave", let_the_friend_in_first)
+        page.locator("#leave").click()
+        expect(page).to_have_url(f"{address}/play/")
+        with contextlib.closing(friend.states(table)) as states:
+            assert next(states)["status"] == "waiting"
+
+
+def test_a_match_that_is_saved_late_gets_its_replay(tmp_path, page):
+    obstacle = tmp_path / "tables"
+    obstacle.touch()
+    with serving(tmp_path, "--pace", 0) as address:
+        open_table(page, address, bots=["cautious"], move_time=5)
+        expect(page.locator("#prompt")).to_contain_text("could not be saved", **SOON)
+        obstacle.unlink()
+        expect(page.get_by_role("link", name="See the replay")).to_be_visible(**SOON)
+        expect(page.locator("#prompt")).not_to_contain_text("could not be saved")
+
+
+def test_a_redraw_leaves_a_long_sheet_where_it_was_scrolled_to(tmp_path, page):
+    with serving(tmp_path, "--pace", 0) as address:
+        open_table(page, address, bots=["cautious"])
+        expect(page.locator("body.asked")).to_be_visible(**SOON)
+        scrolled = page.evaluate("""() => {
+          state.sheet = Array(60).fill([10, 20]);
+          state.remarks = Array(60).fill([]);
+          draw();
+          byId("sheet").scrollTop = 50;
+          draw();
+          return byId("sheet").scrollTop;
+        }""")
+        assert scrolled == 50
 
 
 def test_the_focus_stays_on_a_changed_bid_through_a_redraw(tmp_path, page):

@@ -54,6 +54,7 @@ def test_deals_are_loaded_as_they_are_wanted(home, record, on_disk, new_page):
             page.get_by_role("link", name="Earlier deals").click()
             page.get_by_role("link", name="Deal 51", exact=True).click()
             expect(page.locator(".facts")).to_contain_text("Deal 51")
+            expect(page.locator("#sheet tfoot th").nth(1)).to_contain_text(str(record["totals"][0]))
             page.keyboard.press("ArrowLeft")
             expect(page.locator(".facts")).to_contain_text("Deal 50")
             expect(page.locator(".ending")).to_be_visible()

@@ -1,15 +1,19 @@
 """What a replay shows of each move, as its own script adds the steps up in a browser."""
 
 import json
+import shutil
 
 import pytest
+from playwright.sync_api import expect
 
 from arena.game.cards import spell
 from arena.game.deal import Deal
 from arena.game.match import Match
+from arena.game.notes import Note, decision_numbers
 from arena.game.record import Fault, FaultKind
 from arena.game.rules import Rules
 from arena.web.rendering import STATIC
+from arena.web.results.pages import replay_page
 from arena.web.results.replay import replay_data
 from arena.web.scene import in_words, scene_of
 from tests.support import cards, make, random_play
@@ -131,3 +135,39 @@ def test_the_defenders_lines_end_with_what_they_score():
                     assert int(line.split()[-1]) == deal["scores"]["ABCD".index(name)]
                     words.append(line)
     assert any("rounded to" in line for line in words)
+
+
+@pytest.fixture
+def replay_of(new_page, tmp_path):
+    """Opens the whole page of a match, at a position."""
+    shutil.copytree(STATIC, tmp_path / "static")
+
+    def replay_of(match, position, notes=()):
+        record = match.record("id", "series", "ABCD"[: len(match.totals)])
+        (tmp_path / "replay.html").write_text(replay_page(record, notes=notes, root=""))
+        page = new_page()
+        page.goto(f"{(tmp_path / 'replay.html').as_uri()}#{position}")
+        return page
+
+    return replay_of
+
+
+@pytest.mark.parametrize(("last_move", "secret"), [("redeal", "redeal"), ("keep", "ran out of time")])
+def test_a_seat_is_not_told_of_a_coming_redeal_or_fault(replay_of, last_move, secret):
+    match = played(f"pass, pass, give 9H 2, give JH 0, {last_move}")
+    assert secret in replay_of(match, "deal=1&move=1").locator("main").inner_text().lower()
+    assert secret not in replay_of(match, "deal=1&move=1&seat=0").locator("main").inner_text().lower()
+
+
+def test_the_log_explains_the_cards_aside(replay_of):
+    page = replay_of(played("pass, discard 9H, discard JD", TWO_TALONS, "polish"), "deal=1&move=3")
+    expect(page.locator("#log")).to_contain_text("go to whoever takes the last trick")
+
+
+def test_both_voters_notes_are_shown(replay_of):
+    match = played(CLAIM)
+    *_, first, second = decision_numbers(match.record("id", "series", "ABC"))[0]
+    page = replay_of(match, "deal=1", [Note(2, first, "first voter"), Note(0, second, "second voter")])
+    page.keyboard.press("End")
+    for words in ("C notes: first voter", "A notes: second voter"):
+        expect(page.locator("#log")).to_contain_text(words)

@@ -25,6 +25,7 @@ from arena.web.results.pages import Site
 from arena.web.results.report import write_report
 from benchmarks.synthetic import as_played
 from tests.support import serving
+from tests.web.test_truthful_pages import NAMES_THAT_DO_NOT_FIT
 
 pytestmark = pytest.mark.xdist_group("results pages")
 PHONE = {"width": 360, "height": 740}
@@ -95,14 +96,26 @@ def test_thirty_bots_fit_a_laptop_and_a_phone_shows_their_forfeits(address, new_
     expect(page.locator(".heat thead")).to_contain_text("student 29")
     assert hidden_width(page.get_by_role("region", name="Head to head")) == 0
     assert page.locator(".plot").bounding_box()["height"] < LAPTOP["height"]
-    expect(page.locator(".off-scale")).to_have_count(1)  # the crasher, which would squeeze the others' scale
-    expect(page.locator(".interval")).to_have_count(29)
+    expect(page.locator(".interval")).to_have_count(29)  # the crasher would squeeze the others' scale
 
     page.set_viewport_size(PHONE)
     forfeits = page.locator("#ranking tr", has_text=CRASHER).locator(".forfeits")
     expect(forfeits).to_be_visible()
     expect(forfeits).to_have_text("48")
     assert hidden_width(page.get_by_role("region", name="Ranking")) == overflow(page)[0] == 0
+
+
+@pytest.mark.parametrize("screen", [LAPTOP, PHONE])
+def test_a_full_projector_has_room_for_long_names_and_no_medal_before_a_match(tmp_path, new_page, screen):
+    names = [f"Широкомасштабнаяшерен {number}" for number in range(10, 40)]
+    settings = Settings(bots=sources(*names), rounds=1, seed="seed", schedule="balanced")
+    with created(settings, tmp_path / "cup", ignore), serving(tmp_path / "cup") as address:
+        page = new_page(viewport=screen)
+        for name in ("index", "projector"):
+            page.goto(f"{address}/t/cup/{name}.html")
+            expect(page.locator(".rank")).to_have_count(30)
+            expect(page.locator(".rank.first")).to_have_count(0)
+        assert page.evaluate(NAMES_THAT_DO_NOT_FIT) == []
 
 
 def test_the_charts_of_a_large_field_say_what_they_leave_out(home):

@@ -137,8 +137,9 @@ def test_during_a_run_by_time_pages_give_the_time_left_and_a_report_is_one_snaps
         wait_for(lambda: stored(cup) > 100)
         for name in ("index", "projector"):
             page = fetch(f"{address}/t/cup/{name}.html")[1]
-            assert re.search(r"matches( so far)?, [^<,]+ left", page) and "<progress" not in page
+            assert re.search(r"\d matches, [^<]+ left", page) and "<progress" not in page
         arena("report", cup, "--out", tmp_path / "site", "--replays", 40)
     patterns = {"index": r'"lead">([\d,]+)', "matches": r"has ([\d,]+) matches", "bot-1": r"cover ([\d,]+) of"}
     pages = {name: (tmp_path / "site" / f"{name}.html").read_text() for name in patterns}
+    assert not re.search(r"\d \w+ left", pages["index"])
     assert len({re.search(pattern, pages[name])[1] for name, pattern in patterns.items()}) == 1

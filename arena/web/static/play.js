@@ -2,15 +2,19 @@
 "use strict";
 
 const TICK_MS = 250;
+const PRESENT_MS = 15_000; // a guest who has touched the page so lately is taken to be looking at it
 const tablePath = location.pathname;
 
 let state; // from arena/web/tables/state.py
-let deadline; // for the guest's move, by performance.now()
+let clock; // the `seconds` that were left for the guest's move, `at` a time by performance.now()
+let touchedAt = performance.now();
 let answeredId; // of the question whose answer has been sent
 let unconfirmedId; // the same, until the server is known to have the answer
 let isConfirming = false;
 
 const hasEnded = () => ["over", "closed"].includes(state.status);
+const isAwaited = () => Boolean(state?.scene) && state.awaited.includes(state.you);
+const deadline = () => (isAwaited() ? performance.now() : clock?.at) + 1000 * clock?.seconds;
 
 function openQuestion() {
   const question = state?.question;
@@ -75,11 +79,11 @@ function draw() {
   document.body.classList.toggle("seated", Boolean(scene));
   document.title = question ? "Your move · Arena" : "Table · Arena";
   restoreFocus(focusedKey);
-  drawClock(timedQuestion(), deadline);
+  drawClock(timedQuestion(), deadline());
 }
 
 function onState({ seconds, ...fresh }) {
-  deadline = performance.now() + 1000 * seconds;
+  clock = { seconds, at: performance.now() };
   showProblem("stream", "");
   if (fresh.question?.id !== state?.question?.id) {
     answeredId = undefined; // a vote that a restart of the server lost is asked again
@@ -95,10 +99,10 @@ function onState({ seconds, ...fresh }) {
 
 /** The guest's clock starts only once the match is before their eyes. */
 async function confirmSeen() {
-  const isAwaited = () => state?.scene && state.awaited.includes(state.you) && !document.hidden;
+  const isLooking = () => !document.hidden && performance.now() - touchedAt < PRESENT_MS;
   if (isConfirming) return;
   isConfirming = true;
-  while (isAwaited() && !(await postOnce(`${tablePath}/seen`, {}))) await pause(RETRY_MS);
+  while (isAwaited() && isLooking() && !(await postOnce(`${tablePath}/seen`, {}))) await pause(RETRY_MS);
   isConfirming = false;
 }
 
@@ -145,6 +149,11 @@ byId("link").addEventListener("focus", ({ target }) => target.select());
 addEventListener("beforeunload", (event) => {
   if (state?.scene && state.status === "playing") event.preventDefault();
 });
-document.addEventListener("visibilitychange", confirmSeen);
-setInterval(() => drawClock(timedQuestion(), deadline), TICK_MS);
+for (const sign of ["pointermove", "pointerdown", "keydown"]) {
+  addEventListener(sign, () => {
+    touchedAt = performance.now();
+    confirmSeen();
+  });
+}
+setInterval(() => drawClock(timedQuestion(), deadline()), TICK_MS);
 listen(tablePath, { onState, onLost, onGone });

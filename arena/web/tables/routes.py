@@ -152,6 +152,11 @@ async def table_page(table_id: str, request: Request, lobby: TheLobby) -> Respon
         return _page(request, "table", table=lobby.tables[table_id], bots=list(lobby.bots))
     if has_match(lobby.home, table_id):
         return RedirectResponse(f"{table_id}/replay")
+    if table_id in lobby.without_their_bots:
+        page = render(
+            "error", message="This table waits until the host offers its bot again.", section="Play", root="../"
+        )
+        return HTMLResponse(page, status_code=HTTPStatus.SERVICE_UNAVAILABLE)
     page = render("error", message="This table is closed.", section="Play", root="../")
     return HTMLResponse(page, status_code=HTTPStatus.NOT_FOUND)
 

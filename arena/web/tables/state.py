@@ -45,12 +45,13 @@ def state_for(table: Table, guest: str) -> dict[str, Any]:
     latest_sheet = match.deal.next_sheet or match.deal.sheet  # the view may be of a deal that is still on show
     standing = {"totals": latest_sheet.totals, "marks": marks(latest_sheet)}
     state["scene"] = scene_of(view) | deal_heading(view) | standing | {"turn": table.to_move(seat)}
-    state["log"] = log_of(view, names)
+    silent_voters = {voter for voter in view.active if table.missed_the_vote(voter, view.deal)}
+    state["log"] = log_of(view, names, silent_voters)
     state["sheet"] = [deal.scores for deal in match.deals if deal.scores]
     state["remarks"] = [remarks(deal.sheet, deal.outcome, names) for deal in match.deals if deal.outcome]
     if view.phase is Phase.OVER:
         state["outcome"] = _outcome(match.deals[view.deal - 1], names)
-    if objection := _objection(table, view, names):
+    if objection := _objection(view, names, silent_voters):
         state["objection"] = objection
     question = table.people[seat].question
     if table.record:
@@ -88,7 +89,7 @@ def _outcome(finished: Deal, names: tuple[str, ...]) -> str:
     return " ".join(f"{sentence}." for sentence in sentences if sentence)
 
 
-def _objection(table: Table, view: View, names: tuple[str, ...]) -> str | None:
+def _objection(view: View, names: tuple[str, ...], silent_voters: set[int]) -> str | None:
     """A refused claim is announced until every seat has had a turn since."""
     if view.phase is not Phase.TRICKS:
         return None
@@ -104,9 +105,9 @@ def _objection(table: Table, view: View, names: tuple[str, ...]) -> str | None:
             cards_since += 1
     if not objectors or cards_since >= len(view.active):
         return None
-    silent = [seat for seat in objectors if table.missed_the_vote(seat, view.deal)]
+    silent = set(objectors) & silent_voters
     reasons = []
-    for seats, words in ((set(objectors) - set(silent), "is refused by"), (silent, "got no answer in time from")):
+    for seats, words in ((set(objectors) - silent, "is refused by"), (silent, "got no answer in time from")):
         if seats:
             reasons.append(f"{words} {' and '.join(names[seat] for seat in objectors if seat in seats)}")
     return f"{names[view.declarer]}'s claim {', and '.join(reasons)}, so play goes on."
