@@ -36,15 +36,11 @@ def test_the_tutorial_goes_from_a_first_bot_to_finding_and_fixing_a_weakness(tmp
     *first_steps, diagnosis, failing_test, proof = follow("tutorial.md", tmp_path)
     assert all(text in "".join(first_steps) for text in ("FAIL", "Now it chose", "Rating", "won "))
 
-    assert "mybot is worse than greedy" in diagnosis
-    lost = {
-        role: -float(points) for role, points in re.findall(r"(auction|declarer|defender) +([-+][\d.]+)", diagnosis)
-    }
-    assert max(lost, key=lost.get) == "auction"
-    assert "played bid 110; greedy chose pass" in diagnosis
-    assert "it bids on a poor hand" in failing_test
+    assert re.search(r"Phase +Points a deal\nexchange", diagnosis)
+    assert re.search(r"\w+ decision \d+: played [^;]+", diagnosis)[0] == "r1t1m1 decision 134: played give QS 2"
+    assert "it breaks a marriage" in failing_test
     assert "mybot is better than oldbot" in proof
-    assert "notes: worth" in proof
+    assert "notes: keeping" in proof
 
 
 def test_the_tuning_recipe_finds_parameters_that_hold_on_fresh_cards(tmp_path):

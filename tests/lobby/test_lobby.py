@@ -59,7 +59,7 @@ async def person_to_move(table):
 
 
 def test_an_absent_guest_keeps_a_seat_in_a_match_until_the_clock_runs_out(tmp_path, monkeypatch):
-    monkeypatch.setattr(lobby_module, "SEAT_KEPT_S", 0)
+    monkeypatch.setattr(lobby_module, "SEAT_KEPT_S", -1)
 
     async def scenario(lobby):
         playing = seat_two(lobby, move_s=0.3)

@@ -1,6 +1,7 @@
 """A table outlasts its server, and its page says what is true."""
 
 import contextlib
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -9,6 +10,7 @@ from tests.release.guest import TABLE, Guest
 from tests.support import read_until, running, serving, wait_for, write_files
 
 SOON = {"timeout": 30_000}
+CHOOSER = "from arena.sdk import Bot, run\nclass B(Bot):\n    def choose(self, view): return view.legal[{}]\nrun(B)"
 
 
 @contextlib.contextmanager
@@ -36,57 +38,62 @@ def page(browser):
         yield context.new_page()
 
 
+@pytest.fixture
+def passer(tmp_path):
+    """The flags that offer a bot which never bids, so that the guest is the declarer on any cards."""
+    write_files(tmp_path, {"passer.py": CHOOSER.format(0)})
+    return "--bot", tmp_path / "passer.py"
+
+
 @pytest.mark.parametrize("stop", ["kill", "terminate"])
-def test_a_match_goes_on_after_a_restart_with_the_clock_where_it_stood(tmp_path, page, stop):
-    with server_at(tmp_path) as (server, port):
-        open_table(page, f"http://127.0.0.1:{port}", bots=["cautious"], preset="classic", bombs=False)
+def test_a_match_goes_on_after_a_restart_with_the_clock_where_it_stood(tmp_path, page, passer, stop):
+    with server_at(tmp_path, 0, *passer) as (server, port):
+        open_table(page, f"http://127.0.0.1:{port}", bots=["passer"], bombs=False)
         page.locator("button.legal").first.click(position={"x": 8, "y": 30}, **SOON)
-        expect(page.locator("#prompt")).to_have_text("Name your contract.", **SOON)
+        expect(page.locator("#prompt")).to_have_text("Lead a card.", **SOON)
         wait_for(lambda: seconds_on(page) <= 56)
         position = page.locator("#table").inner_html(), page.locator("#log").text_content()
         getattr(server, stop)()
-        server.wait()
         stood = seconds_on(page)
-    wait_for(lambda: seconds_on(page) <= stood - 3)
-    with server_at(tmp_path, port):
-        expect(page.locator("#problem")).to_be_hidden(**SOON)
-        page.mouse.move(100, 100)
-        assert stood - 1 <= seconds_on(page) <= stood + 3
+        server.wait()
+    wait_for(lambda: seconds_on(page) <= stood - 4)
+    with server_at(tmp_path, port, *passer):
+        wait_for(lambda: seconds_on(page) >= stood - 2)
+        assert seconds_on(page) <= stood + 3
         assert (page.locator("#table").inner_html(), page.locator("#log").text_content()) == position
         assert "takes the talon: " in position[1]
-        page.get_by_role("button", name="Play for").click()
-        expect(page.locator("#prompt")).to_have_text("Lead a card.", **SOON)
+        page.get_by_role("button", name="I take the rest").click()
+        expect(page.locator("#log")).to_contain_text(re.compile("agrees|objects"), **SOON)
 
 
-def test_a_table_waits_through_a_restart_without_its_bot(tmp_path, page):
-    mine = ("--bot", "mine=cautious")
-    with server_at(tmp_path, 0, *mine) as (_, port):
-        table = open_table(page, f"http://127.0.0.1:{port}", bots=["mine"], bombs=False)
-        expect(page.locator("#prompt")).to_contain_text("Lay a card aside", **SOON)
+def test_a_table_waits_through_a_restart_without_its_bot(tmp_path, page, passer):
+    with server_at(tmp_path, 0, *passer) as (_, port):
+        table = open_table(page, f"http://127.0.0.1:{port}", bots=["passer"], bombs=False)
+        expect(page.locator("#prompt")).to_contain_text("Give a card", **SOON)
     with server_at(tmp_path, port), page.expect_response(f"**/play/{table}") as asked:
         assert "waits until the host offers its bot" in page.request.get(page.url).text()
     assert asked.value.status == 503
-    with server_at(tmp_path, port, *mine):
+    with server_at(tmp_path, port, *passer):
         expect(page.locator("#problem")).to_be_hidden(**SOON)
-        expect(page.locator("#prompt")).to_contain_text("Lay a card aside")
+        expect(page.locator("#prompt")).to_contain_text("Give a card")
 
 
 def test_the_clock_of_a_host_who_is_away_waits_for_their_return(tmp_path, page):
     page.clock.install()
     with serving(tmp_path, "--pace", 0) as address:
-        table = open_table(page, address, move_time=5)
+        table = open_table(page, address, move_time=5, bombs=False)
         expect(page.locator("#waiting")).to_be_visible()
         page.clock.fast_forward(20_000)
         friend = Guest(address)
         friend.post(f"{table}/join", {})
-        friend.post(f"{table}/seen", {})
         with contextlib.closing(friend.states(table)) as states:
+            question = next(state["question"] for state in states if "question" in state)
+            friend.post(f"{table}/move", {"decision": question["id"], "move": "pass"})
             expect(page.locator("#clock")).to_have_text("0:05", **SOON)
             page.wait_for_timeout(6000)  # more than its whole clock
             expect(page.locator("#clock")).to_have_text("0:05")
-            assert next(states)["awaited"] == [1]
             page.mouse.move(100, 100)
-            assert "ran out of time" in next(state for state in states if "result" in state)["result"]["fault"]
+            assert "Guest ran out of time" in next(state for state in states if "result" in state)["result"]["fault"]
 
 
 def test_leaving_as_the_match_starts_unseen_is_no_forfeit(tmp_path, page):
@@ -162,8 +169,7 @@ def test_a_refusal_on_a_phone_is_on_the_screen(tmp_path, page):
 
 
 def test_each_new_table_has_the_bots_files_as_they_are_now(tmp_path):
-    source = "from arena.sdk import Bot, run\nclass B(Bot):\n    def choose(self, view): return view.legal[{}]\nrun(B)"
-    write_files(tmp_path, {"mine.py": source.format(0)})
+    write_files(tmp_path, {"mine.py": CHOOSER.format(0)})
     with serving(tmp_path, "--pace", 0, "--bot", tmp_path / "mine.py") as address:
 
         def first_words():
@@ -173,5 +179,5 @@ def test_each_new_table_has_the_bots_files_as_they_are_now(tmp_path):
                 return next(state["log"][1][1] for state in states if len(state["log"]) > 1)
 
         assert first_words() == "passes"
-        write_files(tmp_path, {"mine.py": source.format(1)})
+        write_files(tmp_path, {"mine.py": CHOOSER.format(1)})
         assert first_words() == "bids 110"

@@ -152,7 +152,7 @@ def replay_of(new_page, tmp_path):
     return replay_of
 
 
-@pytest.mark.parametrize(("last_move", "secret"), [("redeal", "redeal"), ("keep", "ran out of time")])
+@pytest.mark.parametrize(("last_move", "secret"), [("redeal", "four nines"), ("keep", "ran out of time")])
 def test_a_seat_is_not_told_of_a_coming_redeal_or_fault(replay_of, last_move, secret):
     match = played(f"pass, pass, give 9H 2, give JH 0, {last_move}")
     assert secret in replay_of(match, "deal=1&move=1").locator("main").inner_text().lower()

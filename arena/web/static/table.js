@@ -150,7 +150,7 @@ function drawChart(node, course, names, target, [now, totalsNow]) {
   const chart = el("svg", { viewBox: "0 0 270 162", role: "img", "aria-label": "Each seat's total, deal by deal" },
     grid,
     el("line", { class: "now", x1: x(now), x2: x(now), y1: PLOT.top - 4, y2: PLOT.bottom + 4 }),
-    el("text", { x: PLOT.right, y: PLOT.bottom + 18, "text-anchor": "end" }, `${deals} deals`),
+    el("text", { x: PLOT.right, y: PLOT.bottom + 18, "text-anchor": "end" }, deals === 1 ? "1 deal" : `${deals} deals`),
     curves);
   node.replaceChildren(chart, drawLegend(names, totalsNow));
 }
