@@ -1,7 +1,9 @@
 """Whether the prices of `search`'s reviews are honest: of its own play, of planted weaknesses, and beside ratings."""
 
 import asyncio
+import re
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from statistics import correlation
 
 from arena.authoring.losses import Losses
@@ -16,7 +18,7 @@ from benchmarks.measure import use_two_cores
 
 REVIEWED = 4  # matches of each bot
 RULES = Rules.of(deal_limit=16)
-FIELD = ("random", "bold", "cautious", "greedy", "counter", "sampler", "search")  # by rating, lowest first
+RANKING = Path(__file__).parents[1] / "results" / "example" / "ranking.md"  # of the samples
 
 
 def records_of(bot: Callable[[], Bot]) -> list[MatchRecord]:
@@ -48,11 +50,13 @@ def careless_in(phase: Phase) -> Callable[[], Bot]:
 
 def main() -> None:
     use_two_cores()
-    losses = {name: losses_in(records_of(sample_bot(name))).loss for name in FIELD}
+    best_first = re.findall(r"^\| \d+ \| (\w+) ", RANKING.read_text(encoding="utf-8"), re.MULTILINE)
+    losses = {name: losses_in(records_of(sample_bot(name))).loss for name in best_first}
     print("Points lost in a deal:", ", ".join(f"{name} {loss:.1f}" for name, loss in losses.items()))
     print(f"search / counter = {losses['search'] / losses['counter']:.3f}")
-    ranks_by_loss = [sorted(losses.values(), reverse=True).index(loss) for loss in losses.values()]
-    print(f"Rank correlation of a low loss with a high rating: {correlation(ranks_by_loss, range(len(FIELD))):.2f}")
+    ranks_by_loss = [sorted(losses.values()).index(loss) for loss in losses.values()]
+    agreement = correlation(ranks_by_loss, range(len(losses)))
+    print(f"Rank correlation of a low loss with a high rating: {agreement:.2f}")
     for phase in (Phase.AUCTION, Phase.EXCHANGE, Phase.TRICKS):
         found = losses_in(records_of(careless_in(phase)))
         share = found.by_phase[phase.name.lower()] / found.by_phase.total()
