@@ -104,7 +104,7 @@ def test_a_ladder_file_gives_the_terms_and_the_first_bots(tmp_path):
     arena("ladder", "create", tmp_path / "club", file, "--matches-each", 60)
     assert playing(tmp_path / "club") == {"greedy": 1}
     shown = arena("ladder", "set", tmp_path / "club", "--uploads-a-day", 4).stdout
-    terms = dict(line.split() for line in shown.splitlines())
+    terms = {words[0]: words[-1] for words in map(str.split, shown.splitlines())}
     assert (terms["matches_each"], terms["uploads_a_day"], terms["closes"]) == ("60", "4", "2027-01-31T23:59:00+01:00")
     ((settings,),) = rows(tmp_path / "club", "SELECT settings FROM tournament")
     assert json.loads(settings)["build_network"] is True

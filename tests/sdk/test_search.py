@@ -84,8 +84,9 @@ def test_its_values_charge_a_hopeless_bid_its_whole_contract(search):
     ask_for_values(view)
     assert search().choose(view) == Move.parse("pass")
     values = values_on(view)
-    assert set(values) == {move for move in view.legal if move.amount <= 300}
+    assert set(values) == set(view.legal)
     assert values[Move.parse("pass")] - values[Move.parse("bid 200")] > 100
+    assert values[Move.parse("pass")] - values[Move.parse("bid 400")] > 100
 
 
 @pytest.mark.parametrize("preset", ["classic", "polish", "russian"])
@@ -152,10 +153,3 @@ def test_in_the_sandbox_it_starts_without_compiling():
         start_up.kill()
     assert "data loaded" in start_up.read_output()
     assert "data saved" not in start_up.read_output()
-
-
-def test_in_a_review_even_the_highest_bid_has_a_value(search):
-    bot_module = search.choose.__globals__
-    view = View.parse("hand 9S JS TS 9C JC TC 9D")
-    worths = bot_module["worths_of"](bot_module["trained_network"](), view, effort=8, of_poor_moves_too=True)
-    assert set(worths) == set(view.legal) and worths[view.legal[-1]] < worths[Move.parse("pass")] - 20

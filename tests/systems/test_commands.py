@@ -134,6 +134,7 @@ def test_the_sdk_plays_in_this_process():
 
 @pytest.mark.long
 @pytest.mark.timeout(900)
+@pytest.mark.skipif(sys.platform == "linux", reason="on Linux, the tests of the engine and of reviews cover it")
 def test_the_bots_on_the_engine_compile_play_and_price_mistakes(home):
     bots = ("--bot", "search", "--bot", "sampler", "--bot", "greedy")
     arena("tournament", "run", *bots, *SHORT, "--rounds", 1, "--move-time", "10s", "--out", "cup", cwd=home)

@@ -1,7 +1,6 @@
 """A table outlasts its server, and its page says what is true."""
 
 import contextlib
-import re
 
 import pytest
 from playwright.sync_api import expect
@@ -63,7 +62,7 @@ def test_a_match_goes_on_after_a_restart_with_the_clock_where_it_stood(tmp_path,
         assert (page.locator("#table").inner_html(), page.locator("#log").text_content()) == position
         assert "takes the talon: " in position[1]
         page.get_by_role("button", name="I take the rest").click()
-        expect(page.locator("#log")).to_contain_text(re.compile("agrees|objects"), **SOON)
+        expect(page.locator("#sheet")).to_contain_text("+100", **SOON)  # the bot agrees
 
 
 def test_a_table_waits_through_a_restart_without_its_bot(tmp_path, page, passer):

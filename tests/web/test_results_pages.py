@@ -92,11 +92,11 @@ def address(home):
 def test_thirty_bots_fit_a_laptop_and_a_phone_shows_their_forfeits(address, new_page):
     page = new_page(viewport=LAPTOP)
     page.goto(f"{address}/t/class/")
-    expect(page.locator(".heat thead th")).to_have_count(30)
+    expect(page.locator(".heat thead th")).to_have_count(29)
     expect(page.locator(".heat thead")).to_contain_text("student 29")
     assert hidden_width(page.get_by_role("region", name="Head to head")) == 0
     assert page.locator(".plot").bounding_box()["height"] < LAPTOP["height"]
-    expect(page.locator(".interval")).to_have_count(29)  # the crasher would squeeze the others' scale
+    expect(page.locator(".interval")).to_have_count(29)  # nothing is known of the crasher's skill
 
     page.set_viewport_size(PHONE)
     forfeits = page.locator("#ranking tr", has_text=CRASHER).locator(".forfeits")
