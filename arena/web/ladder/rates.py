@@ -4,6 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
+from math import ceil
 
 from arena.ladder.uploads import Refusal
 
@@ -30,7 +31,7 @@ class Rates:
         full_at = max(now, self._full_at.get(who, now)) + requests / REQUESTS_A_SECOND
         wait_s = full_at - now - BURST / REQUESTS_A_SECOND
         if wait_s > 0:
-            raise TooFast(f"too many requests; the limit is {REQUESTS_A_SECOND:g} a second", wait_s)
+            raise TooFast(f"too many requests; try again in {ceil(wait_s)} s", wait_s)
         self._full_at[who] = full_at
 
     @contextmanager
