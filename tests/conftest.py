@@ -22,7 +22,8 @@ def pytest_collection_modifyitems(items):
         if "demo" in item.fixturenames:  # one worker takes all these tests, so that the demo is played once
             item.add_marker(pytest.mark.xdist_group("demo"))
         is_slow = {"browser", "search"} & set(item.fixturenames)  # each takes seconds
-        if is_slow and not item.get_closest_marker("quick"):
+        is_a_repeat = SYSTEM.name == "Linux" and item.path.parent.name == "systems"  # other tests try the same here
+        if (is_slow or is_a_repeat) and not item.get_closest_marker("quick"):
             item.add_marker(pytest.mark.long)
 
 

@@ -39,7 +39,8 @@ _NOT_IN_A_NAME = re.compile(r'[<>:"\\|?*\0-\x1f]|[. ]$')
 
 class _InAJob(subprocess.Popen[bytes]):
     def __init__(self, command: Sequence[str] | str, *, flags: int, **options: Any) -> None:
-        self._job: Any = win32job.CreateJobObject(None, "")  # type: ignore[func-returns-value]
+        create_job: Any = win32job.CreateJobObject  # its stub says that it returns nothing
+        self._job = create_job(None, "")
         limits = win32job.QueryInformationJobObject(self._job, win32job.JobObjectExtendedLimitInformation)
         limits["BasicLimitInformation"]["LimitFlags"] = (
             win32job.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE

@@ -67,6 +67,7 @@ def test_the_front_page_has_a_verdict_and_times_in_the_readers_zone(address, new
     expect(page.get_by_text(re.compile(r"It began on \d{4}-\d\d-\d\d \d\d:\d\d UTC\+05:30"))).to_have_count(2)
 
 
+@pytest.mark.long
 def test_every_replay_of_an_ended_comparison_opens(home, address):
     for match in export(home / "results" / "duel")[-12:]:
         assert "still to be played" not in fetch(f"{address}/t/duel/match-{match['id']}.html")[1]
