@@ -49,7 +49,7 @@ test-windows: .venv/installed-test
 	rm -rf build/wheel && $(BIN)/hatchling build --target wheel --directory build/wheel
 	$(WINE) python -m pip uninstall --quiet --yes thousand-arena
 	$(BUILD_CONSTRAINTS) $(WINE) python -m pip install --quiet --no-warn-script-location --constraint requirements.lock "$$(ls build/wheel/*.whl)[test-core]"
-	$(WINE) python -P -m pytest -n 2 -p no:cacheprovider tests/systems
+	$(WINE) python -P -m pytest -n 2 -p no:cacheprovider --timeout 600 tests/systems
 	ARENA_WINE="$(CURDIR)/$(WINE)" $(BIN)/python -m pytest tests/systems/test_crossing.py
 
 # As far as Linux can: macOS's way through `arena/system`, and a wheel on ARM for all but trueskill, which is pure Python.

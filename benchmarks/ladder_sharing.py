@@ -1,6 +1,6 @@
 """Whether slow bots and slow builds hold up an honest upload, and how well a ladder foresees its own pace.
 
-It runs real sandboxed ladders, and takes about six minutes.
+It runs real sandboxed ladders, and takes about four minutes.
 """
 
 import subprocess
