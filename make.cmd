@@ -7,7 +7,8 @@ if not "%~1"=="test" if not "%~1"=="demo" (
     echo Use: .\make demo, or .\make test
     exit /b 2
 )
-if not defined PYTHON py -3 --version >nul 2>&1 && set "PYTHON=py -3"
+py -3 --version >nul 2>&1
+if not errorlevel 1 if not defined PYTHON set "PYTHON=py -3"
 if not defined PYTHON set "PYTHON=python"
 if not exist .venv\Scripts\python.exe %PYTHON% -m venv .venv
 if not exist .venv\Scripts\python.exe (
