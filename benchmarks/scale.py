@@ -30,7 +30,7 @@ class InstantWorkers:
 
     spare_cores: tuple[int, ...] = ()
 
-    def spare(self, wanted: bool) -> None:
+    def free_spare_cores(self, wanted: bool) -> None:
         pass
 
     def admit(self, entry: Entry, report: Report) -> None:

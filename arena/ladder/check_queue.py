@@ -34,7 +34,7 @@ class _Check:
         self._scratch.mkdir(parents=True, exist_ok=True)
         self._child = Errands(check_worker.__name__, {"TMPDIR": str(self._scratch)})
         path = ladder.folder.path.absolute()
-        self.ended = in_the_background(partial(self._child.call, check_worker.check_on, cores, path, upload_id))
+        self.ended = in_the_background(partial(self._child.call, check_worker.check_on_cores, cores, path, upload_id))
 
     def close(self) -> None:
         self._child.close()

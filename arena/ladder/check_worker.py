@@ -23,8 +23,8 @@ from arena.ladder.trial import play_trial
 from arena.settings.model import Settings
 from arena.store.schema import Upload
 from arena.store.states import PENDING, Unchecked, UploadState
-from arena.store.uploads import Findings, accept_upload, mark_upload, stored_upload, upload_lines
-from arena.store.versions import Version, uploads_of, versions_of
+from arena.store.uploads import Findings, accept_upload, mark_upload, stored_upload
+from arena.store.versions import Version, uploads_by, versions_by
 from arena.system.current import SYSTEM
 from arena.system.files import flush_to_disk, remove
 from arena.system.locks import locked
@@ -33,7 +33,7 @@ from arena.text import printable
 OnStep = Callable[[Step], None]
 
 
-def check_on(cores: Sequence[int], path: Path, upload_id: int) -> None:
+def check_on_cores(cores: Sequence[int], path: Path, upload_id: int) -> None:
     """A run's errand. The check and all that it starts keep to these cores."""
     SYSTEM.pin_to_cores(cores)
     with open_ladder(path) as ladder:
@@ -46,20 +46,20 @@ def check_up_to(ladder: Ladder, upload_id: int, on_step: OnStep = lambda step: N
     If another process is checking for the same name, this waits for it. If this machine is at fault, it raises, and
     the upload stays in the queue.
     """
-    (name,) = [each.name for each in upload_lines(ladder.store) if each.id == upload_id]
+    author_id = stored_upload(ladder.store, upload_id).author
     ladder.folder.uploads.mkdir(mode=0o700, exist_ok=True)
-    with locked(ladder.folder.uploads / f".{stored_upload(ladder.store, upload_id).author}.lock"):
-        for upload in uploads_of(ladder.store, name):
+    with locked(ladder.folder.uploads / f".{author_id}.lock"):
+        for upload in uploads_by(ladder.store, author_id):
             if upload.state in PENDING and upload.id == upload_id:
-                _check(ladder, name, upload, on_step)
+                _check(ladder, upload, on_step)
             elif upload.state in PENDING and upload.id < upload_id and upload.outcome != Unchecked.POSTPONED:
-                _check(ladder, name, upload, on_step=lambda step: None)
+                _check(ladder, upload, on_step=lambda step: None)
     return stored_upload(ladder.store, upload_id)
 
 
-def _check(ladder: Ladder, name: str, upload: Upload, on_step: OnStep) -> None:
+def _check(ladder: Ladder, upload: Upload, on_step: OnStep) -> None:
     mark_upload(ladder.store, upload.id, UploadState.BUILDING)
-    versions = versions_of(ladder.store, name)
+    versions = versions_by(ladder.store, upload.author)
     try:
         source = _keep_copy(ladder, upload, versions)
         its_hash = content_hash(sample_folder(source.location) if source.kind == "sample" else Path(source.location))
@@ -68,7 +68,7 @@ def _check(ladder: Ladder, name: str, upload: Upload, on_step: OnStep) -> None:
         return
     is_playing = any(each.is_current and not each.withdrawn and each.content_hash == its_hash for each in versions)
     if is_playing and not upload.is_trial:
-        _accept(ladder, name, upload, its_hash, findings=None)
+        _accept(ladder, upload, its_hash, findings=None)
         return
     steps = _steps_of_check(ladder, upload, source, on_step)
     failure = next((step for step in steps if not step.passed), None)
@@ -76,7 +76,7 @@ def _check(ladder: Ladder, name: str, upload: Upload, on_step: OnStep) -> None:
         trial = play_trial(ladder, source, content_hash=its_hash, key=upload.key)
         _close(ladder, upload, UploadState.TRIED, outcome=trial.outcome, evidence=trial.evidence)
     elif failure is None:
-        _accept(ladder, name, upload, its_hash, _findings_of(steps, ladder.settings))
+        _accept(ladder, upload, its_hash, _findings_of(steps, ladder.settings))
     elif failure.network_was_down:
         raise MachineTrouble(f"its build could not reach the network:\n{failure.evidence}")
     elif failure.stage is Stage.BUILD:
@@ -95,14 +95,13 @@ def _findings_of(steps: Sequence[Step], settings: Settings) -> Findings:
     )
 
 
-def _accept(ladder: Ladder, name: str, upload: Upload, its_hash: str, findings: Findings | None) -> None:
+def _accept(ladder: Ladder, upload: Upload, its_hash: str, findings: Findings | None) -> None:
     if upload.kind == "folder":
         share_large_files(ladder.folder.bot(upload.key), among=ladder.folder.shared_files)
     accept_upload(ladder.store, upload.id, its_hash, findings)
     remove(ladder.folder.uploads / upload.key)
-    if all(
-        version.key != upload.key for version in versions_of(ladder.store, name)
-    ):  # the name had this content already
+    keys_in_use = {version.key for version in versions_by(ladder.store, upload.author)}
+    if upload.key not in keys_in_use:  # an earlier version has the same content
         remove(ladder.folder.bot(upload.key))
 
 
@@ -133,7 +132,7 @@ def _steps_of_check(ladder: Ladder, upload: Upload, source: Source, on_step: OnS
 
 
 def _reject(ladder: Ladder, upload: Upload, *, outcome: str, evidence: str) -> None:
-    check_machine(ladder)
+    check_machine(ladder)  # if it is unwell, this raises, and the upload waits
     _close(ladder, upload, UploadState.REJECTED, outcome=outcome, evidence=evidence)
 
 

@@ -47,7 +47,8 @@ class Field:
 
         `seated` are those with matches still to play, which a replaced version may have too.
         """
-        self._read_current()
+        current = self._with_fallbacks(current_versions(self._ladder.store))
+        self._take_in(current)
         withdrawn = self._ladder.withdrawn
         wanted = ({version.label for version in self.current} | seated) - withdrawn.keys()
         broken = self._collect_prepared()
@@ -60,14 +61,18 @@ class Field:
         self._unready = len(unready)
         return broken
 
-    def _read_current(self) -> None:
+    def _with_fallbacks(self, current: list[Version]) -> list[Version]:
+        """A name whose version can no longer be started goes back to its last good one."""
+        failed = [version for version in current if version.withdrawn]
+        if not failed:
+            return current
+        with changing_names(self._ladder.store) as names:
+            for version in failed:
+                names.fall_back(version.name)
+        return current_versions(self._ladder.store)
+
+    def _take_in(self, current: list[Version]) -> None:
         store = self._ladder.store
-        current = current_versions(store)
-        if failed := [version for version in current if version.withdrawn]:
-            with changing_names(store) as names:
-                for version in failed:
-                    names.fall_back(version.name)
-            current = current_versions(store)
         if current == self.current and self._versions:
             return
         if self._versions:
@@ -75,7 +80,7 @@ class Field:
                 self._report(VersionPlays(name=version.name, number=version.number))
         self.current = current
         self._versions = {version.label: version for version in all_versions(store)}
-        store.reload()
+        store.reload()  # so that a draw can seat the new versions
 
     def _prepare(self, version: Version) -> None:
         entry = self._ladder.entry_of(version)

@@ -172,7 +172,7 @@ class _Run:
 
     def _tend_checks(self) -> None:
         """Play leaves some cores to the checks, so that a stranger's build takes no time from a bot on the clock."""
-        if in_the_way := self._workers.spare(wanted=not self._checks.is_idle):
+        if in_the_way := self._workers.free_spare_cores(wanted=not self._checks.is_idle):
             self._runner.clear_away(in_the_way)
         else:
             self._checks.tend()

@@ -17,7 +17,7 @@ from arena.errors import InputError
 from arena.intake.find_bot import cannot_play_as, is_archive, suffix_of
 from arena.intake.snapshot import copy_bot
 from arena.intake.source import Source
-from arena.store.names import check_not_a_label
+from arena.store.names import check_not_a_label, present_name
 from arena.store.schema import Upload
 from arena.store.states import UploadState
 from arena.store.uploads import Uploader, add_upload, uploader
@@ -161,10 +161,10 @@ def _harmless(text: str) -> str:
 class Arriving:
     """An author's upload, as its bytes come in."""
 
-    def __init__(self, ladder: Ladder, name: str, path: Path, file: BinaryIO, *, is_trial: bool) -> None:
+    def __init__(self, ladder: Ladder, author_id: int, path: Path, file: BinaryIO, *, is_trial: bool) -> None:
         self._is_trial = is_trial
         self._ladder = ladder
-        self._name = name
+        self._author_id = author_id  # its name may change, or pass to another, before the last byte
         self._path = path
         self._file = file
         self.upload: Upload | None = None
@@ -183,7 +183,7 @@ class Arriving:
         kind = "folder" if is_archive(self._path) else "file"
         self.upload = _queue(
             self._ladder,
-            self._name,
+            present_name(self._ladder.store, self._author_id),
             kind=kind,
             file=self._path.name,
             key=place.name,
@@ -196,7 +196,8 @@ class Arriving:
 @contextmanager
 def arriving(ladder: Ladder, name: str, sent_as: str, *, is_trial: bool = False) -> Iterator[Arriving]:
     """Refuses what it can before any byte is read. Nothing is kept unless the block calls `finish`."""
-    check_may_upload(ladder, name, is_trial=is_trial)
+    sender = uploader(ladder.store, name)
+    _check_terms(ladder, sender, datetime.now(UTC), is_trial=is_trial)
     sent = PureWindowsPath(sent_as)  # which knows both kinds of slash
     suffix = suffix_of(sent)
     if reason := cannot_play_as(suffix):
@@ -206,7 +207,7 @@ def arriving(ladder: Ladder, name: str, sent_as: str, *, is_trial: bool = False)
     with _new_place(ladder, name) as place:
         path = place / f"{_harmless(sent.stem)}{suffix}"
         with path.open("wb") as file:
-            arrival = Arriving(ladder, name, path, file, is_trial=is_trial)
+            arrival = Arriving(ladder, sender.author.id, path, file, is_trial=is_trial)
             try:
                 yield arrival
             finally:

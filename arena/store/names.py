@@ -142,6 +142,11 @@ def all_authors(store: Store) -> Sequence[Author]:
         return session.exec(select(Author)).all()
 
 
+def present_name(store: Store, author_id: int) -> str:
+    with store.reading() as session:
+        return session.get_one(Author, author_id).name
+
+
 def all_people(store: Store) -> Sequence[tuple[str, PersonRow]]:
     """Each with the name that they play under."""
     with store.reading() as session:

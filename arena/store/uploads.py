@@ -82,6 +82,15 @@ def upload_lines(store: Store, *, only_pending: bool = False) -> Sequence[Upload
         return [UploadLine._make(row) for row in session.connection().execute(query)]
 
 
+def last_arrivals(store: Store) -> dict[int, datetime]:
+    """By the author's id. If the organiser adds a known bot again, or goes back to one, nothing has arrived."""
+    brought_no_version = col(Upload.version).is_not(None) & col(Upload.id).not_in(select(VersionRow.upload))
+    query = select(Upload.author, func.max(Upload.arrived)).group_by(col(Upload.author))
+    query = query.where(~col(Upload.is_trial), ~(col(Upload.by_organiser) & brought_no_version))
+    with store.reading() as session:
+        return dict(session.exec(query).all())
+
+
 def mark_upload(store: Store, upload_id: int, state: UploadState, *, outcome: str = "", evidence: str = "") -> None:
     """One that has its verdict keeps it."""
     with store.changing() as session:

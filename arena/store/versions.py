@@ -62,6 +62,11 @@ def versions_of(store: Store, name: str) -> list[Version]:
     return _versions(store, col(Author.folded_name) == name.casefold())
 
 
+def versions_by(store: Store, author_id: int) -> list[Version]:
+    """For work that takes time, in which the name may change."""
+    return _versions(store, col(Author.id) == author_id)
+
+
 def set_aside_versions(store: Store) -> list[Version]:
     """Those that would be playing if they could be started."""
     set_aside = _versions(store, col(Entrant.withdrawn) == Withdrawal.SET_ASIDE, ~col(Author.withdrawn))
@@ -78,7 +83,16 @@ def _is_newer_than_what_plays(store: Store, version: Version) -> bool:
 
 def uploads_of(store: Store, name: str) -> list[Upload]:
     """Oldest first."""
-    query = select(Upload).join(Author).where(col(Author.folded_name) == name.casefold()).order_by(col(Upload.id))
+    return _uploads(store, col(Author.folded_name) == name.casefold())
+
+
+def uploads_by(store: Store, author_id: int) -> list[Upload]:
+    """Oldest first."""
+    return _uploads(store, col(Author.id) == author_id)
+
+
+def _uploads(store: Store, condition: Any) -> list[Upload]:
+    query = select(Upload).join(Author).where(condition).order_by(col(Upload.id))
     with store.reading() as session:
         return list(session.scalars(query))
 

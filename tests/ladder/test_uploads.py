@@ -10,6 +10,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from arena.authoring.check import Stage
 from arena.competition.kinds import open_ladder
 from arena.competition.people import Person
 from arena.course.feedback import write_feedback
@@ -17,6 +18,7 @@ from arena.course.invitations import invite
 from arena.course.roster import Invitee
 from arena.ladder import tidying
 from arena.ladder.check_worker import check_up_to
+from arena.ladder.renaming import rename
 from arena.ladder.uploads import NotAllowed, OverQuota, Refusal, TooLarge, arriving, queue_return
 from arena.store.names import changing_names
 from arena.store.schema import Upload
@@ -271,3 +273,27 @@ def test_an_upload_does_not_keep_the_ladder_in_the_servers_memory(tmp_path):
     del ladder, arrival
     gc.collect()
     assert store() is None
+
+
+def test_a_version_keeps_its_files_if_its_name_changes_during_the_check(tmp_path):
+    folder = invited_ladder(tmp_path)
+    sent = send(folder, "ann", bot_text())
+    with open_ladder(folder) as ladder:
+
+        def rename_once(step):
+            if step.stage is Stage.START:
+                assert rename(ladder, "ann", "anna")
+
+        accepted = check_up_to(ladder, sent, on_step=rename_once)
+        assert (ladder.folder.bot(accepted.key) / "bot.py").read_text() == bot_text()
+    assert playing(folder) == {"anna": 1}
+
+
+def test_an_upload_stays_its_senders_if_another_takes_their_name_before_it_has_arrived(tmp_path):
+    folder = invited_ladder(tmp_path)
+    with open_ladder(folder) as ladder, arriving(ladder, "ann", "bot.py") as arrival:
+        arrival.write(bot_text().encode())
+        rename(ladder, "ann", "anna")
+        rename(ladder, "bob", "ann")
+        arrival.finish()
+    assert rows(folder, "SELECT name FROM upload JOIN author ON author.id = upload.author") == [("anna",)]

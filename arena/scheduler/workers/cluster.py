@@ -92,7 +92,7 @@ class ClusterWorkers:
     def capacity(self) -> int:
         return min(self._jobs or self._threads, self._threads)
 
-    def spare(self, wanted: bool) -> None:
+    def free_spare_cores(self, wanted: bool) -> None:
         """No heat is played on this machine."""
 
     def make_ready(self, entries: Sequence[Entry], limits: Limits, report: Report) -> list[Broken]:

@@ -32,9 +32,9 @@ class Workers(Protocol):
 
     @property
     def spare_cores(self) -> tuple[int, ...]:
-        """Those of this machine that `spare` would free. There are none if it has nothing to spare, or no need."""
+        """Those of this machine that `free_spare_cores` would free. There may be none."""
 
-    def spare(self, wanted: bool) -> RunningHeat | None:
+    def free_spare_cores(self, wanted: bool) -> RunningHeat | None:
         """Start no heat on the spare cores, or use them again. Returns a heat that is in the way there."""
 
     def make_ready(self, entries: Sequence[Entry], limits: Limits, report: Report) -> list[Broken]:

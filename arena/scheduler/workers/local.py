@@ -135,7 +135,7 @@ class LocalWorkers:
     def spare_cores(self) -> tuple[int, ...]:
         return self._spare_slot.own_cores if self._spare_slot else ()
 
-    def spare(self, wanted: bool) -> RunningHeat | None:
+    def free_spare_cores(self, wanted: bool) -> RunningHeat | None:
         if self._spare_slot is None:
             return None
         self._spare_slot.is_spared = wanted

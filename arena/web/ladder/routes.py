@@ -22,6 +22,7 @@ from arena.ladder.uploads import (
     check_size,
     queue_return,
 )
+from arena.store.names import present_name
 from arena.store.versions import uploads_of, versions_of
 from arena.text import count
 from arena.web.ladder.callers import Author, Caller, NotFound, Number, rates_of
@@ -106,7 +107,8 @@ async def upload(request: Request, author: Author, file: str = "") -> dict[str, 
         except (ClientDisconnect, TimeoutError):
             raise Refusal("the upload was cut off; send it again") from None
         queued = await run_in_threadpool(arrival.finish)
-    return await run_in_threadpool(_progress_of, author, queued.id)
+        name = await run_in_threadpool(present_name, ladder.store, queued.author)  # it may have changed meanwhile
+    return await run_in_threadpool(_progress_of, Caller(author.folder, name), queued.id)
 
 
 @routes.post("/api/versions/{number}", status_code=HTTPStatus.ACCEPTED)
