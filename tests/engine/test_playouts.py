@@ -6,10 +6,13 @@ import shutil
 import numpy as np
 import pytest
 
+from arena.game.deal import Deal
 from arena.game.match import Match
-from arena.sdk import Phase, Rules, View, batch_env, marriages, playouts, sample_deal, solve
+from arena.game.sheet import Sheet
+from arena.sdk import DECK, Phase, Rules, View, batch_env, marriages, playouts, sample_deal, solve
 from tests.engine.endings import branches, endings
-from tests.support import ROOT, arena, export, random_move, random_rules, require
+from tests.engine.known_rules import known_rules
+from tests.support import ROOT, arena, export, random_move, require
 
 
 def brute_force(deal, seat):
@@ -32,7 +35,7 @@ def test_every_position_of_random_play_can_be_played_out():
     phases = set()
     for seed in range(150):
         rng = random.Random(seed)
-        deal = Match.from_key(random_rules(rng), 2 + seed % 3, rng.randbytes(8)).deal
+        deal = Match.from_key(known_rules(rng), 2 + seed % 3, rng.randbytes(8)).deal
         while deal.waiting:
             view = deal.view(rng.choice(deal.waiting))
             scores = playouts(view, 2, policy=rng.choice(["sound", "random"]), weighted=seed % 2)
@@ -40,6 +43,24 @@ def test_every_position_of_random_play_can_be_played_out():
             phases.add(view.phase)
             deal.apply(view.seat, random_move(rng, view.legal))
     assert phases >= {Phase.AUCTION, Phase.EXCHANGE, Phase.FINAL_RAISE, Phase.TRICKS, Phase.VOTE}
+
+
+def before_the_last_card(sheet):
+    """The view, and the deal's scores. The cards and the moves are always the same."""
+    deal = Deal(sheet, [DECK[0:21:3], DECK[1:21:3], DECK[2:21:3]], DECK[21:])
+    while deal.waiting:
+        view = deal.view(deal.waiting[0])
+        deal.apply(view.seat, view.legal[0])
+    return view, deal.scores
+
+
+@pytest.mark.parametrize("landing", [555, -555])
+def test_a_total_of_555_is_reset_though_random_play_never_comes_so_far(landing):
+    fresh = Sheet.first(Rules.of("classic", reset_555=True, four_nines=False), seats=3)
+    _, gains = before_the_last_card(fresh)
+    sheet = fresh.changed(totals=[landing - gain for gain in gains])
+    view, _ = before_the_last_card(sheet)
+    assert playouts(view, 1)[0, 0].tolist() == [-total for total in sheet.totals]
 
 
 def played_at_random(view, move, rng):

@@ -1,24 +1,17 @@
 """One random-play check holds the compiled engine to the readable rules, under every switch."""
 
 import random
-from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from arena.engine.state import KNOWN_SWITCHES
 from arena.game.replay import Replay
-from arena.game.rules import SWITCHES
 from arena.learning.rewards import rewards_after
 from arena.sdk import action_for, batch_env, observe
-from tests.support import random_move, random_rules
+from tests.engine.known_rules import known_rules
+from tests.support import random_move
 
 pytestmark = pytest.mark.xdist_group("engine")
-
-
-def known_rules(rng):
-    """A switch that was added later stays off."""
-    return replace(random_rules(rng), **{name: 0 for name in SWITCHES if name not in KNOWN_SWITCHES})
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from arena import sdk
-from arena.game.rules import ALWAYS_WRITTEN, SWITCHES
+from arena.game.rules import ALWAYS_WRITTEN, SWITCHES, allowed_values
 from arena.game.scoring import SeatState
 from arena.sdk import DECK, Kind, Move, Rules
 
@@ -23,7 +23,7 @@ def sizes(rules, seats):
 def test_the_sizes_grow_only_under_house_rules(seats):
     for rules in (Rules(), Rules.of("classic"), Rules.of("classic", bombs=True, target=500)):
         assert sizes(rules, seats) == (257, 159 + 56 * seats)
-    one_switch = [Rules.of(**{name: kind(1)}) for name, kind in SWITCHES.items() if name not in ALWAYS_WRITTEN]
+    one_switch = [Rules.of(**{name: allowed_values(name)[1]}) for name in SWITCHES if name not in ALWAYS_WRITTEN]
     for rules in (Rules.of("polish"), Rules.of("russian"), *one_switch):
         assert sizes(rules, seats) == (281, 183 + 61 * seats)
 
