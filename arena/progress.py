@@ -228,6 +228,13 @@ class LadderStillOpen(Progress):
 
 
 @dataclass(frozen=True)
+class AbandonedLeftOut(Progress):
+    """Of a final, since all their people have moved to other teams."""
+
+    names: list[str]
+
+
+@dataclass(frozen=True)
 class CutTooClose(Progress):
     """The results cannot tell these finalists from these names that are out."""
 

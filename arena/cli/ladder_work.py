@@ -42,15 +42,20 @@ def add_all(ladder: Ladder, sources: Sequence[Source]) -> None:
 def _as_named_here(ladder: Ladder, sources: Sequence[Source]) -> list[Source]:
     """A bot for a person goes under the name that they play under."""
     known = {author.folded_name for author in all_authors(ladder.store)}
+    withdrawn = {author.name for author in all_authors(ladder.store) if author.withdrawn}
 
     def as_named(source: Source) -> Source:
         is_settled = source.has_generated_name or source.name.casefold() in known
         return source if is_settled else replace(source, name=ladder.name_behind(source.name) or source.name)
 
-    named = under_their_senders_names(ladder, list(map(as_named, sources)))
-    for source in named:
-        if source.has_generated_name and source.name not in known:
+    named = []
+    for source in under_their_senders_names(ladder, list(map(as_named, sources))):
+        if source.has_generated_name and source.name in withdrawn:
+            say(f"{source.with_senders} is withdrawn, and is left out. `arena ladder invite` brings a name back.")
+            continue
+        if source.has_generated_name and source.name.casefold() not in known:
             say(f"{source.with_senders} is new to this ladder.")
+        named.append(source)
     return named
 
 

@@ -41,7 +41,8 @@ def invitees_in(roster: Path | None, columns: Sequence[str] | None, team_column:
 def invite_all(ladder: Ladder, named: Sequence[str], from_roster: Sequence[Invitee], *, replace: bool) -> None:
     SYSTEM.keep_private(sys.stdout)
     names_before = [author.name for author in all_authors(ladder.store)]
-    people_before = [person for team in ladder.people().values() for person in team]
+    by_name_before = ladder.people()
+    people_before = [person for team in by_name_before.values() for person in team]
     invitations = invite(ladder, named, from_roster, replace=replace)
     _print_invitations(invitations)
 
@@ -50,6 +51,7 @@ def invite_all(ladder: Ladder, named: Sequence[str], from_roster: Sequence[Invit
         _say_that_it_is_new(name, known=names_before + [person.full_name for person in people_before])
     for invitee in from_roster:
         _say_if_only_the_name_tells(invitee.person, people_before)
+    _say_who_has_moved(ladder, by_name_before)
     if not named and (kept := len(from_roster) - len(invitations)):
         say(f"Left out, since they have a token already: {kept:,} of the roster. --replace gives them new ones.")
     if replaced := [str(each.person) for each in invitations if each.replaces]:
@@ -75,6 +77,17 @@ def _print_invitations(invitations: Sequence[Invitation]) -> None:
     for each in invitations:
         cells = [spreadsheet(each.person.details.get(heading, "")) for heading in columns]
         writer.writerow([spreadsheet(each.name), each.token, each.link, *cells])
+
+
+def _say_who_has_moved(ladder: Ladder, before: dict[str, list[Person]]) -> None:
+    old_names = {person.id: name for name, team in before.items() for person in team}
+    now = ladder.people()
+    for name, team in now.items():
+        for person in team:
+            if old_names.get(person.id, name) != name:
+                say(f"{person} has moved from {old_names[person.id]} to {name}.")
+    for name in sorted((before.keys() - now.keys()) & ladder.entries().keys()):
+        say(f"{name} now has a bot and nobody, so it gets no marks. `arena ladder withdraw` takes it out of play.")
 
 
 def _say_if_only_the_name_tells(person: Person, known: Sequence[Person]) -> None:
@@ -113,4 +126,5 @@ def ask_and_forget(ladder: Ladder, plan: Forgetting, *, is_confirmed: bool) -> N
     if not is_confirmed and not typer.confirm("It cannot be undone. Go on?", err=True):
         raise InputError("nothing was removed")
     forget(ladder, plan)
-    print(printable(f"Removed from {ladder.folder}. Backups, finals, exports and the cache of builds are not changed."))
+    untouched = "Backups, other seasons, what a restore replaced, finals, exports and the cache of builds"
+    print(printable(f"Removed from {ladder.folder}. {untouched} are not changed."))

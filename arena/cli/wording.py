@@ -82,6 +82,8 @@ def in_words(event: progress.Progress) -> str:
             return f"Too few names to play: a table needs {seats} with a bot, and the ladder has {names}."
         case progress.LadderStillOpen(closes):
             return f"Warning: the ladder takes uploads until {closes.isoformat(sep=' ')}; later ones miss this final."
+        case progress.AbandonedLeftOut(names):
+            return f"Left out of the final, since their people have moved to other teams: {', '.join(names)}"
         case progress.CutTooClose(inside, outside):
             return (
                 f"Warning: the cut is too close to call. In, but not surely better: {', '.join(inside)}. "

@@ -1,5 +1,6 @@
 """Takes the best of a ladder or a tournament into a final, with their files as they played there."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
 
@@ -9,7 +10,7 @@ from arena.competition.everybody import Participant, Status
 from arena.competition.stored import Stored
 from arena.errors import InputError
 from arena.intake.source import Source
-from arena.progress import Report
+from arena.progress import AbandonedLeftOut, Report
 from arena.ranking.gaps import Gaps
 from arena.settings.model import Qualifier, Qualifying, Typed
 from arena.settings.resolve import Inheritance, terms_of_play
@@ -19,16 +20,25 @@ from arena.text import count
 def finalists_of(qualifier: Stored, top: int | None, report: Report) -> Inheritance:
     """With no `top`, all that are ranked go through."""
     qualifier.check_ready_for_a_final(report)
-    everybody = qualifier.everybody()
+    everybody = _without_abandoned(qualifier.everybody(), report)
     entries = qualifier.entries()
     ranked = [each for each in everybody if each.status is Status.RANKED]
     if len(ranked) < 2:
         raise InputError(f"{qualifier.folder} has {count(len(ranked), 'ranked bot')}; a final needs at least 2")
     standings = qualifier.standings(complete=True)
-    finalists = through(ranked, top, Gaps(standings.versions or standings.ranking), report)
+    gaps = Gaps(standings.versions or standings.ranking)
+    finalists = through(ranked, top, gaps, report)
 
     checked = {name: entry.checked for name, entry in entries.items()}
-    records = [_record_of(each, is_through=each in finalists, checked=checked.get(each.name)) for each in everybody]
+    yardsticks = [each.standing for each in ranked if each.is_house_bot and each.standing]
+
+    def record_of(participant: Participant) -> Qualifier:
+        standing = participant.standing
+        beats = {yardstick.name: gaps.beats(standing, yardstick) for yardstick in yardsticks if standing}
+        is_through = participant in finalists
+        return _record_of(participant, is_through=is_through, checked=checked.get(participant.name), beats=beats)
+
+    records = list(map(record_of, everybody))
     return Inheritance(
         written=_terms_for(qualifier, finalists=[entries[each.name] for each in finalists]),
         bots=tuple(_as_finalist(entries[each.name].source, each.name) for each in finalists),
@@ -42,11 +52,20 @@ def finalists_of(qualifier: Stored, top: int | None, report: Report) -> Inherita
     )
 
 
+def _without_abandoned(everybody: list[Participant], report: Report) -> list[Participant]:
+    """A name that nobody is behind must take nobody's place."""
+    if with_bots := [each.name for each in everybody if each.is_abandoned and each.status is Status.RANKED]:
+        report(AbandonedLeftOut(names=with_bots))
+    return [each for each in everybody if not each.is_abandoned]
+
+
 def _as_finalist(source: Source, name: str) -> Source:
     return replace(source, name=name, sent_by=(), has_generated_name=False)
 
 
-def _record_of(participant: Participant, *, is_through: bool, checked: datetime | None) -> Qualifier:
+def _record_of(
+    participant: Participant, *, is_through: bool, checked: datetime | None, beats: Mapping[str, str]
+) -> Qualifier:
     is_cut = participant.status is Status.RANKED and not is_through
     standing = participant.standing
     return Qualifier(
@@ -61,6 +80,7 @@ def _record_of(participant: Participant, *, is_through: bool, checked: datetime 
         checked=checked,
         author=participant.author,
         last_upload=participant.last_upload,
+        beats=dict(beats),
     )
 
 

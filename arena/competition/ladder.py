@@ -24,7 +24,7 @@ from arena.store.names import all_authors, all_people
 from arena.store.schema import Author, PersonRow
 from arena.store.states import PENDING, UploadState
 from arena.store.store import Store
-from arena.store.uploads import UploadLine, upload_lines
+from arena.store.uploads import UploadLine, last_arrivals, upload_lines
 from arena.store.versions import Version, all_versions, current_versions, set_aside_versions, split_label, versions_of
 from arena.text import count, spreadsheet
 
@@ -150,6 +150,7 @@ class Ladder(Stored):
     def _participants(self, standings: Standings) -> list[Participant]:
         rows = {row.name: row for row in standings.ranking}
         last_uploads = {upload.name: upload for upload in upload_lines(self.store) if not upload.is_trial}
+        arrivals = last_arrivals(self.store)
         house_bots = self.house_bots()
         people = self.people()
         everybody = []
@@ -163,7 +164,7 @@ class Ladder(Stored):
                 has_entered=last_upload is not None,
                 is_house_bot=name in house_bots,
                 is_abandoned=author.is_invited and name not in people,
-                last_upload=f"{last_upload.arrived:%Y-%m-%d %H:%M:%S} UTC" if last_upload else "",
+                last_upload=f"{arrivals[author.id]:%Y-%m-%d %H:%M:%S} UTC" if author.id in arrivals else "",
                 author=author.id,
             )
             everybody.append(participant)

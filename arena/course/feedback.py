@@ -96,6 +96,7 @@ class _Marks:
         self._ranks = {label: rank for rank, label in enumerate(self._ranked, 1)}
         self._yardsticks = _standings_of(house_bots)
         self._is_final = any(result.qualifier for result in entries)
+        self._qualifying_ranks = _qualifying_ranks_of(entries)
 
     def row(self, credit: Credit) -> Row:
         result = credit.result
@@ -110,13 +111,14 @@ class _Marks:
             "version": getattr(qualifier or standing, "version", None),
         }
         if self._is_final:
-            row["qualifying_rank"] = qualifier.rank if qualifier else None
+            row["qualifying_rank"] = self._qualifying_ranks.get(result.label) if result else None
             row["qualifying_rating"] = qualifier.rating if qualifier else None
         row["remark"] = result.participant.remark if result else credit.doubt
         row["folder"] = _folder_of(result) if result else ""
         row["too close to"] = self._too_close_to(standing) if standing else ""
+        earlier_verdicts = qualifier.beats if qualifier and result and not result.has_played_here else {}
         for name, yardstick in self._yardsticks.items():
-            row[f"beats {name}"] = self._gaps.beats(standing, yardstick) if standing else ""
+            row[f"beats {name}"] = self._gaps.beats(standing, yardstick) if standing else earlier_verdicts.get(name, "")
         row["last upload"] = result.participant.last_upload if result else ""
         row["same files as"] = self._twins_of(result) if result else ""
         return row
@@ -133,6 +135,12 @@ class _Marks:
     def _twins_of(self, result: Result) -> str:
         twins = [other for other in self._entries if other is not result and other.files == result.files]
         return ", ".join(other.label for other in twins) if result.files else ""
+
+
+def _qualifying_ranks_of(entries: Sequence[Result]) -> dict[str, int]:
+    """Among these alone, since a house bot takes nobody's rank."""
+    among_all = {each.label: each.qualifier.rank for each in entries if each.qualifier and each.qualifier.rank}
+    return {label: rank for rank, label in enumerate(sorted(among_all, key=among_all.__getitem__), 1)}
 
 
 def _standings_of(results: Sequence[Result]) -> dict[str, Standing]:

@@ -2,13 +2,18 @@
 
 import hashlib
 import secrets
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence, Set
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from arena.competition.ladder import Ladder, person_from
 from arena.competition.people import SENT_AS, Person, called, check_is_no_classmate, only_one, who_may_be
 from arena.course.roster import Invitee
+from arena.course.teams import Member, authors_of_teams
 from arena.errors import InputError
+from arena.intake.snapshot import content_hash
 from arena.intake.source import Source
 from arena.store.folder import Folder
 from arena.store.names import Names, changing_names, is_organisers, name_with
@@ -62,42 +67,54 @@ class _Register:
         check_is_no_classmate(text, team=[self._people[row.id] for row in team], everybody=self._everybody())
         return team or [self._keep(PersonRow(author=author.id, full_name=author.name))]
 
-    def enrol(self, invitee: Invitee, others: Sequence[PersonRow] = ()) -> PersonRow:
-        """They may be known already, though not as one of `others`. A later roster can move them to another team."""
+    def enrol(self, invitees: Sequence[Invitee]) -> list[PersonRow]:
+        """Each is another person, who may be known already. A later roster can move them to another team."""
+        known: list[PersonRow | None] = []
+        for invitee in invitees:
+            known.append(self._find(invitee, besides={row.id for row in known if row}))
+        self._regroup({row.id: invitee for row, invitee in zip(known, invitees, strict=True) if row})
+        return [self._note(invitee, row) for row, invitee in zip(known, invitees, strict=True)]
+
+    def _find(self, invitee: Invitee, besides: Set[int]) -> PersonRow | None:
         person = invitee.person
-        taken = {row.id for row in others}
-        known = [each for each in self._everybody() if each.id not in taken]
+        known = [each for each in self._everybody() if each.id not in besides]
         may_be = who_may_be(person, known)
         if not may_be and invitee.name:  # they were invited by that name alone
             may_be = who_may_be(replace(person, full_name=invitee.name), known)
         same = only_one(may_be, str(person))
-        if same is None:
-            if person.sender and self.has_a_roster():
-                raise fits_nobody(person.details[SENT_AS])
-            row = PersonRow(author=self._name_for(invitee).id, full_name=person.full_name, details=person.details)
-        else:
-            row = self._row_of(same)
-            if person.team and person.team.casefold() != row.team.casefold():
-                row.author = self._name_after_a_move(invitee, row).id
-        if not person.sender:  # a download tells less than a roster
+        if same is None and person.sender and self.has_a_roster():
+            raise fits_nobody(person.details[SENT_AS])
+        return self._row_of(same) if same else None
+
+    def _regroup(self, listed: Mapping[int, Invitee]) -> None:
+        """`listed` is by the id of the person. Whoever is not there, or has no team there, keeps their team."""
+        rows = list(self._rows.values())
+        old_teams = {row.id: row.team.casefold() for row in rows}
+        for person_id, invitee in listed.items():
+            self._rows[person_id].team = invitee.person.team or self._rows[person_id].team
+        members = [Member(row.author, old_teams[row.id], row.team.casefold()) for row in rows]
+        with_a_bot = {row.author for row in rows if self._stored.author_of(row).playing is not None}
+        authors = authors_of_teams(members, with_a_bot)
+        for row in sorted(rows, key=lambda row: row.id not in listed):
+            team = row.team.casefold()
+            if team and team not in authors:
+                authors[team] = self._new_name_for(listed.get(row.id) or Invitee(self._people[row.id])).id
+            row.author = authors.get(team, row.author)
+
+    def _note(self, invitee: Invitee, row: PersonRow | None) -> PersonRow:
+        person = invitee.person
+        if row is None:
+            author = self._team_of(person) or self._new_name_for(invitee)
+            row = PersonRow(author=author.id, full_name=person.full_name, details=person.details, team=person.team)
+        elif not person.sender:  # a download tells less than a roster
             row.full_name = person.full_name
             row.details = row.details | person.details
-        row.team = person.team or row.team
         return self._keep(row)
 
     def has_a_roster(self) -> bool:
         return any(person.details and not person.sender for person in self._everybody())
 
-    def _name_after_a_move(self, invitee: Invitee, row: PersonRow) -> Author:
-        """Somebody who played alone, and founds a team, brings their name with them."""
-        is_alone = not row.team and sum(each.author == row.author for each in self._rows.values()) == 1
-        if is_alone and not self._team_of(invitee.person):
-            return self._stored.author_of(row)
-        return self._name_for(invitee)
-
-    def _name_for(self, invitee: Invitee) -> Author:
-        if author := self._team_of(invitee.person):
-            return author
+    def _new_name_for(self, invitee: Invitee) -> Author:
         author = self._stored.author(invitee.name or self._stored.unused_name())
         if owners := [person for person in self._everybody() if self._row_of(person).author == author.id]:
             raise InputError(
@@ -145,9 +162,7 @@ def invite(
             for row in register.meant_by(name):
                 stored.bring_back(stored.author_of(row))
                 invited[row.id] = row
-        enrolled: list[PersonRow] = []
-        for invitee in roster:
-            enrolled.append(register.enrol(invitee, others=enrolled))
+        enrolled = register.enrol(roster)
         invited |= {row.id: row for row in enrolled if replace or row.token_hash is None}
         return [_give_token(row, stored.author_of(row).name, ladder.terms.url) for row in invited.values()]
 
@@ -171,19 +186,30 @@ def _give_token(row: PersonRow, name: str, url: str) -> Invitation:
 
 def under_their_senders_names(ladder: Ladder, sources: Sequence[Source]) -> list[Source]:
     """A bot from a download is the next version of each who sent it. Without a roster, somebody new is enrolled."""
-    named = []
-    enrolled: list[PersonRow] = []
+    downloaded = [source for source in sources if source.has_generated_name]
+    others = [source for source in sources if not source.has_generated_name]
     with changing_names(ladder.store) as stored:
         register = _Register(stored)
-        for source in sources:
-            if not source.has_generated_name:
-                if register.has_a_roster() and source.is_handed_in and not stored.find(source.name):
-                    raise fits_nobody(source.name)
-                named.append(source)
-                continue
-            names = []
-            for sender in source.sent_by:
-                enrolled.append(register.enrol(Invitee(Person.who_sent(sender)), others=enrolled))
-                names.append(stored.author_of(enrolled[-1]).name)
-            named += [replace(source, name=name) for name in dict.fromkeys(names)]
-    return named
+        for source in others:
+            if register.has_a_roster() and source.is_handed_in and not stored.find(source.name):
+                raise fits_nobody(source.name)
+        sent = [(source, sender) for source in downloaded for sender in source.sent_by]
+        rows = register.enrol([Invitee(Person.who_sent(sender)) for _source, sender in sent])
+        named = {}  # once for each name and file, though several of a team sent it
+        for (source, _sender), row in zip(sent, rows, strict=True):
+            name = stored.author_of(row).name
+            named[name, source.location] = replace(source, name=name)
+        _check_teams_agree(list(named.values()))
+    return [*others, *named.values()]
+
+
+def _check_teams_agree(sources: Sequence[Source]) -> None:
+    """Nothing tells which of two bots a team meant."""
+    bots: dict[str, dict[str, Source]] = defaultdict(dict)  # by name, and then by content
+    for source in sources:
+        with suppress(InputError):  # it is no bot, which its sender is told later
+            bots[source.name][content_hash(Path(source.location))] = source
+    for name, by_content in bots.items():
+        if len(by_content) > 1:
+            files = " and ".join(Path(source.sent_by[0].sent_as).name for source in by_content.values())
+            raise InputError(f"nothing was added, since the team {name} sent different bots: {files}; keep only one")

@@ -1,8 +1,9 @@
 """What became of each entry of one or more competitions, and who is behind it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
 
 from arena.build.entry import Entry
@@ -23,6 +24,7 @@ class Result:
     label: str  # its name; in a pool, another bot may have that too
     qualifier: Qualifier | None  # in a final, how it stood before
     files: frozenset[str]  # their hashes, whatever they are called
+    senders: frozenset[tuple[str, str]] = frozenset()  # each one's name and number, if it came from a download
     has_played_here: bool = True
 
     @property
@@ -46,10 +48,24 @@ def results_of(members: Sequence[Stored], exclude: Sequence[str]) -> tuple[list[
                 status = Status.EXCLUDED if label in pooled.pool.excluded else result.participant.status
                 participant = replace(result.participant, status=status, standing=rows.get(label))
                 result = replace(result, participant=participant, label=label if others else result.name)
+            result = replace(result, label=_label_apart_from_others(result, by_label))
             if result.label not in by_label or result.participant.standing:
                 by_label[result.label] = result
     results = sorted(by_label.values(), key=_place)
     return results, Gaps(standings.versions or standings.ranking)
+
+
+def _label_apart_from_others(result: Result, by_label: Mapping[str, Result]) -> str:
+    """A generated name follows from the files, so two downloads can give one name to different people."""
+    label = result.label
+    numbers = count(2)
+    while label in by_label and _are_by_different_people(by_label[label], result):
+        label = f"{result.label}-{next(numbers)}"
+    return label
+
+
+def _are_by_different_people(one: Result, other: Result) -> bool:
+    return bool(one.senders and other.senders) and one.senders.isdisjoint(other.senders)
 
 
 def _place(result: Result) -> tuple[float, str]:
@@ -63,14 +79,31 @@ def _results_in(member: Stored, entries: dict[str, Entry]) -> list[Result]:
     results = []
     for participant in member.everybody():
         qualifier = qualifiers.pop(participant.name, None)
-        files = _files_of(entries.get(participant.name))
-        results.append(Result(participant, member, participant.name, qualifier, files))
+        entry = entries.get(participant.name)
+        senders = frozenset((sender.who, sender.number) for sender in entry.source.sent_by) if entry else frozenset()
+        results.append(Result(participant, member, participant.name, qualifier, _files_of(entry), senders))
     for each in qualifiers.values():
         participant = Participant(
             each.name, Status(each.status), each.remark, last_upload=each.last_upload, is_house_bot=each.is_house_bot
         )
         results.append(Result(participant, member, each.name, each, frozenset(), has_played_here=False))
-    return results
+    left = _left_by_their_people(member)
+    return [_abandoned(result) if result.name in left else result for result in results]
+
+
+def _left_by_their_people(member: Stored) -> set[str]:
+    """The names in a final whose people have since been forgotten, or have moved to another team."""
+    qualifying = member.settings.qualifying
+    if not qualifying or not qualifying.has_people:
+        return set()
+    people = member.people()
+    return {
+        each.name for each in qualifying.everybody if each.author and not each.is_house_bot and not people[each.name]
+    }
+
+
+def _abandoned(result: Result) -> Result:
+    return replace(result, participant=replace(result.participant, is_abandoned=True))
 
 
 def _files_of(entry: Entry | None) -> frozenset[str]:

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
 from typing import Annotated, Any, Literal, Self
@@ -119,6 +119,7 @@ class Qualifier:
     checked: datetime | None = None  # when the ladder accepted that version
     author: int | None = None  # its id on a ladder, where its name may change
     last_upload: str = ""
+    beats: dict[str, str] = field(default_factory=dict)  # by house bot: "yes", "no" or "unclear"
 
 
 @dataclass(frozen=True)

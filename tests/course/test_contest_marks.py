@@ -190,6 +190,14 @@ def test_marks_follow_the_pooled_ranking_without_an_excluded_person(tmp_path):
     assert {row["name"]: float(row["rating"]) for row in rows.values() if row["rating"]} == ratings
 
 
+@pytest.mark.long
+def test_the_same_file_from_two_people_in_two_contests_gives_each_their_row(tmp_path):
+    play(tmp_path, {"Anna Kowal - bot.py": ANNA, "Jan Nowak - bot.ipynb": "{}"}, "--bot", "greedy")
+    play(tmp_path, {"Ewa Wróbel - bot.py": JAN, "Olga Łoś - bot.ipynb": "{}"}, "--bot", "greedy", out="late")
+    rows, _ = marks(tmp_path, "cup", "late")
+    assert statuses(rows) == ["ranked", "nothing that worked"] * 2
+
+
 def special(name, kind, target=""):
     header = tarfile.TarInfo(name)
     header.type, header.linkname = kind, target

@@ -10,7 +10,7 @@ import pytest
 from arena.course.invitations import owner_of
 from arena.store.folder import Folder
 from tests.ladder.ladders import bot_text, new_ladder, playing, send
-from tests.support import arena, export, running, serving, wait_for
+from tests.support import arena, export, running, serving, wait_for, write_files
 
 ROSTER = """First name,Last name,ID number,Email address,Group,Pair
 Anna,Kowal,s1001,ak@uni.example,Lab,Red
@@ -58,6 +58,69 @@ def test_people_get_generated_names_and_only_a_team_column_makes_teams(tmp_path)
     assert owner_of(rows["s1003"]["token"], Folder(folder)) == anna["name"]
     assert "may be Anna Kowal (s1001) or" in arena("ladder", "withdraw", folder, "Anna Kowal", status=2).stderr
     assert sorted(marks(folder, tmp_path / "marks")) == ["s1001", "s1002", "s1003", "s1004", "s2001"]
+
+
+def with_pairs(*pairs):
+    header, *people = ROSTER.splitlines()
+    return "\n".join([header, *(f"{row.rpartition(',')[0]},{pair}" for row, pair in zip(people, pairs, strict=True))])
+
+
+def names_behind(rows, folder):
+    return [owner_of(row["token"], Folder(folder)) for row in rows.values()]
+
+
+@pytest.mark.parametrize("later", ["AABB", "2211", "2233", ("Team 1", "team 1", "Team 2", "Team 2")])
+def test_a_team_keeps_its_name_whatever_a_later_roster_calls_it(tmp_path, later):
+    folder = new_ladder(tmp_path / "ladder", sandbox=False)
+    rows = invite(folder, with_pairs(*"1122"), "--team-column", "Pair")
+    names = names_behind(rows, folder)
+    assert invite(folder, with_pairs(*later), "--team-column", "Pair") == {}
+    assert names_behind(rows, folder) == names
+
+
+def test_people_who_join_up_play_under_the_name_that_has_a_bot(tmp_path):
+    folder = new_ladder(tmp_path / "ladder", sandbox=False)
+    rows = invite(folder, ROSTER)
+    _, jans, ewas, olgas = names_behind(rows, folder)
+    arena("ladder", "add", folder, "s1002=greedy")
+    said = arena("ladder", "invite", folder, "--roster", tmp_path / "roster.csv", "--team-column", "Pair").stderr
+    assert names_behind(rows, folder) == [jans, jans, ewas, olgas]
+    assert f"Anna Kowal (s1001) has moved from {rows['s1001']['name']} to {jans}." in said
+
+
+@pytest.mark.long
+def test_a_name_that_its_people_have_left_takes_nobodys_place_in_a_final(tmp_path):
+    folder = new_ladder(tmp_path / "ladder", sandbox=False)
+    rows = invite(folder, ROSTER)
+    for number, bot in zip(rows, ("greedy", "cautious", "bold", "random"), strict=True):
+        arena("ladder", "add", folder, f"{number}={bot}")
+    arena("ladder", "run", folder, "--until-settled")
+    invite(folder, ROSTER, "--team-column", "Pair")
+    names = set(names_behind(rows, folder))
+    (left,) = set(playing(folder)) - names
+    said = arena("tournament", "run", "--from", folder, "--rounds", 1, "--out", tmp_path / "final").stderr
+    assert f"have moved to other teams: {left}" in said
+    assert {name for match in export(tmp_path / "final") for name in match["seats"]} == names
+    assert sorted(marks(tmp_path / "final", tmp_path / "marks")) == sorted(rows)
+
+
+def download(folder, bots):
+    files = {f"{who}_{at}_assignsubmission_file_bot.py": text for at, (who, text) in enumerate(bots.items())}
+    return write_files(folder, files) / "*"
+
+
+@pytest.mark.long
+def test_a_download_neither_picks_one_of_a_teams_bots_nor_brings_back_the_withdrawn(tmp_path):
+    folder = new_ladder(tmp_path / "ladder")
+    rows = invite(folder, ROSTER, "--team-column", "Pair")
+    at_odds = download(tmp_path / "one", {"Anna Kowal": bot_text(), "Jan Nowak": TALKS})
+    assert "sent different bots" in arena("ladder", "add", folder, at_odds, status=2).stderr
+    assert playing(folder) == {}
+
+    arena("ladder", "withdraw", folder, "s1003")
+    agreed = download(tmp_path / "other", dict.fromkeys(["Anna Kowal", "Jan Nowak", "Ewa Wrobel"], bot_text()))
+    assert "is withdrawn, and is left out" in arena("ladder", "add", folder, agreed).stderr
+    assert playing(folder) == {rows["s1001"]["name"]: 1}
 
 
 def test_columns_choose_public_names_and_a_slip_is_pointed_out(tmp_path):

@@ -68,8 +68,7 @@ def test_a_final_plays_the_frozen_versions_and_everybody_gets_a_row(ladder, tmp_
     arena("ladder", "add", ladder, "silent=bold", "yardstick=random")
     arena("ladder", "invite", ladder, "house", "absent")
     arena("ladder", "run", ladder, "--until-settled")
-    ranks = {row["name"]: row["rank"] for row in ranking(ladder)}
-    entrants = [name for name in ranks if name != "yardstick"]
+    entrants = [row["name"] for row in ranking(ladder) if row["name"] != "yardstick"]
     finalists = [*entrants[:3], "yardstick"]
     final = tmp_path / "final"
     arena("tournament", "run", "--from", ladder, "--top", 3, "--rounds", 2, "--out", final)
@@ -93,7 +92,8 @@ def test_a_final_plays_the_frozen_versions_and_everybody_gets_a_row(ladder, tmp_
         "absent": "sent nothing",
         "unlucky": "nothing that worked",
     }
-    assert (sheet[cut]["rank"], sheet[cut]["qualifying_rank"]) == ("", str(ranks[cut]))
+    assert (sheet[cut]["rank"], sheet[cut]["qualifying_rank"]) == ("", "4")
+    assert sheet[cut]["beats yardstick"] in ("yes", "no", "unclear")
     assert (sheet["Ann"]["version"], sheet["Ann"]["Index"], sheet["Ann"]["Rank"]) == ("2", "'=1", "captain")
     assert sorted(path.parent.name for path in (tmp_path / "marks").glob("*/matches.jsonl")) == sorted(entrants[:3])
 
