@@ -150,6 +150,10 @@ class Deal:
             return (self.declarer,)
         return self.waiting
 
+    def turns_so_far(self) -> list[Turn]:
+        """With a vote that is still sealed, which no seat may be shown."""
+        return [*self.turns, *self._sealed] if self.phase is VOTE else self.turns
+
     def _record_private(self, turn: Turn, audience: Audience) -> None:
         if audience is _SEALED:
             self._record_sealed(turn)

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 
 from arena.errors import InputError
-from arena.game.moves import OBJECT
+from arena.game.moves import OBJECT, Move
 from arena.game.record import FaultKind
 from arena.game.view import DealResult, MatchResult
 from arena.referee.links.clock import Clock
@@ -88,7 +88,11 @@ class Person:
         self._moves_made[decision_id] = notation
         self.has_arrived()
         self.close_question()
+        self._make(move, question)
+
+    def _make(self, move: Move, question: Question) -> None:
         question.asker.answered(question, move, seconds=0.0)
+        self._on_change()  # after a first vote, no new question tells of the change
 
     def _watch_clock(self, question: Question) -> None:
         """The loop's timers run on through a stall, so time may be left when one fires."""
@@ -102,7 +106,7 @@ class Person:
         self.close_question()
         if question.is_vote:
             self.missed_vote_in = question.view.deal
-            question.asker.answered(question, OBJECT, seconds=0.0)
+            self._make(OBJECT, question)
         else:
             question.asker.failed(question, Failure(FaultKind.TIMEOUT, "ran out of time"))
 

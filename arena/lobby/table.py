@@ -143,7 +143,7 @@ class Table:
             move_s=self.move_s,
             seats=[self._as_kept(at, seat) if seat else None for at, seat in enumerate(self.seats)],
             key=self._key.hex(),
-            turns=[(turn.seat, str(turn.move)) for deal in deals for turn in deal.turns[1:]],
+            turns=[(turn.seat, str(turn.move)) for deal in deals for turn in deal.turns_so_far()[1:]],
         )
         if kept != self._kept:
             self._kept = kept

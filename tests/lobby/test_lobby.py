@@ -2,8 +2,11 @@ import asyncio
 import json
 import time
 
+import pytest
+
 from arena.game.match import Match
 from arena.game.rules import Rules
+from arena.intake.snapshot import content_hash
 from arena.lobby import lobby as lobby_module
 from arena.lobby import table as table_module
 from arena.lobby.house_bots import HouseBots
@@ -124,12 +127,17 @@ def test_a_match_that_cannot_be_saved_is_reported_and_saved_later(tmp_path, monk
     assert [type(event) for event in events] == [TableMatchNotSaved, TableMatchSavedLate]
 
 
-def test_others_pages_show_nothing_of_four_nines_or_of_a_first_vote_and_silence_objects(tmp_path, monkeypatch):
+@pytest.fixture
+def a_hand_to_claim(monkeypatch):
     layout = (
         list(map(cards, ["JS QS KS TS JC QD TC", "AH TH KH QH AS AC AD", "9S 9C 9D QC KC JD KD"])),
         cards("9H JH TD"),
     )
     monkeypatch.setattr(Match, "from_key", lambda rules, *_: Match(rules, lambda *_: layout, [0, 100, 200]))
+
+
+@pytest.mark.usefixtures("a_hand_to_claim")
+def test_others_pages_show_nothing_of_four_nines_or_of_a_first_vote_and_silence_objects(tmp_path, monkeypatch):
     monkeypatch.setattr(table_module, "BOT_LIMITS", Limits(claim=0.5))
 
     async def scenario(lobby):
@@ -149,9 +157,40 @@ def test_others_pages_show_nothing_of_four_nines_or_of_a_first_vote_and_silence_
             and not table.record
         )
         assert state_for(table, "a")["objection"] == "B's claim got no answer in time from C, so play goes on."
+        assert state_for(table, "a")["scene"]["said"][table.seat_of("c")] == "no answer"
         assert "scene" not in state_for(table, "a stranger")
 
     run_in_lobby(tmp_path, scenario)
+
+
+@pytest.mark.usefixtures("a_hand_to_claim")
+def test_a_vote_that_is_still_sealed_survives_a_restart(tmp_path):
+    async def first(lobby):
+        table = seat_three(lobby, Rules.of("classic", claims=True))
+        await make(table, "pass, pass, give 9H 2, give JH 0, keep, contract 130, claim, object")
+        lobby._house.open_tables._locks.popitem()[1].close()  # as the end of its process would
+
+    async def later(lobby):
+        (table,) = lobby.tables.values()
+        assert table.match.deal.waiting == (table.seat_of("c"),)
+        assert state_for(table, "c")["log"][-1][0] == "B"
+        await make(table, "agree")
+        assert state_for(table, "b")["objection"] == "B's claim is refused by A, so play goes on."
+
+    run_in_lobby(tmp_path, first)
+    run_in_lobby(tmp_path, later)
+
+
+def test_a_bot_is_copied_without_the_tables_in_its_folder(tmp_path):
+    (tmp_path / "bot.py").write_text("pass")
+    without_tables = content_hash(tmp_path)
+
+    async def scenario(lobby):
+        seat_two(lobby)
+
+    run_in_lobby(tmp_path / "results", scenario)
+    assert list(tmp_path.glob("results/tables/open/*.json"))
+    assert content_hash(tmp_path) == without_tables
 
 
 def test_nobody_forfeits_a_match_whose_start_they_never_saw(tmp_path, monkeypatch):

@@ -86,7 +86,7 @@ function onState({ seconds, ...fresh }) {
   clock = { seconds, at: performance.now() };
   showProblem("stream", "");
   if (fresh.question?.id !== state?.question?.id) {
-    answeredId = undefined; // a vote that a restart of the server lost is asked again
+    answeredId = undefined;
     forgetChoices();
     showProblem("request", "");
   }

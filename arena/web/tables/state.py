@@ -3,7 +3,7 @@
 from typing import Any
 
 from arena.game.deal import Deal
-from arena.game.moves import Kind, Move
+from arena.game.moves import OBJECT, Kind, Move
 from arena.game.outcome import Ending
 from arena.game.remarks import marks, remarks
 from arena.game.view import Phase, View
@@ -46,6 +46,9 @@ def state_for(table: Table, guest: str) -> dict[str, Any]:
     standing = {"totals": latest_sheet.totals, "marks": marks(latest_sheet)}
     state["scene"] = scene_of(view) | deal_heading(view) | standing | {"turn": table.to_move(seat)}
     silent_voters = {voter for voter in view.active if table.missed_the_vote(voter, view.deal)}
+    for voter in silent_voters:
+        if state["scene"]["said"][voter] == str(OBJECT):
+            state["scene"]["said"][voter] = "no answer"
     state["log"] = log_of(view, names, silent_voters)
     state["sheet"] = [deal.scores for deal in match.deals if deal.scores]
     state["remarks"] = [remarks(deal.sheet, deal.outcome, names) for deal in match.deals if deal.outcome]
