@@ -28,6 +28,7 @@ _EXAMPLES = 3  # for each phase
 _MOST_FAILURES = 30  # each restarts the bot
 _FAREWELL_S = 1.0
 _FRESH_SEEDS = 0x9E3779B97F4A7C15  # any odd number would do
+_SEEDS = 2**53  # as in a match, they fit a JavaScript number
 _PHASES = [phase.name.lower() for phase in Phase if phase not in (Phase.UNKNOWN, Phase.OVER)]
 
 
@@ -152,7 +153,7 @@ class _Reviewer:
         """The first opinion has the seed that the stored bot had."""
         answer = _Answer()
         question = question_for(match, case.seat, answer)
-        question.view = replace(question.view, seed=(question.view.seed + opinion * _FRESH_SEEDS) % 2**64)
+        question.view = replace(question.view, seed=(question.view.seed + opinion * _FRESH_SEEDS) % _SEEDS)
         question.values = {}
         self._player.ask(question)
         result = await answer.arrival
@@ -236,7 +237,7 @@ async def review(program: Program, commission: Commission) -> Review:
                 await asyncio.gather(*(each.go_through(cases) for each in reviewers * _MATCHES_AT_ONCE))
                 for session in sessions:
                     session.player.leave()
-        except* ArenaError as errors:
+        except* (ArenaError, OSError) as errors:
             raise errors.exceptions[0] from None
         finally:
             await asyncio.gather(*(session.link.close(wait_s=_FAREWELL_S) for session in sessions))

@@ -19,8 +19,9 @@ def _home() -> Path:
 
 
 def _file_name(record: MatchRecord) -> str:
-    """By its moves, so that it is found from an export or a download too, and never for another match of that id."""
-    return f"{hashlib.sha256(json.dumps(record.to_json()['deals']).encode()).hexdigest()[:32]}.json"
+    """By its id and moves, so that it is found from an export or a download too, and never for another match."""
+    identity = json.dumps([record.id, record.to_json()["deals"]])  # two matches of a series can have the same moves
+    return f"{hashlib.sha256(identity.encode()).hexdigest()[:32]}.json"
 
 
 def new_review() -> str:

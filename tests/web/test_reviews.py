@@ -2,10 +2,13 @@
 
 import json
 import re
+from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
 
+from arena.sdk import play_match, sample_bot
+from arena.store.reviews import keep_review, kept_review, new_review
 from tests.authoring.judges import AGAINST_BIDS
 from tests.release.guest import TABLE, Guest
 from tests.support import arena, fetch, serving, tournament_file, write_files
@@ -30,6 +33,15 @@ def test_a_reviews_link_marks_the_mistakes_and_nobody_else_sees_them(tmp_path, n
         page.keyboard.press("p")
         expect(page).to_have_url(address + first)
         assert '"review":null' in fetch(address + first.partition("?")[0])[1]
+
+
+def test_two_matches_with_the_same_moves_each_keep_their_review():
+    one = play_match([sample_bot("greedy")] * 2, seed=1)
+    other = replace(one, id="r9t9m9")
+    key = new_review()
+    keep_review(key, one, {"seat": 0})
+    keep_review(key, other, {"seat": 1})
+    assert [kept_review(key, record) for record in (one, other)] == [{"seat": 0}, {"seat": 1}]
 
 
 @pytest.mark.timeout(600)
