@@ -3,6 +3,7 @@
 import sys
 from contextlib import ExitStack
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 import typer
@@ -17,11 +18,12 @@ from arena.errors import InputError
 from arena.ladder.creating import change_terms, create_ladder, extend
 from arena.ladder.forecast import seconds_at_full_clock
 from arena.ladder.uploads import check_can_be_added
-from arena.progress import ignore
+from arena.progress import LadderStillOpen, Progress
 from arena.settings.flags import Flags
 from arena.settings.ladder import changeable, read_deadline, resolve_ladder
 from arena.settings.model import Settings, Typed
 from arena.settings.values import reading
+from arena.store.uploads import stored_upload, upload_lines
 from arena.system.cores import cores
 from arena.system.current import SYSTEM
 from arena.text import count, duration, printable
@@ -33,25 +35,33 @@ def create_and_show(folder: Path, file: Path | None, flags: Flags, terms: Typed,
     with ExitStack() as stack:
         old = stack.enter_context(open_ladder(last_season)) if last_season else None
         if old:
-            old.check_ready_for_a_final(ignore)  # or somebody's last bot would be left behind
+            old.check_ready_for_a_final(partial(_warn_if_still_open, old))  # or a last bot would be left behind
         settings = resolve_ladder(file, flags, terms, Reporter(), last_season=old.settings if old else None)
         assert settings.ladder is not None
         _question_if_past(settings.ladder.closes)
         for source in settings.bots:
             check_can_be_added(source)
-        create_ladder(settings, folder)
+        create_ladder(settings, folder, furnish=lambda new: take_over(new, old) if old else None)
         print(printable(f"Created {settings.name} in {folder}: {settings.seats} seats, {settings.rules.describe()}."))
         print(_time_needed(settings), flush=True)
         ladder = stack.enter_context(open_ladder(folder))
         if old:
-            _take_over_and_show(ladder, old)
+            _check_again(ladder)
         add_all(ladder, settings.bots)
     quoted = SYSTEM.join_command([str(folder)])
     print(printable(f"To add a bot: arena ladder add {quoted} NAME=BOT\nTo play: arena ladder run {quoted}"))
 
 
-def _take_over_and_show(ladder: Ladder, old: Ladder) -> None:
-    uploads = take_over(ladder, old)
+def _warn_if_still_open(old: Ladder, event: Progress) -> None:
+    if isinstance(event, LadderStillOpen):
+        say(
+            f"Warning: {old.folder} takes uploads, or has an extension, until {moment(event.closes)}. An upload goes "
+            "to only one season: to the new one, as soon as you serve that."
+        )
+
+
+def _check_again(ladder: Ladder) -> None:
+    uploads = {line.name: stored_upload(ladder.store, line.id) for line in upload_lines(ladder.store)}
     say(f"Checking {count(len(uploads), 'bot')} again. If you stop this, `arena ladder run` checks the rest.")
     failed = [name for name, upload in uploads.items() if not check_and_show(ladder, name, upload, show_steps=False)]
     if failed:

@@ -217,7 +217,9 @@ def backup(
 @app.command()
 def restore(
     backup: Annotated[Path, typer.Argument(metavar="BACKUP", help="What `backup` wrote. It stays as it is.")],
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The damaged folder, or a new one. Stop its run.")],
+    folder: Annotated[
+        Path, typer.Argument(metavar="DIR", help="The damaged folder, or a new one. Stop its run and its site.")
+    ],
 ) -> None:
     """Put a backup in a folder's place. Replaced links, and people who have left since, do not come back."""
     from arena.cli.progress import say

@@ -1,7 +1,6 @@
 """Puts a backup in the place of a competition, without undoing what was since done about its people."""
 
 import secrets
-import shutil
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -52,13 +51,16 @@ def restore(backup: Folder, folder: Folder) -> Restored:
         folder.check_unused()
     shelf = folder.path.resolve().with_name(f"{folder.path.resolve().name}.replaced")
     with folder.writing():
-        since = _read(folder)
         draft = folder.path / ".restoring"
         remove(draft)
         try:
             with open_competition(back_up(backup, draft)) as restored:
+                since = _read(folder)  # after the long copy, since its site may still be taking uploads
                 if since and since.stamp != (restored.created, restored.settings.seed):
                     raise InputError(f"{backup} is no backup of {folder}; restore it to a new folder")
+                if isinstance(restored, Ladder):
+                    # Its rounds are numbered again from the backup's, and their first cards have been shown.
+                    restored.store.update(attempts=int(time.time()))
                 if since and isinstance(restored, Ladder):
                     _bring_people_up_to_date(restored, since.register)
                 elif since:
@@ -69,8 +71,8 @@ def restore(backup: Folder, folder: Folder) -> Restored:
                 matches = restored.store.count()
                 has_other_settings = since is not None and since.settings != restored.settings.to_json()
             set_aside = shelf / f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}"
-            was_used = _move(folder, to=set_aside)
-            _move(Folder(draft), to=folder.path)
+            was_used = folder.move_contents(to=set_aside)
+            Folder(draft).move_contents(to=folder.path)
             note_backup(folder, made_at=backup.database.stat().st_mtime)
         finally:
             remove(draft)
@@ -131,13 +133,3 @@ def _rename(ladder: Ladder, names: dict[int, str]) -> None:
         for author in authors:
             stored.author(author.name).wanted_name = names.get(author.id)
     carry_out_renames(ladder)
-
-
-def _move(folder: Folder, *, to: Path) -> bool:
-    """All that is Arena's own, with the database last. Returns whether there was anything."""
-    contents = [path for path in (folder.uploads, *folder.contents()) if path.exists()]
-    if contents:
-        to.mkdir(mode=0o700, parents=True, exist_ok=True)
-    for path in contents:
-        shutil.move(path, to / path.name)
-    return bool(contents)

@@ -5,11 +5,10 @@ from dataclasses import replace
 from arena.competition.ladder import Ladder
 from arena.ladder.uploads import queue_organisers
 from arena.store.carrying import read_register, write_register
-from arena.store.schema import Upload
 
 
-def take_over(new: Ladder, old: Ladder) -> dict[str, Upload]:
-    """Returns, by name, the upload that its current version is to be checked as. No extension is carried over."""
+def take_over(new: Ladder, old: Ladder) -> None:
+    """Each name's current version becomes an upload that waits. No extension is carried over."""
     terms = replace(new.terms, earlier_seasons=(*old.terms.earlier_seasons, old.created.isoformat()))
     new.change_settings(lambda stored: stored.changed(ladder=terms))
     register = read_register(old.store)
@@ -23,5 +22,6 @@ def take_over(new: Ladder, old: Ladder) -> dict[str, Upload]:
         author.closes = author.wanted_name = None
     write_register(new.store, register._replace(authors=authors))
     names = {author.name for author in authors}
-    entries = {name: entry for name, entry in old.entries().items() if name in names}
-    return {name: queue_organisers(new, replace(entry.source, name=name)) for name, entry in entries.items()}
+    for name, entry in old.entries().items():
+        if name in names:
+            queue_organisers(new, replace(entry.source, name=name))

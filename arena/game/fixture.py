@@ -11,4 +11,4 @@ class Fixture:
     id: MatchId
     seats: tuple[str, ...]  # the bots' names
     key: bytes  # gives its cards and its bots' seeds
-    attempt: int = 0  # with remote bots, which start of the tournament dealt these cards
+    attempt: int = 0  # it changes the cards, where those of attempt 0 may have been seen

@@ -57,7 +57,7 @@ class MatchRecord:
     places: tuple[int, ...]
     end: End
     fault: Fault | None
-    attempt: int = 0  # with remote bots, which start of the tournament dealt these cards
+    attempt: int = 0  # it changes the cards, where those of attempt 0 may have been seen
 
     @staticmethod
     def unplayed(match_id: str, series: str, rules: Rules, names: Sequence[str], fault: Fault) -> "MatchRecord":

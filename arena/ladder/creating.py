@@ -1,9 +1,10 @@
 """Makes a new ladder, and changes the terms of one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
+from arena.competition.kinds import open_ladder
 from arena.competition.ladder import Ladder
 from arena.competition.opening import new_row
 from arena.dates import moment
@@ -17,10 +18,11 @@ from arena.settings.trust import is_handed_in, with_sandbox
 from arena.store.folder import Folder
 from arena.store.names import changing_names
 from arena.store.store import Store
+from arena.system.files import remove
 
 
-def create_ladder(settings: Settings, path: Path) -> None:
-    """It starts with no names."""
+def create_ladder(settings: Settings, path: Path, furnish: Callable[[Ladder], None] = lambda ladder: None) -> None:
+    """It has no names but those that `furnish` gives it. If that is cut short, there is no ladder."""
     if settings.sandbox:
         settings.make_sandbox().check()
     folder = Folder(path)
@@ -28,11 +30,19 @@ def create_ladder(settings: Settings, path: Path) -> None:
     path.mkdir(parents=True, exist_ok=True)
     with folder.writing():
         _check_unused(folder)  # again: another command may have made one meanwhile
-        folder.clear()
-        folder.make_private()
-        folder.uploads.mkdir(mode=0o700, exist_ok=True)
-        row = new_row(settings.changed(bots=()), planned=0)
-        Store.create(folder, row, entrants=[]).close()
+        draft = Folder(path / ".creating")
+        remove(draft.path)
+        try:
+            draft.uploads.mkdir(mode=0o700, parents=True)
+            draft.make_private()
+            Store.create(draft, new_row(settings.changed(bots=()), planned=0), entrants=[]).close()
+            with open_ladder(draft.path) as ladder:
+                furnish(ladder)
+            folder.clear()
+            remove(folder.uploads)
+            draft.move_contents(to=path)
+        finally:
+            remove(draft.path)
 
 
 def _check_unused(folder: Folder) -> None:

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from arena.competition.ladder import Ladder
 from arena.intake.source import checked_name
-from arena.ranking.figures import drop_figures
+from arena.ranking.figures import drop_figures, keep_figures, kept_figures
 from arena.store.folder import Locked
 from arena.store.names import all_authors, changing_names
 from arena.store.versions import all_versions
@@ -31,11 +31,15 @@ def carry_out_renames(ladder: Ladder) -> None:
     if not renames_wait(ladder):
         return
     old_labels = {version.id: version.label for version in all_versions(ladder.store)}
-    drop_figures(ladder.store)  # they go by the labels
+    figures = kept_figures(ladder.store)
+    drop_figures(ladder.store)  # they go by the labels, so a kill must not leave the old ones
     ladder.folder.ranking.unlink(missing_ok=True)
     with changing_names(ladder.store) as stored:
         stored.rename_as_asked()
     ladder.store.reload()
-    for version in all_versions(ladder.store):
-        with suppress(FileNotFoundError, KeyError):  # it has no log
-            ladder.folder.log(old_labels[version.id]).rename(ladder.folder.log(version.label))
+    new_labels = {old_labels[each.id]: each.label for each in all_versions(ladder.store) if each.id in old_labels}
+    if figures:  # a large ladder would have no ranking for minutes
+        keep_figures(ladder.store, figures.renamed(new_labels))
+    for old_label, label in new_labels.items():
+        with suppress(FileNotFoundError):  # it has no log
+            ladder.folder.log(old_label).rename(ladder.folder.log(label))

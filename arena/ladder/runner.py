@@ -43,6 +43,7 @@ class LadderRunner(Runner):
     ) -> None:
         super().__init__(ladder, workers, report, goal, heats)
         self._matchmaker = matchmaker
+        self._attempt = ladder.store.row.attempts  # a restore raises it
 
     def clear_away(self, heat: RunningHeat) -> None:
         """A quick one is handed out again, since it would wait where it was paused."""

@@ -1,7 +1,8 @@
 """The standings that a run keeps on disk for readers."""
 
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -28,6 +29,17 @@ class Figures:
         store.meet_new_entrants()
         has_todays_names = {row.name for row in self.ranking} <= set(store.names)
         return has_todays_names and self.bookmark == Bookmark.at_the_end(store)
+
+    def renamed(self, new_names: Mapping[str, str]) -> "Figures":
+        """`new_names` is by the old ones."""
+
+        def now(name: str) -> str:
+            return new_names.get(name, name)
+
+        def row_now(row: Standing) -> Standing:
+            return replace(row, name=now(row.name), against={now(rival): met for rival, met in row.against.items()})
+
+        return replace(self, ranking=list(map(row_now, self.ranking)), rivals=sorted(map(now, self.rivals)))
 
 
 @cache

@@ -29,7 +29,6 @@ class RemoteRunner(ScheduleRunner):
         self._programs = workers.programs
         workers.close()  # their referees keep to a core each, and this one needs them all
         self._referee: RefereeProcess | None = None  # while it takes more matches
-        self._attempt = 0
         self._missing: set[str] = set()
 
     def _hand_out_heats(self) -> None:
@@ -42,7 +41,7 @@ class RemoteRunner(ScheduleRunner):
         (job,) = self._jobs
         while self._referee and len(job.unplayed) + len(self._unstored) < _AHEAD:
             if pairings := self._heats.take():
-                self._referee.add(self._assign(job, pairings, self._attempt))
+                self._referee.add(self._assign(job, pairings))
             else:
                 self._referee.add(None)
                 self._referee = None

@@ -58,6 +58,7 @@ class Runner:
         self._goal = goal
         self._heats = heats
         self._withdrawn = tournament.withdrawn
+        self._attempt = 0  # each number deals other cards
         self._events: queue.Queue[tuple[Job, Event]] = queue.Queue(_BACKLOG)
         self._jobs: list[Job] = []
         self._unstored: list[Played] = []
@@ -114,12 +115,12 @@ class Runner:
     def _listener_for(self, job: Job) -> Listen:
         return lambda event: self._events.put((job, event))
 
-    def _assign(self, job: Job, pairings: list[Pairing], attempt: int = 0) -> list[Fixture]:
+    def _assign(self, job: Job, pairings: list[Pairing]) -> list[Fixture]:
         """Give the job these matches, except those of withdrawn bots, which are forfeited here."""
         settings = self._tournament.settings
         fixtures = []
         for pairing in pairings:
-            fixture = pairing.fixture(settings.seed, fresh=settings.deals == "fresh", attempt=attempt)
+            fixture = pairing.fixture(settings.seed, fresh=settings.deals == "fresh", attempt=self._attempt)
             if forfeit := forfeited(fixture, settings.rules, self._withdrawn):
                 self._unstored.append(forfeit)
             else:

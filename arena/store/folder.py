@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -147,6 +148,15 @@ class Folder:
         """Remove what Arena put here, and nothing else. The lock stays."""
         for path in self.contents():
             remove(path)
+
+    def move_contents(self, *, to: Path) -> bool:
+        """All that is Arena's own, with the database last. Returns whether there was anything."""
+        contents = [path for path in (self.uploads, *self.contents()) if path.exists()]
+        if contents:
+            to.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for path in contents:
+            shutil.move(path, to / path.name)
+        return bool(contents)
 
     def remove_lock(self) -> None:
         self._lock.unlink(missing_ok=True)

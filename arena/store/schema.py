@@ -23,7 +23,7 @@ class TournamentRow(SQLModel, table=True):
     rules: dict[str, Any] = Field(sa_type=JSON)
     settings: dict[str, Any] = Field(sa_type=JSON)  # see arena.settings.model
     planned: int = Field(sa_type=BigInteger)  # matches
-    attempts: int = 0  # heats started with remote bots; each deals new cards
+    attempts: int = 0  # each number deals new cards: for a heat with remote bots, or after a ladder's restore
     seed_published: bool = False
     organiser_hash: str | None = None  # of the token for a ladder's organiser
 

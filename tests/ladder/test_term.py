@@ -10,10 +10,14 @@ import pytest
 
 from arena.competition.kinds import open_ladder
 from arena.course.invitations import new_organisers_link, opens_organisers_page, owner_of
+from arena.ladder.creating import create_ladder
 from arena.ladder.uploads import Refusal, check_may_upload
+from arena.ranking.figures import kept_figures
+from arena.settings.flags import Flags
+from arena.settings.ladder import resolve_ladder
 from arena.store.folder import Folder
 from tests.ladder.ladders import bot_file, bot_text, new_ladder, playing, rows, send, tokens_for, zipped
-from tests.support import arena, running, wait_for, write_files
+from tests.support import arena, export, running, wait_for, write_files
 
 
 def status_of(folder, status):
@@ -136,6 +140,47 @@ def test_a_restore_does_not_undo_what_was_done_about_people(tmp_path):
     assert owner_of(old_tokens["ann"], Folder(folder)) == "ann"
     other = new_ladder(tmp_path / "other", sandbox=False)
     assert "is no backup of" in arena("tournament", "restore", tmp_path / "backup", other, status=2).stderr
+
+
+def test_a_new_season_that_is_cut_short_leaves_no_half_of_a_ladder(tmp_path):
+    def interrupt(_ladder):
+        raise KeyboardInterrupt
+
+    settings = resolve_ladder(None, Flags(sandbox=False), {})
+    with pytest.raises(KeyboardInterrupt):
+        create_ladder(settings, tmp_path / "spring", furnish=interrupt)
+    assert not Folder(tmp_path / "spring").database.exists()
+    assert list(tokens_for(new_ladder(tmp_path / "spring", sandbox=False), "ann")) == ["ann"]
+
+
+@pytest.mark.long
+def test_matches_after_a_restore_get_cards_that_nobody_has_seen(tmp_path):
+    folder = new_ladder(tmp_path / "ladder")
+    arena("ladder", "add", folder, "greedy", "bold")
+    arena("tournament", "backup", folder, "--out", tmp_path / "backup")
+
+    def hands_played():
+        arena("ladder", "run", folder, "--until-settled")
+        return {json.dumps(match["deals"][0]["hands"]) for match in export(folder)}
+
+    seen = hands_played()
+    arena("tournament", "restore", tmp_path / "backup", folder)
+    fresh = hands_played()
+    assert len(fresh) >= 8 and fresh.isdisjoint(seen)
+    arena("bot", "debug", "greedy", folder, "--match", export(folder)[0]["id"], "--decision", 1)
+
+
+@pytest.mark.long
+def test_a_rename_keeps_the_figures_that_readers_are_shown(tmp_path):
+    folder = new_ladder(tmp_path / "ladder", sandbox=False)
+    arena("ladder", "add", folder, "greedy", "bold")
+    arena("ladder", "run", folder, "--until-settled")
+    arena("ladder", "rename", folder, "bold", "zealous")
+    with open_ladder(folder) as ladder:
+        assert kept_figures(ladder.store).cover_all_of(ladder.store)
+    from_the_figures = arena("ranking", folder, "--format", "json").stdout
+    shutil.rmtree(Folder(folder).figures)
+    assert arena("ranking", folder, "--format", "json").stdout == from_the_figures
 
 
 def bytes_on_disk(folder):
