@@ -15,9 +15,8 @@ ARCHIVES = (".zip", ".tar.gz", ".tgz")
 LITTER = ("__MACOSX", "._*", ".DS_Store", "Thumbs.db", "desktop.ini", "*:Zone.Identifier")
 # What tools keep in a project's folder.
 _TOOLS_OWN = (".git", "__pycache__", ".venv", ".mypy_cache", ".pytest_cache", ".ruff_cache")
-TABLES_MARKER = ".arena-tables"
 # A folder that holds one of these is a tournament, people's tables or a Python environment, not part of the bot.
-FOREIGN_MARKERS = ("tournament.lock", TABLES_MARKER, "pyvenv.cfg")
+FOREIGN_MARKERS = ("tournament.lock", ".arena-tables", "pyvenv.cfg")
 _USUAL_MAIN_FILES = ("bot.py", "main.py", "__main__.py")
 _STARTS_A_BOT = re.compile(rb"(?:(?<![\w.])|sdk\.)run\s*\(")
 _IMPORTS_BOT_PY = re.compile(rb"(?:from|import)\s+bot\b")

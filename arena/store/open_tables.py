@@ -8,11 +8,12 @@ from typing import IO, Any
 
 from pydantic import BaseModel
 
-from arena.intake.find_bot import TABLES_MARKER
 from arena.system.files import write_whole
 from arena.system.locks import lock
 
 log = logging.getLogger(__name__)
+
+_MARKER = ".arena-tables"  # keeps them out of the copy of a bot in whose folder they lie
 
 
 class KeptSeat(BaseModel):
@@ -43,7 +44,7 @@ class OpenTables:
     def _take(self, table_id: str) -> bool:
         if table_id not in self._locks:
             self._folder.mkdir(parents=True, exist_ok=True)
-            (self._folder.parent / TABLES_MARKER).touch()  # they may lie in the folder of a bot that sits at them
+            (self._folder.parent / _MARKER).touch()
             file = (self._folder / f"{table_id}.lock").open("a")
             if not lock(file, patience_s=0):
                 file.close()
