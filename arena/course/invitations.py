@@ -11,7 +11,7 @@ from pathlib import Path
 from arena.competition.ladder import Ladder, person_from
 from arena.competition.people import SENT_AS, Person, called, check_is_no_classmate, only_one, who_may_be
 from arena.course.roster import Invitee
-from arena.course.teams import Member, authors_of_teams
+from arena.course.teams import Member, authors_of_teams, with_the_unlisted
 from arena.errors import InputError
 from arena.intake.snapshot import content_hash
 from arena.intake.source import Source
@@ -72,7 +72,8 @@ class _Register:
         known: list[PersonRow | None] = []
         for invitee in invitees:
             known.append(self._find(invitee, besides={row.id for row in known if row}))
-        self._regroup({row.id: invitee for row, invitee in zip(known, invitees, strict=True) if row})
+        listed = {row.id: invitee for row, invitee in zip(known, invitees, strict=True) if row}
+        self._regroup(listed, on_the_roster={invitee.person.team.casefold() for invitee in invitees})
         return [self._note(invitee, row) for row, invitee in zip(known, invitees, strict=True)]
 
     def _find(self, invitee: Invitee, besides: Set[int]) -> PersonRow | None:
@@ -86,20 +87,22 @@ class _Register:
             raise fits_nobody(person.details[SENT_AS])
         return self._row_of(same) if same else None
 
-    def _regroup(self, listed: Mapping[int, Invitee]) -> None:
-        """`listed` is by the id of the person. Whoever is not there, or has no team there, keeps their team."""
-        rows = list(self._rows.values())
-        old_teams = {row.id: row.team.casefold() for row in rows}
-        for person_id, invitee in listed.items():
-            self._rows[person_id].team = invitee.person.team or self._rows[person_id].team
-        members = [Member(row.author, old_teams[row.id], row.team.casefold()) for row in rows]
+    def _regroup(self, listed: Mapping[int, Invitee], on_the_roster: Set[str]) -> None:
+        """`listed` is by the id of the person. They come first, since a new name may be theirs to give."""
+        rows = sorted(self._rows.values(), key=lambda row: row.id not in listed)
+        given = {person_id: invitee.person.team.casefold() for person_id, invitee in listed.items()}
+        members = [Member(row.author, row.team.casefold(), given.get(row.id, "")) for row in rows]
+        members = with_the_unlisted(members, on_the_roster)
         with_a_bot = {row.author for row in rows if self._stored.author_of(row).playing is not None}
         authors = authors_of_teams(members, with_a_bot)
-        for row in sorted(rows, key=lambda row: row.id not in listed):
-            team = row.team.casefold()
+        for row, member in zip(rows, members, strict=True):
+            team = member.new_team
             if team and team not in authors:
                 authors[team] = self._new_name_for(listed.get(row.id) or Invitee(self._people[row.id])).id
-            row.author = authors.get(team, row.author)
+            author = authors.get(team, row.author)
+            if (author, team) != (row.author, member.old_team):
+                row.author, row.team = author, team
+                self._keep(row)
 
     def _note(self, invitee: Invitee, row: PersonRow | None) -> PersonRow:
         person = invitee.person

@@ -7,6 +7,9 @@ import urllib.request
 
 import pytest
 
+from arena.cli.people import invitees_in
+from arena.competition.kinds import open_ladder
+from arena.course import invitations
 from arena.course.invitations import owner_of
 from arena.store.folder import Folder
 from tests.ladder.ladders import bot_text, new_ladder, playing, send
@@ -76,6 +79,50 @@ def test_a_team_keeps_its_name_whatever_a_later_roster_calls_it(tmp_path, later)
     names = names_behind(rows, folder)
     assert invite(folder, with_pairs(*later), "--team-column", "Pair") == {}
     assert names_behind(rows, folder) == names
+
+
+def roster_of(pairs):
+    """A dash leaves that person out."""
+    rows = [f"Person {at},s{at},{pair}" for at, pair in enumerate(pairs) if pair != "-"]
+    return "\n".join(["Name,ID number,Pair", *rows])
+
+
+@pytest.mark.parametrize(
+    ("before", "later"),
+    [
+        ("112233", "--1122"),
+        ("112233", "2-1133"),
+        ("112233", "--1-22"),
+        ("123", "-12"),
+        ("111", "AA-"),
+        ("11122", "2--11"),
+    ],
+)
+def test_nobody_is_moved_when_a_roster_numbers_its_teams_anew_without_those_who_left(tmp_path, before, later):
+    folder = new_ladder(tmp_path / "ladder", sandbox=False)
+    with open_ladder(folder) as ladder:
+
+        def names_after(pairs):
+            (tmp_path / "roster.csv").write_text(roster_of(pairs))
+            invitations.invite(ladder, [], invitees_in(tmp_path / "roster.csv", None, "Pair"))
+            return {person.id: name for name, team in ladder.people().items() for person in team}
+
+        names = names_after(before)
+        assert names_after(later) == names
+        assert names_after(later) == names
+        assert names_after(before) == names
+
+
+def test_a_roster_of_one_moves_one_and_nobody_becomes_a_house_bot(tmp_path):
+    folder = new_ladder(tmp_path / "ladder", sandbox=False)
+    rows = invite(folder, roster_of("1111122"), "--team-column", "Pair")
+    first, *_, second = names_behind(rows, folder)
+    invite(folder, roster_of("2------"), "--team-column", "Pair")
+    assert names_behind(rows, folder) == [second, first, first, first, first, second, second]
+    invite(folder, roster_of("-AAB---"), "--team-column", "Pair")
+    assert len(set(names_behind(rows, folder))) == 4
+    with open_ladder(folder) as ladder:
+        assert not ladder.house_bots()
 
 
 def test_people_who_join_up_play_under_the_name_that_has_a_bot(tmp_path):
