@@ -24,7 +24,7 @@ class Result:
     label: str  # its name; in a pool, another bot may have that too
     qualifier: Qualifier | None  # in a final, how it stood before
     files: frozenset[str]  # their hashes, whatever they are called
-    senders: frozenset[tuple[str, str]] = frozenset()  # each one's name and number, if it came from a download
+    senders: frozenset[str] = frozenset()  # if it came from a download; by name, as Moodle numbers each task anew
     has_played_here: bool = True
 
     @property
@@ -80,7 +80,7 @@ def _results_in(member: Stored, entries: dict[str, Entry]) -> list[Result]:
     for participant in member.everybody():
         qualifier = qualifiers.pop(participant.name, None)
         entry = entries.get(participant.name)
-        senders = frozenset((sender.who, sender.number) for sender in entry.source.sent_by) if entry else frozenset()
+        senders = frozenset(sender.who.casefold() for sender in entry.source.sent_by) if entry else frozenset()
         results.append(Result(participant, member, participant.name, qualifier, _files_of(entry), senders))
     for each in qualifiers.values():
         participant = Participant(

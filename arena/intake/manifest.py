@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from arena.errors import InputError
-from arena.intake.find_bot import MANIFEST, known_file, main_file
+from arena.intake.find_bot import MANIFEST, cannot_play_as, known_file, main_file
 from arena.intake.tree import check_plain_file, refusing_unreadable
 from arena.system.current import SYSTEM
 from arena.toml import MAX_FILE_BYTES, checked_table, read_toml
@@ -92,6 +92,8 @@ def read_manifest(folder: Path) -> Manifest:
 def _find_main_file(folder: Path) -> str:
     with refusing_unreadable(folder):
         name = main_file(folder)
+    if not name and (notebook := next(folder.glob("*.ipynb"), None)):
+        raise InputError(f"{notebook} {cannot_play_as(notebook.suffix)}")
     if not name:
         raise InputError(f'{folder} is not a bot\'s folder: it needs a bot.py, or a {MANIFEST} with run = "COMMAND"')
     return name

@@ -198,6 +198,19 @@ def test_the_same_file_from_two_people_in_two_contests_gives_each_their_row(tmp_
     assert statuses(rows) == ["ranked", "nothing that worked"] * 2
 
 
+@pytest.mark.long
+def test_one_persons_file_in_two_of_moodles_tasks_is_one_entry(tmp_path):
+    play(tmp_path, {"Anna Kowal_7001_assignsubmission_file/bot.py": ANNA}, "--bot", "greedy")
+    play(tmp_path, {"Anna Kowal_8001_assignsubmission_file/bot.py": ANNA}, "--bot", "greedy", out="late")
+    assert marks(tmp_path, "cup", "late")[0]["s1"]["status"] == "ranked"
+
+
+def test_a_check_names_a_notebook_in_a_folder_as_such(tmp_path):
+    write(tmp_path, {"mine/bot.ipynb": "{}"})
+    done = arena("bot", "check", tmp_path / "mine", status=1)
+    assert "is a notebook" in done.stdout + done.stderr
+
+
 def special(name, kind, target=""):
     header = tarfile.TarInfo(name)
     header.type, header.linkname = kind, target
