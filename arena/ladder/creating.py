@@ -48,8 +48,9 @@ def create_ladder(settings: Settings, path: Path, furnish: Callable[[Ladder], No
 def _check_unused(folder: Folder) -> None:
     if folder.database.exists():
         raise InputError(f"{folder} already holds a ladder or a tournament; choose another folder")
-    if folder.uploads.is_dir() and any(folder.uploads.iterdir()):
-        raise InputError(f"a ladder would clear {folder.uploads}; choose another folder")
+    uploads = folder.uploads
+    if uploads.is_symlink() or uploads.is_file() or any(uploads.glob("*")):
+        raise InputError(f"a ladder would clear {uploads}; choose another folder")
     try:
         folder.check_unused()
     except InputError:

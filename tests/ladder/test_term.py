@@ -142,6 +142,12 @@ def test_a_restore_does_not_undo_what_was_done_about_people(tmp_path):
     assert "is no backup of" in arena("tournament", "restore", tmp_path / "backup", other, status=2).stderr
 
 
+def test_a_new_ladder_deletes_no_file_that_is_in_its_way(tmp_path):
+    write_files(tmp_path, {"uploads": "precious"})
+    assert "would clear" in arena("ladder", "create", tmp_path, "--no-sandbox", status=2).stderr
+    assert (tmp_path / "uploads").read_text() == "precious"
+
+
 def test_a_new_season_that_is_cut_short_leaves_no_half_of_a_ladder(tmp_path):
     def interrupt(_ladder):
         raise KeyboardInterrupt
