@@ -41,8 +41,9 @@ def add_all(ladder: Ladder, sources: Sequence[Source]) -> None:
 
 def _as_named_here(ladder: Ladder, sources: Sequence[Source]) -> list[Source]:
     """A bot for a person goes under the name that they play under."""
-    known = {author.folded_name for author in all_authors(ladder.store)}
-    withdrawn = {author.name for author in all_authors(ladder.store) if author.withdrawn}
+    authors = all_authors(ladder.store)
+    known = {author.folded_name for author in authors}
+    withdrawn = {author.name for author in authors if author.withdrawn}
 
     def as_named(source: Source) -> Source:
         is_settled = source.has_generated_name or source.name.casefold() in known

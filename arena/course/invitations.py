@@ -2,7 +2,7 @@
 
 import hashlib
 import secrets
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -209,7 +209,9 @@ def under_their_senders_names(ladder: Ladder, sources: Sequence[Source]) -> list
 def _check_teams_agree(sources: Sequence[Source]) -> None:
     """Nothing tells which of two bots a team meant."""
     bots: dict[str, dict[str, Source]] = defaultdict(dict)  # by name, and then by content
-    for source in sources:
+    files_sent = Counter(source.name for source in sources)
+    in_doubt = [source for source in sources if files_sent[source.name] > 1]  # hashing an archive unpacks it
+    for source in in_doubt:
         with suppress(InputError):  # it is no bot, which its sender is told later
             bots[source.name][content_hash(Path(source.location))] = source
     for name, by_content in bots.items():
