@@ -9,7 +9,7 @@ from typing import Any
 from arena.authoring.losses import SECOND_OPINIONS, Judgement, Losses, Values, better_move, confirmed_loss, mean_values
 from arena.competition.cases import Case
 from arena.errors import ArenaError
-from arena.game.match import Match
+from arena.game.match import SEED_MASK, Match
 from arena.game.moves import Move
 from arena.game.record import FaultKind
 from arena.game.replay import Replay
@@ -28,7 +28,6 @@ _EXAMPLES = 3  # for each phase
 _MOST_FAILURES = 30  # each restarts the bot
 _FAREWELL_S = 1.0
 _FRESH_SEEDS = 0x9E3779B97F4A7C15  # any odd number would do
-_SEEDS = 2**53  # as in a match, they fit a JavaScript number
 _PHASES = [phase.name.lower() for phase in Phase if phase not in (Phase.UNKNOWN, Phase.OVER)]
 
 
@@ -153,7 +152,7 @@ class _Reviewer:
         """The first opinion has the seed that the stored bot had."""
         answer = _Answer()
         question = question_for(match, case.seat, answer)
-        question.view = replace(question.view, seed=(question.view.seed + opinion * _FRESH_SEEDS) % _SEEDS)
+        question.view = replace(question.view, seed=(question.view.seed + opinion * _FRESH_SEEDS) & SEED_MASK)
         question.values = {}
         self._player.ask(question)
         result = await answer.arrival

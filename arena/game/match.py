@@ -14,7 +14,7 @@ from arena.game.sheet import Sheet, places_of
 from arena.game.view import DealResult, End, MatchResult, View
 
 _GOLDEN = 0x9E3779B97F4A7C15  # 2**64 over the golden ratio: it spreads consecutive counts apart
-_SEED_MASK = 2**53 - 1  # a seed fits a JavaScript number
+SEED_MASK = 2**53 - 1  # a seed fits a JavaScript number
 
 
 class Match:
@@ -59,7 +59,7 @@ class Match:
 
     def view(self, seat: int) -> View:
         spread = (self.keys[seat] + self.decided[seat]) * _GOLDEN
-        view = self.deal.view(seat, (spread >> 11) & _SEED_MASK)
+        view = self.deal.view(seat, (spread >> 11) & SEED_MASK)
         if self.end:
             view.legal = ()
         return view
