@@ -31,14 +31,10 @@ def finalists_of(qualifier: Stored, top: int | None, report: Report) -> Inherita
 
     checked = {name: entry.checked for name, entry in entries.items()}
     yardsticks = [each.standing for each in ranked if each.is_house_bot and each.standing]
-
-    def record_of(participant: Participant) -> Qualifier:
-        standing = participant.standing
-        beats = {yardstick.name: gaps.beats(standing, yardstick) for yardstick in yardsticks if standing}
-        is_through = participant in finalists
-        return _record_of(participant, is_through=is_through, checked=checked.get(participant.name), beats=beats)
-
-    records = list(map(record_of, everybody))
+    records = []
+    for each in everybody:
+        beats = {yardstick.name: gaps.beats(each.standing, yardstick) for yardstick in yardsticks if each.standing}
+        records.append(_record_of(each, is_through=each in finalists, checked=checked.get(each.name), beats=beats))
     return Inheritance(
         written=_terms_for(qualifier, finalists=[entries[each.name] for each in finalists]),
         bots=tuple(_as_finalist(entries[each.name].source, each.name) for each in finalists),

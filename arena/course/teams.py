@@ -22,13 +22,14 @@ def with_the_unlisted(members: Sequence[Member], on_the_roster: Set[str]) -> lis
     # Once a roster calls its teams anew, a label of old says nothing about who belongs together.
     reused = on_the_roster if renamed else set()
     still_listed = {member.old_team for member in members if member.new_team == member.old_team}
+    taken_by_others = reused - still_listed
 
     def team_of(member: Member) -> str:
         if member.new_team:
             return member.new_team
         if member.old_team in renamed:
             return renamed[member.old_team]
-        return "" if member.old_team in reused - still_listed else member.old_team
+        return "" if member.old_team in taken_by_others else member.old_team
 
     return [member._replace(new_team=team_of(member)) for member in members]
 

@@ -92,11 +92,11 @@ def read_manifest(folder: Path) -> Manifest:
 def _find_main_file(folder: Path) -> str:
     with refusing_unreadable(folder):
         name = main_file(folder)
-    if not name and (notebook := next(folder.glob("*.ipynb"), None)):
+    if name:
+        return name
+    if notebook := next(folder.glob("*.ipynb"), None):
         raise InputError(f"{notebook} {cannot_play_as(notebook.suffix)}")
-    if not name:
-        raise InputError(f'{folder} is not a bot\'s folder: it needs a bot.py, or a {MANIFEST} with run = "COMMAND"')
-    return name
+    raise InputError(f'{folder} is not a bot\'s folder: it needs a bot.py, or a {MANIFEST} with run = "COMMAND"')
 
 
 def _python_command(script: str) -> tuple[str, ...]:

@@ -63,9 +63,10 @@ def test_people_get_generated_names_and_only_a_team_column_makes_teams(tmp_path)
     assert sorted(marks(folder, tmp_path / "marks")) == ["s1001", "s1002", "s1003", "s1004", "s2001"]
 
 
-def with_pairs(*pairs):
-    header, *people = ROSTER.splitlines()
-    return "\n".join([header, *(f"{row.rpartition(',')[0]},{pair}" for row, pair in zip(people, pairs, strict=True))])
+def roster_of(pairs):
+    """A dash leaves that person out."""
+    rows = [f"Person {at},s{at},{pair}" for at, pair in enumerate(pairs) if pair != "-"]
+    return "\n".join(["Name,ID number,Pair", *rows])
 
 
 def names_behind(rows, folder):
@@ -75,16 +76,10 @@ def names_behind(rows, folder):
 @pytest.mark.parametrize("later", ["AABB", "2211", "2233", ("Team 1", "team 1", "Team 2", "Team 2")])
 def test_a_team_keeps_its_name_whatever_a_later_roster_calls_it(tmp_path, later):
     folder = new_ladder(tmp_path / "ladder", sandbox=False)
-    rows = invite(folder, with_pairs(*"1122"), "--team-column", "Pair")
+    rows = invite(folder, roster_of("1122"), "--team-column", "Pair")
     names = names_behind(rows, folder)
-    assert invite(folder, with_pairs(*later), "--team-column", "Pair") == {}
+    assert invite(folder, roster_of(later), "--team-column", "Pair") == {}
     assert names_behind(rows, folder) == names
-
-
-def roster_of(pairs):
-    """A dash leaves that person out."""
-    rows = [f"Person {at},s{at},{pair}" for at, pair in enumerate(pairs) if pair != "-"]
-    return "\n".join(["Name,ID number,Pair", *rows])
 
 
 @pytest.mark.parametrize(

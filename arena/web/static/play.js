@@ -86,7 +86,7 @@ function onState({ seconds, ...fresh }) {
   clock = { seconds, at: performance.now() };
   showProblem("stream", "");
   if (fresh.question?.id !== state?.question?.id) {
-    answeredId = undefined;
+    answeredId = undefined; // a vote that the server could not save is asked again after its restart
     forgetChoices();
     showProblem("request", "");
   }
