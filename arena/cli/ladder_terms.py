@@ -8,7 +8,7 @@ from pathlib import Path
 
 import typer
 
-from arena.cli.ladder_work import add_all, check_and_show
+from arena.cli.ladder_work import check_all, check_and_show, queue_all
 from arena.cli.progress import Reporter, say
 from arena.competition.kinds import open_ladder
 from arena.competition.ladder import Ladder
@@ -23,6 +23,7 @@ from arena.settings.flags import Flags
 from arena.settings.ladder import changeable, read_deadline, resolve_ladder
 from arena.settings.model import Settings, Typed
 from arena.settings.values import reading
+from arena.store.schema import Upload
 from arena.store.uploads import stored_upload, upload_lines
 from arena.system.cores import cores
 from arena.system.current import SYSTEM
@@ -45,9 +46,11 @@ def create_and_show(folder: Path, file: Path | None, flags: Flags, terms: Typed,
         print(printable(f"Created {settings.name} in {folder}: {settings.seats} seats, {settings.rules.describe()}."))
         print(_time_needed(settings), flush=True)
         ladder = stack.enter_context(open_ladder(folder))
+        taken_over = {line.name: stored_upload(ladder.store, line.id) for line in upload_lines(ladder.store)}
+        listed = queue_all(ladder, settings.bots)
         if old:
-            _check_again(ladder)
-        add_all(ladder, settings.bots)
+            _check_again(ladder, taken_over)
+        check_all(ladder, listed)
     quoted = SYSTEM.join_command([str(folder)])
     print(printable(f"To add a bot: arena ladder add {quoted} NAME=BOT\nTo play: arena ladder run {quoted}"))
 
@@ -60,8 +63,7 @@ def _warn_if_still_open(old: Ladder, event: Progress) -> None:
         )
 
 
-def _check_again(ladder: Ladder) -> None:
-    uploads = {line.name: stored_upload(ladder.store, line.id) for line in upload_lines(ladder.store)}
+def _check_again(ladder: Ladder, uploads: dict[str, Upload]) -> None:
     say(f"Checking {count(len(uploads), 'bot')} again. If you stop this, `arena ladder run` checks the rest.")
     failed = [name for name, upload in uploads.items() if not check_and_show(ladder, name, upload, show_steps=False)]
     if failed:

@@ -28,13 +28,24 @@ from arena.text import indent, printable
 
 _INTERRUPTED = 130  # the exit status that shells give for Ctrl-C
 
+Queued = list[tuple[str, Upload | None]]  # each bot's name, and its upload unless its files are unusable
+
 
 def add_all(ladder: Ladder, sources: Sequence[Source]) -> None:
-    """A bot that fails does not keep the others out."""
+    check_all(ladder, queue_all(ladder, sources))
+
+
+def queue_all(ladder: Ladder, sources: Sequence[Source]) -> Queued:
+    """All are stored before the first is checked, so that stopping the checks loses none."""
     for source in sources:
         check_can_be_added(source)
-    sources = _as_named_here(ladder, sources)
-    passed = [_add(ladder, source, show_steps=len(sources) == 1) for source in sources]
+    return [(source.name, _queue(ladder, source)) for source in _as_named_here(ladder, sources)]
+
+
+def check_all(ladder: Ladder, queued: Queued) -> None:
+    """A bot that fails does not keep the others out."""
+    show_steps = len(queued) == 1
+    passed = [upload and check_and_show(ladder, name, upload, show_steps=show_steps) for name, upload in queued]
     if not all(passed):
         raise typer.Exit(1)
 
@@ -60,15 +71,14 @@ def _as_named_here(ladder: Ladder, sources: Sequence[Source]) -> list[Source]:
     return named
 
 
-def _add(ladder: Ladder, source: Source, *, show_steps: bool) -> bool:
+def _queue(ladder: Ladder, source: Source) -> Upload | None:
     try:
-        upload = queue_organisers(ladder, source)
+        return queue_organisers(ladder, source)
     except InputError as error:
         reason = why_it_cannot_play(Path(source.location)) or UNUSABLE
         note_unusable(ladder, source.name, reason)
         print(printable(f"{source.name}: rejected: it {reason}\n{indent(str(error))}"))
-        return False
-    return check_and_show(ladder, source.name, upload, show_steps=show_steps)
+        return None
 
 
 def check_and_show(ladder: Ladder, name: str, upload: Upload, *, show_steps: bool) -> bool:
