@@ -68,8 +68,12 @@ def play_ladder(
         run = _Run(
             ladder, workers, report, ends_at=ends_at, renames_at=renames_at, until_settled=until_settled, pulse=pulse
         )
-        if standings := run.play():
-            return standings
+        try:
+            if standings := run.play():
+                return standings
+        except KeyboardInterrupt:
+            carry_out_renames(ladder)  # or a final or a report would show a name that was given up
+            raise
         renames_at = time.monotonic() + _RENAMES_S
 
 

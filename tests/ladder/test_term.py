@@ -4,6 +4,7 @@ import json
 import os
 import random
 import shutil
+import signal
 import subprocess
 
 import pytest
@@ -18,6 +19,12 @@ from arena.settings.ladder import resolve_ladder
 from arena.store.folder import Folder
 from tests.ladder.ladders import bot_file, bot_text, new_ladder, playing, rows, send, tokens_for, zipped
 from tests.support import arena, export, running, wait_for, write_files
+
+NEVER_BUILT = {"bot.toml": 'build = "sleep 600"\nrun = "python bot.py"\n', "bot.py": bot_text()}
+
+
+def is_building(folder):
+    return ("building",) in rows(folder, "SELECT state FROM upload")
 
 
 def status_of(folder, status):
@@ -157,6 +164,31 @@ def test_a_new_season_that_is_cut_short_leaves_no_half_of_a_ladder(tmp_path):
         create_ladder(settings, tmp_path / "spring", furnish=interrupt)
     assert not Folder(tmp_path / "spring").database.exists()
     assert list(tokens_for(new_ladder(tmp_path / "spring", sandbox=False), "ann")) == ["ann"]
+
+
+def test_a_new_ladder_keeps_all_its_bots_when_their_checks_are_stopped(tmp_path):
+    write_files(tmp_path / "slow", NEVER_BUILT)
+    write_files(tmp_path, {"ladder.toml": '[[bots]]\npath = "slow"\n[[bots]]\nsample = "greedy"\n'})
+    folder = tmp_path / "ladder"
+    with running("ladder", "create", folder, tmp_path / "ladder.toml", "--no-sandbox") as creating:
+        wait_for(lambda: Folder(folder).database.exists() and is_building(folder))
+        creating.send_signal(signal.SIGINT)
+        creating.wait()
+    assert [each["name"] for each in status_of(folder, 1)["waiting"]] == ["slow", "greedy"]
+
+
+@pytest.mark.long
+def test_a_rename_that_waits_is_carried_out_when_the_run_is_stopped(tmp_path):
+    folder = new_ladder(tmp_path / "ladder")
+    arena("ladder", "add", folder, "greedy")
+    send(folder, "ann", zipped(NEVER_BUILT), sent_as="bot.zip")  # a rename waits for the checks
+    with running("ladder", "run", folder, stderr=subprocess.DEVNULL) as run:
+        wait_for(lambda: is_building(folder))
+        arena("ladder", "rename", folder, "greedy", "modest")
+        assert list(playing(folder)) == ["greedy"]
+        run.send_signal(signal.SIGINT)
+        assert run.wait() == 130
+    assert list(playing(folder)) == ["modest"]
 
 
 @pytest.mark.long
