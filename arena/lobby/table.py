@@ -12,7 +12,7 @@ from arena.game.deal import Deal
 from arena.game.layout import Layout
 from arena.game.match import Match
 from arena.game.moves import Move
-from arena.game.record import FaultKind, MatchRecord
+from arena.game.record import Fault, FaultKind, MatchRecord
 from arena.game.rules import Rules
 from arena.game.view import DealResult, MatchResult, View
 from arena.lobby.archive import Archive
@@ -124,7 +124,7 @@ class Table:
                 person.seconds_kept = seat.seconds_left
                 table.seats[at] = Seat(seat.name, person)
         if all(table.seats):
-            table._start([(seat, Move.parse(move)) for seat, move in kept.turns])
+            table._start([(seat, Move.parse(move)) for seat, move in kept.turns], fault=kept.fault)
             for at, seat in enumerate(kept.seats):
                 table._voter(at).missed_vote_in = seat.missed_vote_in if seat else 0
         return table
@@ -144,6 +144,7 @@ class Table:
             seats=[self._as_kept(at, seat) if seat else None for at, seat in enumerate(self.seats)],
             key=self._key.hex(),
             turns=[(turn.seat, str(turn.move)) for deal in deals for turn in deal.turns_so_far()[1:]],
+            fault=self.match.fault if self.match else None,
         )
         if kept != self._kept:
             self._kept = kept
@@ -268,10 +269,12 @@ class Table:
             self.lingering = deal
             asyncio.get_running_loop().call_later(_DEAL_S * self.house.pace, move_on)
 
-    def _start(self, turns: Sequence[tuple[int, Move]] = ()) -> None:
+    def _start(self, turns: Sequence[tuple[int, Move]] = (), fault: Fault | None = None) -> None:
         match = Match.from_key(self.rules, len(self.seats), self._key)
         for seat, move in turns:
             match.apply(seat, move)
+        if fault:
+            match.forfeit(fault)
         self.match = match
         players = [self._player_for(at, seat) for at, seat in enumerate(self.seats) if seat]
         self._play = Play(match, players, self._finished)

@@ -8,6 +8,7 @@ from typing import IO, Any
 
 from pydantic import BaseModel
 
+from arena.game.record import Fault
 from arena.system.files import write_whole
 from arena.system.locks import lock
 
@@ -32,6 +33,7 @@ class KeptTable(BaseModel):
     seats: list[KeptSeat | None]
     key: str  # in hex. The cards follow from it, so only the file's owner may read it.
     turns: list[tuple[int, str]] = []  # each seat and move, without the opening bids
+    fault: Fault | None = None  # that ended a match whose record could not be saved yet
 
 
 class OpenTables:

@@ -127,6 +127,29 @@ def test_a_match_that_cannot_be_saved_is_reported_and_saved_later(tmp_path, monk
     assert [type(event) for event in events] == [TableMatchNotSaved, TableMatchSavedLate]
 
 
+def test_a_forfeit_that_was_not_saved_yet_stands_after_a_restart(tmp_path):
+    obstacle = None
+
+    async def first(lobby):
+        nonlocal obstacle
+        table = seat_two(lobby)
+        obstacle = tmp_path / "tables" / f"{table.id}.json"
+        obstacle.mkdir()
+        table.leave(0)
+        assert not table.saved
+        lobby._house.open_tables._locks.popitem()[1].close()  # as the end of its process would
+
+    async def later(lobby):
+        (table,) = lobby.tables.values()
+        assert table.saved
+
+    run_in_lobby(tmp_path, first)
+    obstacle.rmdir()
+    run_in_lobby(tmp_path, later)
+    assert json.loads(obstacle.read_text())["fault"] == {"seat": 0, "kind": "withdrawn", "detail": "left the table"}
+    assert not list(tmp_path.glob("tables/open/*.json"))
+
+
 @pytest.fixture
 def a_hand_to_claim(monkeypatch):
     layout = (
