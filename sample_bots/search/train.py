@@ -15,7 +15,7 @@ from arena.engine.state import states_on
 from arena.game.sheet import Sheet
 from arena.sdk import Rules
 
-STEPS = 36_000
+STEPS = 108_000
 _DEALS_IN_A_STEP = 32  # on each core
 _PAST = 6  # networks
 _SNAPSHOTS = 40
